@@ -1,0 +1,1 @@
+"""Ontoweld matches ontologies and keeps their alignments up to date."""

@@ -1,0 +1,66 @@
+"""Correspondences between two ontologies."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ontoweld.ontology.model import Kind, Summary
+
+Evidence = Literal["identical", "synonym", "background", "similar", "structure", "given"]
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Why the matcher proposes a correspondence."""
+
+    evidence: Evidence
+    name1: str
+    name2: str
+    """The two names that matched."""
+    runner_up: str | None = None
+    """The IRI of the next best partner for `entity1`."""
+    runner_up_label: str | None = None
+    runner_up_confidence: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Correspondence:
+    entity1: str
+    entity2: str
+    relation: str = "="
+    """`=`, `<`, `>`, `?`, or `~` for any looser link (`relatedMatch`, a cross-reference)."""
+    confidence: float = 1.0
+    rejected: bool = False
+    """A curator said that this does not hold: SSSOM's `Not`, MELT's `%`."""
+    predicate: str | None = None
+    """The predicate's IRI, where the file that this came from named one."""
+    label1: str = ""
+    label2: str = ""
+    kind: Kind | None = None
+    known: bool = False
+    """It came from the input alignment."""
+    conflict: str | None = None
+    """What a known correspondence is at odds with, in words."""
+    explanation: Explanation | None = None
+    metadata: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The other columns or extensions of the row that this came from."""
+
+
+@dataclass(frozen=True)
+class Alignment:
+    correspondences: Sequence[Correspondence]
+    source: Summary | None = None
+    target: Summary | None = None
+    warnings: Sequence[str] = ()
+    candidates: Sequence[Correspondence] = ()
+    """With `top_k`: each entity's best pairs that are not in the alignment."""
+    threshold: float | None = None
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    """The mapping set's own metadata, where it was read from a file."""
+
+    def __iter__(self) -> Iterator[Correspondence]:
+        return iter(self.correspondences)
+
+    def __len__(self) -> int:
+        return len(self.correspondences)

@@ -1,0 +1,47 @@
+"""The caller's options: one model behind MELT parameters, query parameters and flags."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+
+class Options(BaseModel):
+    """How to read and match. Keys may be in snake case or camel case."""
+
+    model_config = ConfigDict(frozen=True, alias_generator=to_camel, populate_by_name=True)
+
+    method: Literal["ontoweld", "bento2020"] = Field("ontoweld", description="The matcher to use.")
+    threshold: float | None = Field(
+        None, ge=0, le=1, description="Lowest confidence to keep; by default the model's own."
+    )
+    background: bool = Field(True, description="Use the bundled background lexicon.")
+    many_to_many: bool = Field(False, description="Let an entity have several partners.")
+    top_k: int = Field(
+        0, ge=0, le=20, description="Also list up to this many candidates for each entity."
+    )
+    repair: bool = Field(True, description="Drop what would make a class unsatisfiable.")
+    details: bool = Field(
+        False, description="In JSON, describe each entity: names, definition, parents."
+    )
+
+    matching_classes: bool = Field(True, description="Match classes and SKOS concepts.")
+    matching_object_properties: bool = Field(True, description="Match object properties.")
+    matching_data_properties: bool = Field(True, description="Match data properties.")
+    matching_rdf_properties: bool = Field(
+        True, alias="matchingRDFProperties", description="Match plain RDF properties."
+    )
+    matching_instances: bool = Field(True, description="Match individuals.")
+    matching_instance_types: tuple[str, ...] = Field(
+        (), description="Match only the individuals of these classes."
+    )
+    non_matching_instance_types: tuple[str, ...] = Field(
+        (), description="Leave out the individuals of these classes."
+    )
+    source_language: str | None = Field(None, description="The source's main language (ISO 639).")
+    target_language: str | None = Field(None, description="The target's main language (ISO 639).")
+
+    label_properties: tuple[str, ...] = Field(
+        (), description="IRIs of further properties whose values are names."
+    )
+    follow_imports: bool = Field(False, description="Fetch and read `owl:imports`.")

@@ -1,0 +1,25 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("data") and not os.environ.get("ONTOWELD_DATA"):
+        pytest.skip("ONTOWELD_DATA is not set")
+    if item.get_closest_marker("cuda"):
+        import torch
+
+        if not torch.cuda.is_available():
+            pytest.skip("no GPU")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real data, for tests marked `data`."""
+    return Path(os.environ["ONTOWELD_DATA"])
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return Path(__file__).parents[1] / "examples"
