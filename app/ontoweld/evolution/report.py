@@ -1,0 +1,185 @@
+"""What a new release means for an alignment: the answer of change prediction."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.ontology.model import Summary
+
+Side = Literal["source", "target"]
+Action = Literal["replace", "remove", "review", "add"]
+SIDES: tuple[Side, Side] = ("source", "target")
+ACTIONS: tuple[Action, ...] = ("replace", "remove", "review", "add")
+
+
+@dataclass(frozen=True)
+class Mention:
+    entity: str
+    label: str
+
+
+@dataclass(frozen=True)
+class State:
+    """An entity as one version has it."""
+
+    label: str
+    synonyms: Sequence[str]
+    definition: str
+    parents: Sequence[Mention]
+    deprecated: bool
+    successors: Sequence[Mention]
+    """The live entities at the ends of its replaced-by chains."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """An entity that differs between the two versions of its ontology."""
+
+    side: Side
+    entity: str
+    label: str
+    kinds: Sequence[str]
+    """Of `added`, `removed`, `deprecated`, `restored`, `replaced`, `merged`, `label`, `synonyms`,
+    `definition` and `parents`."""
+
+
+@dataclass(frozen=True)
+class Change(Difference):
+    """A difference near the alignment: the entity, a parent or a child has a correspondence."""
+
+    probability: float
+    """That a correspondence of the entity, a parent or a child must be added or removed."""
+    needs_change: bool
+    reason: str
+    correspondences: Sequence[Correspondence]
+    """Its own, then the first of its parents' and children's."""
+    correspondence_count: int
+    """How many there are, listed or not."""
+    old: State | None
+    new: State | None
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """An edit of the alignment: accepting it takes `old` out and puts `new` in.
+
+    A `review` is never applied. Its `new`, if any, is a possible replacement.
+    """
+
+    action: Action
+    old: Correspondence | None
+    new: Correspondence | None
+    confidence: float
+    reason: str
+    applied: bool
+    """The adapted alignment has this edit already."""
+    newly_broken: bool = False
+    """This release removes or deprecates an end of `old`."""
+
+    @property
+    def subject(self) -> Correspondence:
+        """The pair that the action names: the new one of `add` and `replace`, else the old one."""
+        subject = self.new if self.action in ("add", "replace") else self.old
+        assert subject is not None
+        return subject
+
+    @property
+    def entity1(self) -> str:
+        return self.subject.entity1
+
+    @property
+    def entity2(self) -> str:
+        return self.subject.entity2
+
+
+@dataclass(frozen=True)
+class ChangeReport:
+    changes: Sequence[Change]
+    """Most probable first."""
+    proposals: Sequence[Proposal]
+    adapted: Alignment
+    other_changes: Sequence[Difference]
+    """The rest of the diff, far from every correspondence."""
+    read: Mapping[str, Summary]
+    """What was read, by field: `source`, `target`, `newSource`, `newTarget`."""
+    correspondences: int
+    """How many the old alignment has."""
+    threshold: float
+    """The probability from which a change is flagged."""
+    warnings: Sequence[str] = ()
+
+    @property
+    def newly_broken(self) -> int:
+        """How many correspondences have an end that this release removes or deprecates."""
+        return len({id(proposal.old) for proposal in self.proposals if proposal.newly_broken})
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        differences = [*self.changes, *self.other_changes]
+        actions = Counter(proposal.action for proposal in self.proposals)
+        return {
+            "correspondences": self.correspondences,
+            "adapted_correspondences": len(self.adapted),
+            "newly_broken": self.newly_broken,
+            "changed": len(differences),
+            "near": len(self.changes),
+            "needs_change": sum(change.needs_change for change in self.changes),
+            "kinds": {
+                side: dict(Counter(k for d in differences if d.side == side for k in d.kinds))
+                for side in SIDES
+            },
+            "proposals": {action: actions[action] for action in ACTIONS},
+        }
+
+    def to_json(self) -> bytes:
+        document = {
+            "summary": self.summary,
+            "threshold": self.threshold,
+            **{field: asdict(summary) for field, summary in self.read.items()},
+            "changes": self.changes,
+            "proposals": [_proposal(proposal) for proposal in self.proposals],
+            "other_changes": self.other_changes,
+            "warnings": self.warnings,
+        }
+        return json.dumps(
+            document, default=_fields, ensure_ascii=False, separators=(",", ":")
+        ).encode()
+
+
+def _fields(value: object) -> dict[str, Any]:
+    if isinstance(value, Correspondence):
+        return {
+            "entity1": value.entity1,
+            "entity2": value.entity2,
+            "label1": value.label1,
+            "label2": value.label2,
+            "relation": value.relation,
+        }
+    return vars(value)
+
+
+def _row(correspondence: Correspondence | None) -> dict[str, Any] | None:
+    """Everything needed to write the correspondence back into an alignment."""
+    if correspondence is None:
+        return None
+    return _fields(correspondence) | {
+        "predicate": correspondence.predicate,
+        "confidence": correspondence.confidence,
+        "metadata": dict(correspondence.metadata),
+    }
+
+
+def _proposal(proposal: Proposal) -> dict[str, Any]:
+    return {
+        "action": proposal.action,
+        **_fields(proposal.subject),
+        "confidence": proposal.confidence,
+        "reason": proposal.reason,
+        "applied": proposal.applied,
+        "newly_broken": proposal.newly_broken,
+        "old": _row(proposal.old),
+        "new": _row(proposal.new),
+    }
