@@ -1,0 +1,1 @@
+"""The device, the weights files and batching."""
