@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ontoweld.ontology.model import Kind, Summary
+from ontoweld.ontology.model import Kind, Ontology, Summary
 
 Evidence = Literal["identical", "synonym", "background", "similar", "structure", "given"]
+RELATIONS = ("=", "<", ">", "?", "~")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,8 @@ class Correspondence:
     explanation: Explanation | None = None
     metadata: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The other columns or extensions of the row that this came from."""
+    rated: bool = field(default=True, compare=False)
+    """False where that row gave no confidence, so that none is invented on writing."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,12 @@ class Alignment:
     prefixes: Mapping[str, str] = field(default_factory=dict)
     metadata: Mapping[str, Any] = field(default_factory=dict)
     """The mapping set's own metadata, where it was read from a file."""
+    edits: Sequence[str] = ()
+    """In an adapted alignment: a sentence for each edit that was made."""
+    asides: Sequence[Correspondence] = ()
+    """Rows that don't relate two entities: SSSOM's `NoTermFound` and literal mappings."""
+    ontologies: tuple[Ontology, Ontology] | None = field(default=None, compare=False, repr=False)
+    """With `details`: the source and the target, whose entities the JSON then describes."""
 
     def __iter__(self) -> Iterator[Correspondence]:
         return iter(self.correspondences)

@@ -1,0 +1,108 @@
+"""Fit an alignment that a user gave to the two ontologies that it came with."""
+
+from dataclasses import replace
+
+from ontoweld.alignment.curies import expand
+from ontoweld.alignment.model import Alignment, Correspondence, Explanation
+from ontoweld.alignment.predicates import MAPPING_PREDICATES, OBO, RDFS, SEMAPV, SKOS, SSSOM
+from ontoweld.ontology.model import Ontology
+
+_INVERSE_PAIRS = (
+    (f"{SKOS}broadMatch", f"{SKOS}narrowMatch"),
+    (f"{RDFS}subClassOf", f"{SSSOM}superClassOf"),
+    (f"{SEMAPV}crossSpeciesBroadMatch", f"{SEMAPV}crossSpeciesNarrowMatch"),
+    (f"{SEMAPV}crossSpeciesExactMatch", f"{SEMAPV}crossSpeciesExactMatch"),
+    (f"{SEMAPV}crossSpeciesCloseMatch", f"{SEMAPV}crossSpeciesCloseMatch"),
+    *((iri, iri) for iri, relation in MAPPING_PREDICATES.items() if relation not in "<>"),
+)
+_INVERSES = {a.lower(): b for pair in _INVERSE_PAIRS for a, b in (pair, pair[::-1])}
+_INVERSE_OF = "ext_inverse_of"
+"""The column that keeps a predicate which has no inverse that we know."""
+
+
+def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Alignment:
+    """Put the source's entities first, and expand CURIEs that the file left undeclared."""
+    rows = [_resolve(row, source, target) for row in alignment]
+    first, second = source.index, target.index
+    forward = [(row.entity1 in first) + (row.entity2 in second) for row in rows]
+    backward = [(row.entity1 in second) + (row.entity2 in first) for row in rows]
+    if rows and not any(forward) and not any(backward):
+        warning = (
+            "the given alignment names no entity of either ontology; "
+            f"its first correspondence is between {rows[0].entity1} and {rows[0].entity2}"
+        )
+        return replace(alignment, warnings=(*alignment.warnings, warning))
+
+    # Ontologies that import each other's terms make single rows ambiguous, so the file's
+    # direction decides, except for a row that makes sense only the other way.
+    backwards = sum(backward) > sum(forward)
+    turn = [
+        bool(back or not ahead) if backwards else bool(back and not ahead)
+        for ahead, back in zip(forward, backward, strict=True)
+    ]
+    rows = [reverse(row) if flip else row for row, flip in zip(rows, turn, strict=True)]
+    oriented = replace(alignment, correspondences=rows)
+    if backwards:
+        oriented = replace(
+            oriented,
+            source=alignment.target,
+            target=alignment.source,
+            candidates=tuple(map(reverse, alignment.candidates)),
+            asides=tuple(map(reverse, alignment.asides)),
+            metadata={_other_side(key): value for key, value in alignment.metadata.items()},
+        )
+    if any(turn):
+        warning = (
+            f"{sum(turn)} of the {len(rows)} given correspondences went from the target to the "
+            "source, and were turned round"
+        )
+        oriented = replace(oriented, warnings=(*alignment.warnings, warning))
+    return oriented
+
+
+def reverse(row: Correspondence) -> Correspondence:
+    """The same statement, made from the other side."""
+    metadata = {_other_side(key): value for key, value in row.metadata.items()}
+    if cardinality := metadata.get("mapping_cardinality"):
+        metadata["mapping_cardinality"] = cardinality[::-1]
+    predicate = metadata.pop(_INVERSE_OF, None)
+    if row.predicate and not predicate:
+        predicate = _INVERSES.get(row.predicate.lower())
+        if predicate is None:
+            metadata[_INVERSE_OF] = row.predicate
+    why = row.explanation
+    return replace(
+        row,
+        entity1=row.entity2,
+        entity2=row.entity1,
+        label1=row.label2,
+        label2=row.label1,
+        relation={"<": ">", ">": "<"}.get(row.relation, row.relation),
+        predicate=predicate,
+        explanation=why and Explanation(why.evidence, why.name2, why.name1),
+        metadata=metadata,
+    )
+
+
+def _other_side(column: str) -> str:
+    side, _, rest = column.partition("_")
+    other = {"subject": "object", "object": "subject"}.get(side)
+    return f"{other}_{rest}" if other and rest else column
+
+
+def _resolve(row: Correspondence, source: Ontology, target: Ontology) -> Correspondence:
+    entity1, entity2 = _iri(row.entity1, source, target), _iri(row.entity2, target, source)
+    if (entity1, entity2) == (row.entity1, row.entity2):
+        return row
+    return replace(row, entity1=entity1, entity2=entity2)
+
+
+def _iri(identifier: str, *ontologies: Ontology) -> str:
+    """The entity that a CURIE stands for, by an ontology's own prefixes or OBO's convention."""
+    if "://" in identifier or any(identifier in ontology.index for ontology in ontologies):
+        return identifier
+    for ontology in ontologies:
+        for iri in (expand(identifier, ontology.prefixes), OBO + identifier.replace(":", "_", 1)):
+            if iri and (iri in ontology.index or iri in ontology.merged):
+                return iri
+    return identifier
