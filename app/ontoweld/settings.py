@@ -1,10 +1,23 @@
 """The operator's settings: `ONTOWELD_*` environment variables."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import ByteSize, PositiveFloat, PositiveInt, field_validator
+from pydantic import (
+    ByteSize,
+    Field,
+    HttpUrl,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+
+def _default_results() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share", "ontoweld", "results")
 
 
 class Settings(BaseSettings):
@@ -17,11 +30,30 @@ class Settings(BaseSettings):
 
     allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
     file_roots: Annotated[tuple[Path, ...], NoDecode] = (Path("~/oaei_track_cache"),)
+    url_cache_bytes: ByteSize = ByteSize(2 << 30)
+    """Disk for downloads that are kept so that the next request only has to revalidate them."""
 
     max_upload_bytes: ByteSize = ByteSize(4 << 30)
     max_expanded_bytes: ByteSize = ByteSize(4 << 30)
     max_entities: PositiveInt = 2_000_000
     max_seconds: PositiveFloat = 3600
+    max_fetch_seconds: PositiveFloat = 1800
+    stall_seconds: PositiveFloat = 30
+    """How long a download or upload may go on without making headway."""
+
+    concurrency: PositiveInt = 4
+    large_concurrency: PositiveInt = 2
+    large_bytes: ByteSize = ByteSize(16 << 20)
+    """Requests with more input than this wait in a lane of their own."""
+    max_queue: PositiveInt = 512
+
+    results: Path = Field(default_factory=_default_results)
+    results_days: PositiveFloat = 7
+    results_bytes: ByteSize = ByteSize(10 << 30)
+
+    api_key: SecretStr | None = None
+    public_url: HttpUrl | None = None
+    """Where clients reach the service, with any path prefix, if a proxy stands in between."""
 
     @field_validator("allowed_hosts", "file_roots", mode="before")
     @classmethod
