@@ -1,0 +1,130 @@
+"""From facts about numbered nodes to an `Ontology`, in an order that owes nothing to the file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, compress
+from urllib.parse import unquote
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ontoweld.ontology.graph import NO_PAIRS, Literals, Mask, Nodes
+from ontoweld.ontology.identifiers import local_name
+from ontoweld.ontology.model import Kind, Link, Names, Ontology, Scope
+
+NO_KIND = len(Kind)
+_SYMMETRIC = (Link.EQUIVALENT, Link.DISJOINT, Link.INVERSE)
+# A text given under several scopes keeps the last of these. OBO gives every abbreviation a scope
+# as well, so that mark must outweigh it.
+_PRECEDENCE = (
+    Scope.BROAD, Scope.NARROW, Scope.RELATED, Scope.EXACT, Scope.ABBREVIATION, Scope.LOCAL_NAME,
+    Scope.LABEL,
+)  # fmt: skip
+
+
+@dataclass
+class Facts:
+    """All by node number. Whatever concerns a node that is not an entity is dropped."""
+
+    iris: Sequence[str]
+    kinds: NDArray[np.int8]
+    """`NO_KIND` for a node that is not an entity."""
+    deprecated: Mask
+    names: Mapping[Scope, Sequence[Literals]]
+    definitions: Mapping[int, str]
+    links: Mapping[Link, Sequence[Nodes]]
+    values: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    merged: Mapping[str, int] = field(default_factory=dict)
+    cross_references: Mapping[int, Sequence[str]] = field(default_factory=dict)
+
+
+def assemble(
+    facts: Facts, iri: str, syntax: str, prefixes: Mapping[str, str], warnings: Sequence[str]
+) -> Ontology:
+    order = sorted(np.flatnonzero(facts.kinds != NO_KIND).tolist(), key=facts.iris.__getitem__)
+    nodes = np.array(order, np.intp)
+    entity = np.full(len(facts.iris), -1, np.intp)
+    entity[nodes] = np.arange(len(nodes))
+    iris = [facts.iris[node] for node in order]
+
+    def by_entity(texts: Mapping[int, Sequence[str]]) -> dict[int, Sequence[str]]:
+        kept = sorted((int(entity[node]), node) for node in texts if entity[node] >= 0)
+        return {number: sorted(set(texts[node])) for number, node in kept}
+
+    return Ontology(
+        iris=iris,
+        kinds=facts.kinds[nodes],
+        deprecated=facts.deprecated[nodes],
+        names=_names(facts.names, entity, iris),
+        definitions=[facts.definitions.get(node, "") for node in order],
+        links={link: _matrix(link, facts.links.get(link, ()), entity, len(iris)) for link in Link},
+        values=by_entity(facts.values),
+        merged={old: int(entity[n]) for old, n in sorted(facts.merged.items()) if entity[n] >= 0},
+        cross_references=by_entity(facts.cross_references),
+        iri=iri,
+        syntax=syntax,
+        prefixes=prefixes,
+        warnings=tuple(warnings),
+    )
+
+
+def language_order(tag: str) -> tuple[bool, str]:
+    """Sorts no language and English first."""
+    return tag.partition("-")[0] not in ("", "en"), tag
+
+
+def clean_language(tag: str | None) -> str:
+    return (tag or "").strip().lower().replace("_", "-")
+
+
+def clean_texts(texts: Sequence[str]) -> list[str]:
+    """Without the layout that a syntax or an operating system adds."""
+    return [text.strip().replace("\r\n", "\n") for text in texts]
+
+
+def _names(found: Mapping[Scope, Sequence[Literals]], entity: Nodes, iris: Sequence[str]) -> Names:
+    written = {tag for group in found.values() for part in group for tag in set(part.languages)}
+    tags = sorted({"", *map(clean_language, written)}, key=language_order)
+    position = {tag: number for number, tag in enumerate(tags)}
+    rank = {tag: position[clean_language(tag)] for tag in written}
+
+    scopes: dict[tuple[int, str], int] = {}  # by entity and language in one number, and text
+    labelled = np.zeros(len(iris), bool)
+    for scope in _PRECEDENCE:
+        for part in found.get(scope, ()):
+            owners, texts = entity[np.asarray(part.nodes, np.intp)], clean_texts(part.texts)
+            keep = (owners >= 0) & np.fromiter(map(bool, texts), bool, len(texts))
+            ranks = np.fromiter(map(rank.__getitem__, part.languages), np.intp, len(texts))
+            named = zip((owners * len(tags) + ranks).tolist(), texts, strict=True)
+            scopes.update(dict.fromkeys(compress(named, keep.tolist()), scope.value))
+            if scope <= Scope.LOCAL_NAME:
+                labelled[owners[keep]] = True
+    for number in np.flatnonzero(~labelled).tolist():
+        name = unquote(local_name(iris[number])).strip() or iris[number]
+        scopes[number * len(tags), name] = Scope.LOCAL_NAME.value
+
+    flat = list(chain.from_iterable(scopes))
+    owners, ranks = np.divmod(np.array(flat[::2], np.intp), len(tags))
+    scope_of = np.fromiter(scopes.values(), np.int8, len(scopes))
+    keys = (owners * len(Scope) + scope_of) * len(tags) + ranks
+    order = np.argsort(keys, kind="stable")
+    texts = np.array(flat[1::2], object)[order].tolist()
+    edges = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))
+    tied = np.diff(edges) > 1
+    for start, end in zip(edges[:-1][tied].tolist(), edges[1:][tied].tolist(), strict=True):
+        texts[start:end] = sorted(texts[start:end])
+    languages = np.array(tags, object)[ranks[order]].tolist()
+    return Names(owners[order].astype(np.int32), texts, scope_of[order], languages)
+
+
+def _matrix(link: Link, parts: Sequence[Nodes], entity: Nodes, size: int) -> csr_array:
+    pairs = entity[np.concatenate([NO_PAIRS, *parts])]
+    if link in _SYMMETRIC:
+        pairs = np.concatenate([pairs, pairs[:, ::-1]])
+    start, end = pairs.T
+    cells = np.sort((start * size + end)[(start >= 0) & (end >= 0) & (start != end)])
+    cells = np.concatenate([cells[:1], cells[1:][cells[1:] != cells[:-1]]])
+    starts = np.searchsorted(cells, np.arange(size + 1) * size).astype(np.int32)
+    columns = (cells % max(size, 1)).astype(np.int32)
+    return csr_array((np.ones(len(cells), bool), columns, starts), shape=(size, size))

@@ -1,0 +1,155 @@
+"""Statements grouped by predicate: what every syntax is read into."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontoweld.errors import LimitError
+from ontoweld.ontology.identifiers import OWL, RDF
+
+Nodes = NDArray[np.intp]
+"""Node numbers; with two columns, pairs of them."""
+Mask = NDArray[np.bool_]
+
+MAX_WARNINGS = 20
+NO_PAIRS: Nodes = np.empty((0, 2), np.intp)
+
+
+class Literals(NamedTuple):
+    nodes: Sequence[int]
+    texts: Sequence[str]
+    languages: Sequence[str | None]
+
+
+def as_pairs(flat: Sequence[int]) -> Nodes:
+    return np.array(flat, np.intp).reshape(-1, 2) if flat else NO_PAIRS
+
+
+def too_many_entities(limit: int, field: str) -> LimitError:
+    return LimitError(f"there are more than {limit:,} entities (ONTOWELD_MAX_ENTITIES)", field)
+
+
+class Graph:
+    """An RDF graph in flat lists, which readers extend directly, as a call per triple is slow."""
+
+    def __init__(self, field: str, max_entities: int, unused: frozenset[str] = frozenset()) -> None:
+        self.field, self.max_entities = field, max_entities
+        self.unused = unused
+        """Predicates whose literals a reader need not keep."""
+        self.ids: dict[str, int] = defaultdict(count().__next__)
+        """Numbers a node on first sight. IRIs have a colon, and blank nodes none."""
+        self.resources: dict[str, list[int]] = defaultdict(list)
+        """By predicate: subject, object, subject, object, ..."""
+        self.literals: dict[str, list[Any]] = defaultdict(list)
+        """By predicate: subject, text, language or None, subject, ..."""
+        self.existentials: dict[str, list[int]] = defaultdict(list)
+        """By property: class, filler, ... Short for a subclass of a `someValuesFrom` node."""
+        self.prefixes: dict[str, str] = {}
+        self.idspaces: dict[str, str] = {}
+        """OBO's prefixes, which also apply to identifiers given as text."""
+        self.syntax = ""
+        self._warnings: dict[str, None] = {}
+        self._unlisted = 0
+        self._next_count = max_entities
+
+    def sibling(self) -> "Graph":
+        """An empty graph under the same limits."""
+        return Graph(self.field, self.max_entities, self.unused)
+
+    def blank(self) -> int:
+        return self.ids[f" {len(self.ids)}"]
+
+    def add(self, subject: int, predicate: str, target: int) -> None:
+        self.resources[predicate] += (subject, target)
+
+    def add_text(
+        self, subject: int, predicate: str, text: str, language: str | None = None
+    ) -> None:
+        if predicate not in self.unused:
+            self.literals[predicate] += (subject, text, language)
+
+    def declare(self, subject: int, type_iri: str) -> None:
+        self.resources[RDF + "type"] += (subject, self.ids[type_iri])
+
+    def add_list(self, members: Sequence[int]) -> int:
+        head = self.ids[RDF + "nil"]
+        for member in reversed(members):
+            rest, head = head, self.blank()
+            self.add(head, RDF + "first", member)
+            self.add(head, RDF + "rest", rest)
+        return head
+
+    def add_existential(self, predicate: int, filler: int) -> int:
+        node = self.blank()
+        self.add(node, OWL + "onProperty", predicate)
+        self.add(node, OWL + "someValuesFrom", filler)
+        return node
+
+    def absorb(self, module: "Graph") -> None:
+        """Add another document's statements, keeping its blank nodes apart from ours."""
+        ids = self.ids
+        number = [ids[key] if ":" in key else self.blank() for key in module.ids].__getitem__
+        for predicate, flat in module.resources.items():
+            self.resources[predicate] += map(number, flat)
+        for predicate, flat in module.existentials.items():
+            self.existentials[predicate] += map(number, flat)
+        for predicate, column in module.literals.items():
+            column[::3] = map(number, column[::3])
+            self.literals[predicate] += column
+        self.prefixes = module.prefixes | self.prefixes
+        self.idspaces = module.idspaces | self.idspaces
+        for warning in module._warnings:
+            self.warn(warning)
+        self._unlisted += module._unlisted
+        self.check_size()
+
+    def check_size(self) -> None:
+        """Refuse early a file that declares too many classes. The exact count comes at the end."""
+        types = self.resources.get(RDF + "type", ())
+        if len(types) // 2 <= self._next_count:
+            return
+        self._next_count = len(types) * 5 // 8
+        pairs = as_pairs(types)
+        named = np.fromiter((":" in key for key in self.ids), bool, len(self.ids))
+        classes = np.unique(pairs[pairs[:, 1] == self.ids.get(OWL + "Class", -1), 0])
+        # Built-in classes may be declared too, and are not entities.
+        if named[classes].sum() > self.max_entities + 100:
+            raise too_many_entities(self.max_entities, self.field)
+
+    def warn(self, message: str) -> None:
+        if len(self._warnings) < MAX_WARNINGS:
+            self._warnings[message] = None
+        elif message not in self._warnings:
+            self._unlisted += 1
+
+    @property
+    def warnings(self) -> list[str]:
+        more = [f"{self._unlisted:,} more warnings are not listed"] if self._unlisted else []
+        return [*self._warnings, *more]
+
+    def pairs(self, *predicates: str) -> Nodes:
+        """The subjects and objects of these predicates, as two columns."""
+        found = [as_pairs(self.resources[p]) for p in predicates if p in self.resources]
+        return np.concatenate(found) if len(found) > 1 else found[0] if found else NO_PAIRS
+
+    def texts(self, predicate: str) -> Literals:
+        column = self.literals.get(predicate, [])
+        return Literals(column[::3], column[1::3], column[2::3])
+
+    def numbers(self, iris: Iterable[str]) -> list[int]:
+        """The numbers of those IRIs that occur."""
+        return [self.ids[iri] for iri in iris if iri in self.ids]
+
+
+def listing(items: Sequence[str], shown: int = 5) -> str:
+    """Some of the items, for a message.
+
+    >>> listing(["a", "b", "c"], shown=2)
+    'a, b and 1 more'
+    """
+    more = f" and {len(items) - shown:,} more" if len(items) > shown else ""
+    return ", ".join(item[:200] for item in items[:shown]) + more

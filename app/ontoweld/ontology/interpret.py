@@ -1,0 +1,119 @@
+"""From statements to an `Ontology`: one reading for every syntax."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from ontoweld import progress
+from ontoweld.errors import ParseError
+from ontoweld.ontology import vocabulary
+from ontoweld.ontology.annotations import Annotations
+from ontoweld.ontology.columns import NO_KIND, Facts, assemble, clean_texts
+from ontoweld.ontology.entities import Kinds, classify
+from ontoweld.ontology.graph import Graph, Mask, Nodes, listing, too_many_entities
+from ontoweld.ontology.identifiers import NO_BASE, OWL, SKOS, namespace
+from ontoweld.ontology.links import find_links
+from ontoweld.ontology.model import Kind, Link, Ontology, Scope
+from ontoweld.ontology.structure import Structure
+
+
+def interpret(graph: Graph, label_properties: Iterable[str], cross_references: bool) -> Ontology:
+    structure = Structure(graph)
+    annotations = Annotations(structure, label_properties)
+    kinds, datatypes = classify(structure, annotations.text_nodes)
+    progress.checkpoint()
+    names = annotations.names()
+    replacements = annotations.replacements()
+    deprecated = annotations.deprecated(replacements)
+
+    merged = {iri: node for node, iri in sorted(annotations.references(vocabulary.ALT_ID))}
+    former = np.array(graph.numbers(merged), np.intp)
+    if len(former):
+        for node in former[(kinds[former] != NO_KIND) & ~deprecated[former]].tolist():
+            del merged[structure.iris[node]]
+        # OWL releases spell out each of OBO's `alt_id`s as a nameless deprecated class.
+        labelled = structure.mask([node for part in names[Scope.LABEL] for node in part.nodes])
+        kinds[former[deprecated[former] & ~labelled[former]]] = NO_KIND
+    _check_count(graph, int((kinds != NO_KIND).sum()))
+
+    links = find_links(structure, kinds, annotations.predicates)
+    links[Link.REPLACED_BY] = [replacements]
+    progress.checkpoint()
+    facts = Facts(
+        iris=_as_written(structure, kinds),
+        kinds=kinds,
+        deprecated=deprecated,
+        names=names,
+        definitions=annotations.definitions(),
+        links=links,
+        values=_values(structure, kinds, annotations, datatypes, links[Link.RANGE][0]),
+        merged=merged,
+        cross_references=_cross_references(structure, annotations) if cross_references else {},
+    )
+    prefixes = {name: iri for name, iri in graph.prefixes.items() if not iri.startswith(NO_BASE)}
+    return assemble(facts, _own_iri(structure), graph.syntax, prefixes, graph.warnings)
+
+
+def _check_count(graph: Graph, entities: int) -> None:
+    if entities > graph.max_entities:
+        raise too_many_entities(graph.max_entities, graph.field)
+    if not entities:
+        cause = f"no entities: this {graph.syntax} has no class, concept, property or individual"
+        raise ParseError("; ".join([cause, *graph.warnings[:3]]), graph.field)
+
+
+def _as_written(structure: Structure, kinds: Kinds) -> list[str]:
+    iris = structure.iris
+    relative = [n for n in np.flatnonzero(kinds != NO_KIND).tolist() if iris[n].startswith(NO_BASE)]
+    if not relative:
+        return iris
+    iris = iris.copy()
+    for node in relative:
+        iris[node] = iris[node].removeprefix(NO_BASE)
+    examples = listing(sorted(iris[node] for node in relative), shown=2)
+    structure.graph.warn(f"there is no base IRI, so identifiers are kept as written: {examples}")
+    return iris
+
+
+def _own_iri(structure: Structure) -> str:
+    """The first ontology that no other imports, or else the first concept scheme."""
+    imported = structure.mask(structure.graph.pairs(OWL + "imports")[:, 1])
+    headers = structure.instances(OWL + "Ontology")
+    nodes = [*headers[~imported[headers]], *headers, *structure.instances(SKOS + "ConceptScheme")]
+    iri = next((structure.iris[node] for node in nodes if structure.named[node]), "")
+    return iri.removeprefix(NO_BASE)
+
+
+def _values(
+    structure: Structure, kinds: Kinds, annotations: Annotations, datatypes: Mask, ranges: Nodes
+) -> dict[int, list[str]]:
+    graph = structure.graph
+    values = defaultdict(list)
+    restricted = structure.unfold(ranges, graph.pairs(OWL + "onDatatype"))
+    for node, datatype in restricted[(datatypes & structure.named)[restricted[:, 1]]].tolist():
+        values[node].append(structure.iris[datatype].removeprefix(NO_BASE))
+    individual = kinds == Kind.INDIVIDUAL.value
+    if individual.any():
+        for predicate, column in graph.literals.items():
+            if predicate in annotations.predicates or predicate.startswith((OWL, vocabulary.XREF)):
+                continue
+            rows = np.flatnonzero(individual[np.array(column[::3], np.intp)]).tolist()
+            texts = clean_texts([column[3 * row + 1] for row in rows])
+            for row, text in zip(rows, texts, strict=True):
+                if text:
+                    values[column[3 * row]].append(text)
+    return values
+
+
+def _cross_references(structure: Structure, annotations: Annotations) -> dict[int, list[str]]:
+    iris = structure.iris
+    found = defaultdict(list)
+    for node, iri in annotations.references(vocabulary.XREF):
+        found[node].append(iri)
+    stated = structure.graph.pairs(*vocabulary.EQUIVALENCES[:2], SKOS + "exactMatch")
+    stated = stated[structure.named[stated].all(axis=1)]
+    for node, other in np.concatenate([stated, stated[:, ::-1]]).tolist():
+        if namespace(iris[node]) != namespace(iris[other]):
+            found[node].append(iris[other])
+    return found

@@ -1,0 +1,177 @@
+"""OBO Graphs JSON."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from ontoweld.compression import Member
+from ontoweld.ontology import vocabulary
+from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.identifiers import OIO, OWL, RDFS, expand
+from ontoweld.ontology.syntaxes.jsonstream import JsonStream
+from ontoweld.ontology.syntaxes.text import text_chunks
+
+_TYPES = {
+    "CLASS": OWL + "Class",
+    "INDIVIDUAL": OWL + "NamedIndividual",
+    "OBJECT": OWL + "ObjectProperty",
+    "DATA": OWL + "DatatypeProperty",
+    "ANNOTATION": OWL + "AnnotationProperty",
+}
+_EDGES = {
+    "is_a": vocabulary.SUBCLASS,
+    "subClassOf": vocabulary.SUBCLASS,
+    "subPropertyOf": vocabulary.SUBPROPERTY,
+    "inverseOf": OWL + "inverseOf",
+    "type": vocabulary.TYPE,
+}
+_SYNONYMS = {iri.removeprefix(OIO): iri for iri in vocabulary.SYNONYMS.values()}
+
+
+def read(member: Member, base: str, graph: Graph) -> Graph:
+    stream = JsonStream(text_chunks(member, graph), graph.field)
+    reader = _Reader(graph, stream)
+    reader.read_graph(outermost=True)
+    if stream.peek():
+        raise stream.error("broken JSON: there is more after the end of the document")
+    reader.finish()
+    return graph
+
+
+def _text(value: Any) -> str:
+    if type(value) is str:
+        return value
+    if isinstance(value, bool | int | float):
+        return str(value)
+    raise TypeError
+
+
+class _Reader:
+    def __init__(self, graph: Graph, stream: JsonStream) -> None:
+        self.graph, self.stream = graph, stream
+        self.iri = cache(lambda identifier: expand(_text(identifier), graph.idspaces))
+        self.node = cache(lambda identifier: graph.ids[expand(_text(identifier), graph.idspaces)])
+        self.is_abbreviation = cache(vocabulary.marks_abbreviation)
+        self.edges: dict[str, list[int]] = defaultdict(list)
+        self.individuals: set[int] = set()
+        self.properties: list[int] = []
+        self.untyped: list[int] = []
+        self.sections: dict[str, Callable[[Any], None]] = {
+            "nodes": self.add_node,
+            "edges": self.add_edge,
+            "equivalentNodesSets": self.add_equivalents,
+            "logicalDefinitionAxioms": self.add_logical_definition,
+            "domainRangeAxioms": self.add_domain_and_range,
+        }
+
+    def read_graph(self, outermost: bool = False) -> None:
+        stream = self.stream
+        for key in stream.keys():  # noqa: SIM118
+            if key == "graphs" and outermost:
+                for _ in stream.elements():
+                    self.read_graph()
+            elif key == "id":
+                if isinstance(identifier := stream.value(), str):
+                    self.graph.declare(self.node(identifier), OWL + "Ontology")
+            elif isinstance(key, str) and key in self.sections:
+                add = self.sections[key]
+                for _ in stream.elements():
+                    item = stream.value()
+                    try:
+                        add(item)
+                    except (AttributeError, KeyError, TypeError):
+                        cause = (
+                            f'an entry of "{key}" does not have the form that OBO Graphs gives it'
+                        )
+                        raise stream.error(cause) from None
+            else:
+                stream.skip()
+
+    def add_node(self, item: Any) -> None:
+        graph, literals = self.graph, self.graph.literals
+        node, kind = self.node(item["id"]), item.get("type")
+        if declared := _TYPES.get(item.get("propertyType") or kind):
+            graph.declare(node, declared)
+        else:
+            (self.properties if kind == "PROPERTY" else self.untyped).append(node)
+        if kind == "INDIVIDUAL":
+            self.individuals.add(node)
+        if label := item.get("lbl") or item.get("label"):
+            literals[vocabulary.LABEL] += (node, _text(label), None)
+        if not (meta := item.get("meta")):
+            return
+        if definition := (meta.get("definition") or {}).get("val"):
+            literals[vocabulary.DEFINITION] += (node, _text(definition), None)
+        if meta.get("deprecated"):
+            graph.add_text(node, vocabulary.DEPRECATED, _text(meta["deprecated"]))
+        for comment in meta.get("comments") or ():
+            graph.add_text(node, vocabulary.COMMENT, _text(comment))
+        for synonym in meta.get("synonyms") or ():
+            name = synonym.get("pred") or "hasRelatedSynonym"
+            predicate = _SYNONYMS.get(name) or (self.iri(name) if ":" in name else OIO + name)
+            if synonym.get("synonymType") and self.is_abbreviation(synonym["synonymType"]):
+                predicate = vocabulary.ABBREVIATION
+            literals[predicate] += (node, _text(synonym.get("val") or ""), None)
+        for entry in meta.get("basicPropertyValues") or ():
+            if entry.get("pred") and entry.get("val") is not None:
+                self.add_property_value(node, self.iri(entry["pred"]), _text(entry["val"]))
+        if vocabulary.XREF not in graph.unused:
+            for xref in meta.get("xrefs") or ():
+                graph.add_text(node, vocabulary.XREF, _text(xref["val"]))
+
+    def add_property_value(self, node: int, predicate: str, value: str) -> None:
+        """The format does not tell an IRI from text."""
+        if value.startswith(("http://", "https://")) and predicate.startswith(vocabulary.BUILT_IN):
+            self.graph.add(node, predicate, self.graph.ids[value])
+        else:
+            self.graph.add_text(node, predicate, value)
+
+    def add_edge(self, item: Any) -> None:
+        subject = item["sub"] if "sub" in item else item["subj"]
+        self.edges[_text(item["pred"])] += (self.node(subject), self.node(item["obj"]))
+
+    def add_equivalents(self, item: Any) -> None:
+        nodes = [self.node(identifier) for identifier in item.get("nodeIds") or ()]
+        for node in nodes[1:]:
+            self.graph.add(nodes[0], OWL + "equivalentClass", node)
+
+    def add_logical_definition(self, item: Any) -> None:
+        node = self.node(item["definedClassId"])
+        for genus in item.get("genusIds") or ():
+            self.graph.add(node, vocabulary.SUBCLASS, self.node(genus))
+        for restriction in filter(None, item.get("restrictions") or ()):
+            if restriction.get("propertyId") and restriction.get("fillerId"):
+                pair = (node, self.node(restriction["fillerId"]))
+                self.graph.existentials[self.iri(restriction["propertyId"])] += pair
+
+    def add_domain_and_range(self, item: Any) -> None:
+        node = self.node(item["predicateId"])
+        for end in ("domain", "range"):
+            for identifier in item.get(end + "ClassIds") or ():
+                self.graph.add(node, RDFS + end, self.node(identifier))
+
+    def finish(self) -> None:
+        graph = self.graph
+        for name, flat in self.edges.items():
+            iri = _EDGES.get(name) or self.iri(name)
+            if iri.startswith(vocabulary.BUILT_IN):
+                graph.resources[iri] += flat
+            elif not self.individuals:
+                graph.existentials[iri] += flat
+            else:
+                for pair in zip(flat[::2], flat[1::2], strict=True):
+                    between_individuals = pair[0] in self.individuals
+                    (graph.resources if between_individuals else graph.existentials)[iri] += pair
+
+        # Older files do not say which properties are annotations. Those relate nothing.
+        related = set(graph.numbers([*graph.existentials, *graph.resources]))
+        for predicate in (RDFS + "domain", RDFS + "range", OWL + "inverseOf"):
+            related.update(graph.resources.get(predicate, ()))
+        annotating = set(graph.numbers([*graph.literals, *graph.unused])) - related
+        for node in self.properties:
+            graph.declare(node, _TYPES["ANNOTATION" if node in annotating else "OBJECT"])
+        others = related | annotating | set(graph.resources.get(vocabulary.SUBPROPERTY, ()))
+        for node in self.untyped:
+            if node not in others:
+                graph.declare(node, _TYPES["CLASS"])
