@@ -13,13 +13,13 @@ def load(text: str | bytes, field: str, failure: str, *, typed: bool = True) -> 
     """The document's value. Unless `typed`, every scalar stays the text that it was written as."""
     try:
         depth = 0
-        for event in yaml.parse(text, yaml.BaseLoader):
+        for event in yaml.parse(text, yaml.CBaseLoader):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if isinstance(event, yaml.AliasEvent) or depth > MAX_DEPTH:
                 problem = "aliases and deep nesting are not supported"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
-        return yaml.load(text, yaml.SafeLoader if typed else yaml.BaseLoader)
+        return yaml.load(text, yaml.CSafeLoader if typed else yaml.CBaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise ParseError(f"{failure}: {error.problem}", field, line) from None

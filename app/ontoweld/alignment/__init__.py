@@ -1,0 +1,16 @@
+"""Correspondences, their formats, and scoring against a reference."""
+
+from ontoweld.alignment.formats import MEDIA_TYPES, Format, read, without_report, write
+from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.orientation import orient
+
+__all__ = [
+    "MEDIA_TYPES",
+    "Alignment",
+    "Correspondence",
+    "Format",
+    "orient",
+    "read",
+    "without_report",
+    "write",
+]

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Mapping
 
-from ontoweld.alignment.predicates import BUILT_IN_PREFIXES, OBO
+from ontoweld.alignment.predicates import BUILT_IN_PREFIXES
+from ontoweld.ontology.identifiers import OBO
 
 _PREFIX = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 _OBO_TERM = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*)_(?=[A-Za-z0-9])")
-_NAMESPACE = re.compile(r".*[#/:](?=.)|.", re.DOTALL)
+_NAMESPACE = re.compile(r".*[#/:|](?=.)|.", re.DOTALL)
+# A CURIE with `//` after its colon looks like a URL, and one with `|` like a list.
+_LOCAL = re.compile(r"(?!//)[^|]+")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _DULL_WORDS = {"http", "https", "www", "com", "org", "net", "owl", "rdf", "ttl", "urn"}
 
@@ -51,10 +54,8 @@ class Abbreviator:
 
     def _declared(self, iri: str) -> str:
         for length in self._lengths:
-            if length < len(iri) and iri[:length] in self._by_namespace:
-                # After the colon, `//` would make the CURIE look like a URL.
-                if not iri.startswith("//", length):
-                    return iri[:length]
+            if iri[:length] in self._by_namespace and _LOCAL.fullmatch(iri, length):
+                return iri[:length]
         return ""
 
     def _declare(self, namespace: str, name: str = "") -> str:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ontoweld.alignment.curies import expand
 from ontoweld.alignment.model import Alignment, Correspondence, Explanation
-from ontoweld.alignment.predicates import MAPPING_PREDICATES, OBO, RDFS, SEMAPV, SKOS, SSSOM
+from ontoweld.alignment.predicates import MAPPING_PREDICATES, SEMAPV, SSSOM
+from ontoweld.ontology.identifiers import RDFS, SKOS, expand
 from ontoweld.ontology.model import Ontology
 
 _INVERSE_PAIRS = (
@@ -102,7 +102,7 @@ def _iri(identifier: str, *ontologies: Ontology) -> str:
     if "://" in identifier or any(identifier in ontology.index for ontology in ontologies):
         return identifier
     for ontology in ontologies:
-        for iri in (expand(identifier, ontology.prefixes), OBO + identifier.replace(":", "_", 1)):
-            if iri and (iri in ontology.index or iri in ontology.merged):
-                return iri
+        iri = expand(identifier, ontology.prefixes, ontology.prefixes.get("", ""))
+        if iri in ontology.index or iri in ontology.merged:
+            return iri
     return identifier

@@ -1,16 +1,11 @@
 """What RDF predicates mean as relations of an alignment, and the reverse."""
 
 from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.ontology.identifiers import OIO, OWL, RDF, RDFS, SKOS, XSD
 from ontoweld.ontology.model import Kind
 
-OWL = "http://www.w3.org/2002/07/owl#"
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-SKOS = "http://www.w3.org/2004/02/skos/core#"
-XSD = "http://www.w3.org/2001/XMLSchema#"
 SEMAPV = "https://w3id.org/semapv/vocab/"
 SSSOM = "https://w3id.org/sssom/"
-OBO = "http://purl.obolibrary.org/obo/"
 OWN = "urn:ontoweld:alignment#"
 
 BUILT_IN_PREFIXES = {
@@ -37,7 +32,7 @@ MAPPING_PREDICATES = {
     f"{SKOS}mappingRelation": "?",
     f"{SKOS}closeMatch": "~",
     f"{SKOS}relatedMatch": "~",
-    "http://www.geneontology.org/formats/oboInOwl#hasDbXref": "~",
+    f"{OIO}hasDbXref": "~",
 }
 SKOS_PREDICATES = {
     "=": f"{SKOS}exactMatch",
@@ -48,6 +43,16 @@ SKOS_PREDICATES = {
 }
 
 _BY_LOWER_CASE = {iri.lower(): relation for iri, relation in MAPPING_PREDICATES.items()}
+SYMBOL = "ext_relation"
+"""The column that keeps a relation that we have no notion of, such as `PartOf`."""
+_SPELLINGS = {
+    **{iri.rpartition("#")[2].lower(): relation for iri, relation in MAPPING_PREDICATES.items()},
+    **{symbol: symbol for symbol in "=<>?~%"},
+    **dict.fromkeys(["", "≡", "equivalent", "equivalence", "equivrelation"], "="),
+    **dict.fromkeys(["⊑", "subsumedby", "subsumedrelation"], "<"),
+    **dict.fromkeys(["⊒", "subsumes", "subsumerelation"], ">"),
+    "incompatrelation": "%",
+}
 _PROPERTY = (f"{OWL}equivalentProperty", f"{RDFS}subPropertyOf")
 _OWL_PREDICATES = {
     Kind.CLASS: (f"{OWL}equivalentClass", f"{RDFS}subClassOf"),
@@ -65,6 +70,23 @@ def relation_of(predicate: str) -> str:
     ('=', '~')
     """
     return _BY_LOWER_CASE.get(predicate.lower(), "~")
+
+
+def read_relation(written: str) -> tuple[dict[str, str | bool], dict[str, str]]:
+    """The fields of a record, and its metadata, for a symbol, a word or a predicate.
+
+    >>> read_relation("%"), read_relation("PartOf")
+    (({'relation': '=', 'rejected': True}, {}), ({'relation': '~'}, {'ext_relation': 'PartOf'}))
+    """
+    prefix, colon, local = written.partition(":")
+    if colon:
+        iri = BUILT_IN_PREFIXES[prefix] + local if prefix in BUILT_IN_PREFIXES else written
+        return {"relation": relation_of(iri), "predicate": iri}, {}
+    # The Alignment API writes the name of a Java class.
+    relation = _SPELLINGS.get(written.lower().rpartition(".rel.")[2])
+    if relation == "%":
+        return {"relation": "=", "rejected": True}, {}
+    return ({"relation": relation}, {}) if relation else ({"relation": "~"}, {SYMBOL: written})
 
 
 def triple_of(row: Correspondence, alignment: Alignment) -> tuple[str, str, str]:

@@ -50,7 +50,9 @@ class Judgement:
     missed: frozenset[Cell]
 
     def counts(self, among: Callable[[Cell], bool] = bool) -> Counts:
-        return Counts(*(sum(map(among, cells)) for cells in (self.correct, self.wrong, self.missed)))
+        return Counts(
+            *(sum(map(among, cells)) for cells in (self.correct, self.wrong, self.missed))
+        )
 
 
 def judge(

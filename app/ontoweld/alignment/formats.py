@@ -1,0 +1,95 @@
+"""From bytes in any format to an `Alignment`, and back."""
+
+import re
+from dataclasses import replace
+from importlib import import_module
+from typing import Literal
+
+from ontoweld import compression, tables
+from ontoweld.alignment.model import Alignment
+from ontoweld.documents import Document
+from ontoweld.errors import InputError, ParseError
+from ontoweld.settings import Settings
+
+Format = Literal["alignment", "sssom", "json", "turtle"]
+
+MEDIA_TYPES: dict[str, str] = {
+    "alignment": "application/xml",
+    "sssom": "text/tab-separated-values",
+    "json": "application/json",
+    "turtle": "text/turtle",
+}
+_MODULES = {"alignment": "xml", "sssom": "sssom", "json": "json", "turtle": "turtle"}
+
+_XML = re.compile(r"\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?(?:\s|/?>(?![ \t]*[,;\t])))")
+_JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\"\d]|\[\s*\]\s*$)")
+_TURTLE = re.compile(
+    r"(?:\s|#[^\n]*+)*+(?:@prefix|@base|(?i:prefix|base) [^\n]*<|\[|_:"
+    r"|<[^>\n]*>\s+(?:a\s|<[^>\n]*>\s+(?:<[^>\n]*>\s*[.;,]|[\"_])))"
+)
+
+
+def write(alignment: Alignment, format: Format = "alignment") -> bytes:
+    """The same alignment always gives the same bytes, in UTF-8."""
+    if format not in _MODULES:
+        raise InputError(f"{format!r} is none of {', '.join(_MODULES)}", "format")
+    text: str = import_module(f"{__package__}.{_MODULES[format]}_format").write(alignment)
+    return text.encode(errors="backslashreplace")
+
+
+def read(document: Document, settings: Settings | None = None, *, report: bool = True) -> Alignment:
+    """An alignment in any format, recognised from its content, and perhaps compressed.
+
+    Without `report`, its warnings are only those of this reading; see `without_report`.
+    """
+    members = compression.expand(document, settings or Settings())
+    data = next(members).read()
+    if next(members, None):
+        raise ParseError("the zip file must hold one alignment and nothing else", document.field)
+    warnings: list[str] = []
+    try:
+        alignment = _parse(data, document.field, warnings)
+    except InputError:
+        raise
+    except ValueError as error:
+        raise ParseError(str(error), document.field) from None
+    except RecursionError:
+        raise ParseError("the values are nested too deeply", document.field) from None
+    if not report:
+        alignment = without_report(alignment)
+    return replace(alignment, warnings=tuple(dict.fromkeys([*alignment.warnings, *warnings])))
+
+
+def without_report(alignment: Alignment) -> Alignment:
+    """Drop what the run that made an alignment said about itself: it is untrue of the next."""
+    return Alignment(
+        alignment.correspondences,
+        prefixes=alignment.prefixes,
+        metadata=alignment.metadata,
+        asides=alignment.asides,
+    )
+
+
+def _parse(data: bytes, field: str, warnings: list[str]) -> Alignment:
+    # Only to see which format it is: this leaves the ASCII of UTF-8, UTF-16 and UTF-32 alike.
+    head = data[: 1 << 16].replace(b"\0", b"").decode("ascii", "ignore")
+    if not head.strip() and len(data) < 1 << 16:
+        raise ValueError("the file is empty")
+    if _XML.match(head):
+        from ontoweld import xmlsafe
+        from ontoweld.alignment import xml_format
+
+        if re.match(r"\s*<(!doctype\s+)?html", head, re.IGNORECASE):
+            raise ValueError("this is an HTML page, not an alignment")
+        return xml_format.read(xmlsafe.parse(data, field), field, warnings)
+    if _JSON.match(head):
+        from ontoweld.alignment import json_format
+
+        return json_format.read(data, field)
+    if _TURTLE.match(head):
+        from ontoweld.alignment import turtle_format
+
+        return turtle_format.read(data, field)
+    from ontoweld.alignment import table_format
+
+    return table_format.read(tables.decode(data, field), field, warnings)

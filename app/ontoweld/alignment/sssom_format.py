@@ -1,0 +1,221 @@
+"""SSSOM TSV: the columns that reading and writing share, and the writer."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from hashlib import sha256
+from typing import Any
+from uuid import UUID
+
+import yaml
+
+from ontoweld.alignment import records
+from ontoweld.alignment.curies import Abbreviator
+from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.predicates import BUILT_IN_PREFIXES, OWN, SKOS_PREDICATES
+
+SCHEMA_COLUMNS = (
+    "record_id", "subject_id", "subject_label", "subject_category", "predicate_id",
+    "predicate_label", "predicate_modifier", "object_id", "object_label", "object_category",
+    "mapping_justification", "author_id", "author_label", "reviewer_id", "reviewer_label",
+    "creator_id", "creator_label", "license", "subject_type", "subject_source",
+    "subject_source_version", "object_type", "object_source", "object_source_version",
+    "predicate_type", "mapping_provider", "mapping_source", "mapping_cardinality", "mapping_tool",
+    "mapping_tool_id", "mapping_tool_version", "mapping_date", "publication_date", "review_date",
+    "confidence", "curation_rule", "curation_rule_text", "subject_match_field",
+    "object_match_field", "match_string", "subject_preprocessing", "object_preprocessing",
+    "similarity_score", "similarity_measure", "see_also", "issue_tracker_item", "other", "comment",
+)  # fmt: skip
+REQUIRED_COLUMNS = ("subject_id", "predicate_id", "object_id", "mapping_justification")
+TYPES = {
+    "class": "owl class",
+    "object_property": "owl object property",
+    "data_property": "owl data property",
+    "rdf_property": "rdf property",
+    "concept": "skos concept",
+    "individual": "owl named individual",
+}
+EXTENSIONS = {
+    f"ext_{name}": name
+    for name in (
+        "known", "conflict", "evidence", "name1", "name2", "runner_up", "runner_up_label",
+        "runner_up_confidence",
+    )
+}  # fmt: skip
+HEADER_EXTENSIONS = {
+    f"ext_{name}": name for name in ("source", "target", "warnings", "edits", "threshold")
+}
+JUSTIFICATIONS = {
+    "identical": "semapv:LexicalMatching",
+    "synonym": "semapv:LexicalMatching",
+    "background": "semapv:CompositeMatching",
+    "similar": "semapv:SemanticSimilarityThresholdMatching",
+    "structure": "semapv:CompositeMatching",
+}
+TOOL = "ontoweld"
+
+_FORMULA = re.compile(r"'*[ \n]*[=+@\t\r-]")
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+_PLAIN_CURIE = re.compile(r"[!#-;=?-Z_a-z~]*")
+_MENTIONED_PREFIX = re.compile(r"(?<![\w.-])([\w.-]+):(?!//)")
+
+
+def guard(text: str) -> str:
+    """Keep a spreadsheet from running a cell as a formula.
+
+    >>> guard("=1+1"), guard("-1"), unguard(guard("'=1+1"))
+    ("'=1+1", '-1', "'=1+1")
+    """
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def unguard(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and guard(cell[1:]) == cell else cell
+
+
+def write(alignment: Alignment) -> str:
+    short = Abbreviator({TOOL: OWN, **alignment.prefixes})
+    rows = [_cells(row, short, alignment) for row in (*alignment, *alignment.asides)]
+    present = dict.fromkeys([*REQUIRED_COLUMNS, *(key for row in rows for key in row)])
+    columns = [column for column in SCHEMA_COLUMNS if column in present]
+    columns += [column for column in EXTENSIONS if column in present]
+    others = [column for column in present if column not in columns]
+    names = _column_names(others, columns)
+
+    table = io.StringIO()
+    # With CRLF as the ending, the module quotes a cell that holds either character.
+    writer = csv.writer(_Lines(table), delimiter="\t", lineterminator="\r\n")
+    writer.writerow([*columns, *names.values()])
+    writer.writerows([row.get(column, "") for column in columns + others] for row in rows)
+    body = table.getvalue()
+
+    alignment = replace(alignment, warnings=_warnings(alignment, rows))
+    extensions = {name: OWN + EXTENSIONS[name] for name in columns if name in EXTENSIONS}
+    extensions |= {name: key if _is_iri(key) else None for key, name in names.items()}
+    texts = {value for row in (*alignment, *alignment.asides) for value in row.metadata.values()}
+    header = _header(alignment, body, extensions, texts, short)
+    text = yaml.safe_dump(header, sort_keys=False, allow_unicode=True, width=1 << 30)
+    return "".join(f"#{line}\n" for line in text.removesuffix("\n").split("\n")) + body
+
+
+class _Lines:
+    def __init__(self, file: io.StringIO) -> None:
+        self._file = file
+
+    def write(self, line: str) -> None:
+        self._file.write(line[:-2] + "\n")
+
+
+def _cells(row: Correspondence, short: Abbreviator, alignment: Alignment) -> dict[str, str]:
+    record = records.to_record(row)
+    cells = {
+        "subject_id": row.entity1 and short(row.entity1),
+        "predicate_id": short(row.predicate or SKOS_PREDICATES[row.relation]),
+        "object_id": row.entity2 and short(row.entity2),
+        "mapping_justification": "semapv:UnspecifiedMatching",
+    }
+    if justification := JUSTIFICATIONS.get(record.get("evidence", "")):
+        cells["mapping_justification"] = justification
+        # A value in one row would stop the set's own from applying to the others.
+        if "mapping_tool" not in alignment.metadata:
+            cells["mapping_tool"] = TOOL
+    if "kind" in record:
+        cells["subject_type"] = TYPES[record["kind"]]
+    for column, value in row.metadata.items():
+        if value:
+            cells[column] = guard(value)
+    if row.label1:
+        cells["subject_label"] = guard(row.label1)
+    if row.label2:
+        cells["object_label"] = guard(row.label2)
+    if row.rejected:
+        cells["predicate_modifier"] = "Not"
+    if "confidence" in record:
+        cells["confidence"] = str(record["confidence"])
+    for column, name in EXTENSIONS.items():
+        if name in record:
+            cells[column] = guard(records.to_text(record[name]))
+    return cells
+
+
+def _column_names(keys: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
+    """A column keeps its name; an XML extension, which is named by an IRI, gets one."""
+    names, taken = {}, {*taken, *EXTENSIONS}
+    for key in keys:
+        name = "ext_" + re.split("[#/]", key)[-1] if _is_iri(key) else guard(key)
+        while name in taken:
+            name += "_"
+        taken.add(name)
+        names[key] = name
+    return names
+
+
+def _is_iri(key: str) -> bool:
+    return "://" in key or key.startswith("urn:")
+
+
+def _warnings(alignment: Alignment, rows: list[dict[str, str]]) -> tuple[str, ...]:
+    warnings = list(alignment.warnings)
+    odd = [
+        curie
+        for row in rows
+        for curie in (row["subject_id"], row["object_id"])
+        if not _PLAIN_CURIE.fullmatch(curie)
+    ]
+    if odd:
+        warnings.append(
+            f"{len(odd)} identifiers, such as {odd[0]}, hold characters for which some SSSOM "
+            "tools drop the row; they are written unchanged"
+        )
+    if alignment.candidates:
+        warnings.append(
+            f"SSSOM has no place for the {len(alignment.candidates)} candidates; "
+            "the other formats list them"
+        )
+    return tuple(dict.fromkeys(warnings))
+
+
+def _header(
+    alignment: Alignment,
+    body: str,
+    extensions: Mapping[str, str | None],
+    texts: set[str],
+    short: Abbreviator,
+) -> dict[str, Any]:
+    digest = sha256(body.encode(errors="replace")).digest()
+    header: dict[str, Any] = {
+        "mapping_set_id": UUID(bytes=digest[:16], version=5).urn,
+        "license": "https://w3id.org/sssom/license/unspecified",
+    }
+    names = _column_names(filter(_is_iri, alignment.metadata), alignment.metadata)
+    header |= {names.get(key, key): value for key, value in alignment.metadata.items()}
+    for key, summary in (("subject_source", alignment.source), ("object_source", alignment.target)):
+        if summary and _is_iri(summary.iri):
+            header.setdefault(key, summary.iri)
+        if isinstance(iri := header.get(key), str) and _is_iri(iri):
+            header[key] = short(iri)
+    with suppress(KeyError, ValueError):  # the one number, which reading left as text
+        header["mapping_set_confidence"] = records.to_confidence(header["mapping_set_confidence"])
+    extensions = {**extensions, **{name: key for key, name in names.items()}}
+
+    own = records.to_header(replace(alignment, candidates=(), asides=()))
+    for slot, name in HEADER_EXTENSIONS.items():
+        if name in own:
+            header[slot], extensions[slot] = records.to_json(own[name]), OWN + name
+
+    declared = header.pop("extension_definitions", [])
+    definitions = [d for d in declared if isinstance(d, dict)] if isinstance(declared, list) else []
+    defined = [definition.get("slot_name") for definition in definitions]
+    for slot, iri in extensions.items():
+        if slot not in defined and slot.startswith("ext_"):
+            definitions.append({"slot_name": slot} | ({"property": short(iri)} if iri else {}))
+    if definitions:
+        header["extension_definitions"] = definitions
+
+    mentioned = _MENTIONED_PREFIX.findall("\n".join([*texts, records.to_json(header)]))
+    used = (short.used | set(mentioned)) & short.prefixes.keys() - BUILT_IN_PREFIXES.keys()
+    header.pop("curie_map", None)
+    return {"curie_map": {prefix: short.prefixes[prefix] for prefix in sorted(used)}, **header}

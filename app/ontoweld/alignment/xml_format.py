@@ -1,0 +1,201 @@
+"""The Alignment format. It looks like RDF/XML, but MELT and most files treat it as plain XML."""
+
+import json
+import math
+import re
+from functools import lru_cache
+from typing import Any
+
+from ontoweld.alignment import records
+from ontoweld.alignment.curies import expand
+from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.predicates import OWN, SYMBOL, read_relation
+from ontoweld.errors import ParseError
+from ontoweld.ontology.identifiers import RDF, XSD
+from ontoweld.xmlsafe import Element
+
+ALIGN = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
+COLUMN = "urn:ontoweld:column#"
+
+_MEASURE = "ext_measure"
+"""The column that keeps a measure outside 0 to 1."""
+_NAME = r"[A-Za-z_][A-Za-z0-9_.-]*"
+_EXTENSION = re.compile(rf"((?:https?://[\w.-]+|urn:\w[\w.:-]*)(?:/[\w.~/-]*)?[/#])({_NAME})", re.A)
+_NEEDS_ESCAPE = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
+_ESCAPES |= {space: f"&#{ord(space)};" for space in "\t\n\r"}
+_SIDES = {"onto1": "subject_source", "onto2": "object_source"}
+_RESOURCE, _ABOUT = f"{{{RDF}}}resource", f"{{{RDF}}}about"
+
+
+def write(alignment: Alignment) -> str:
+    parts = [
+        '<?xml version="1.0" encoding="utf-8"?>\n'
+        f'<rdf:RDF xmlns="{ALIGN}"\n'
+        f'         xmlns:rdf="{RDF}"\n'
+        f'         xmlns:ow="{OWN}"\n'
+        f'         xmlns:column="{COLUMN}">\n'
+        "<Alignment>\n  <xml>yes</xml>\n  <level>0</level>\n  <type>??</type>\n"
+    ]
+    for tag, summary in (("onto1", alignment.source), ("onto2", alignment.target)):
+        named = str(alignment.metadata.get(_SIDES[tag], ""))
+        if iri := _escape(summary.iri if summary else expand(named, alignment.prefixes) or named):
+            parts.append(
+                f'  <{tag}><Ontology rdf:about="{iri}"><location>{iri}</location>'
+                f"</Ontology></{tag}>\n"
+            )
+    for key, value in records.to_header(alignment).items():
+        text = _escape(records.to_json(value)).replace("&quot;", '"')
+        parts.append(f"  <ow:{key}>{text}</ow:{key}>\n")
+    parts += map(_cell, alignment)
+    parts.append("</Alignment>\n</rdf:RDF>\n")
+    return "".join(parts)
+
+
+def _cell(row: Correspondence) -> str:
+    record = records.to_record(row)
+    metadata = record.pop("metadata", {})
+    # MELT has no symbol for a loose link or a rejected subsumption. It reads `?` as unknown.
+    if row.relation == "~" and not row.rejected:
+        symbol = metadata.pop(SYMBOL, "?")
+    elif row.rejected:
+        symbol = "%" if row.relation == "=" else "?"
+    else:
+        symbol = row.relation
+    if symbol != "?" or row.relation == "?":
+        del record["relation"]
+    lines = [
+        f'  <map><Cell>\n    <entity1 rdf:resource="{_escape(record.pop("entity1"))}"/>',
+        f'<entity2 rdf:resource="{_escape(record.pop("entity2"))}"/>',
+        f"<relation>{_escape(symbol)}</relation>",
+        f'<measure rdf:datatype="{XSD}float">{record.get("confidence", 1.0)}</measure>',
+    ]
+    if record.pop("confidence", None) is None:
+        lines.append("<ow:rated>false</ow:rated>")
+    for key, value in record.items():
+        lines.append(f"<ow:{key}>{_escape(records.to_text(value))}</ow:{key}>")
+    for key, value in metadata.items():
+        start, end = _tags(key)
+        lines.append(f"{start}{_escape(value)}{end}")
+    return "\n    ".join(lines) + "\n  </Cell></map>\n"
+
+
+@lru_cache(maxsize=256)
+def _tags(key: str) -> tuple[str, str]:
+    """Another tool's extension goes back into its namespace; a column goes into ours."""
+    foreign = _EXTENSION.fullmatch(key)
+    if foreign and not key.startswith((ALIGN[:-1], OWN, COLUMN, RDF, "http://www.w3.org/2000/xml")):
+        return f'<x:{foreign[2]} xmlns:x="{foreign[1]}">', f"</x:{foreign[2]}>"
+    name = re.sub(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]|_(?=x)", lambda m: f"_x{ord(m[0]):04X}_", key)
+    return f"<column:{name or '_'}>", f"</column:{name or '_'}>"
+
+
+def _escape(text: object) -> str:
+    """XML can't hold control characters at all, so they become U+FFFD."""
+    return _NEEDS_ESCAPE.sub(lambda found: _ESCAPES.get(found[0], "\ufffd"), str(text))
+
+
+def read(root: Element, field: str, warnings: list[str]) -> Alignment:
+    """Elements are known by their local names, whatever namespace a tool put them in."""
+    top = next(root.iter("{*}Alignment"), None)
+    if top is None:
+        raise ValueError("this XML is not an alignment: it has no Alignment element")
+    rows, complex_cells = [], 0
+    for cell in root.iter("{*}Cell"):
+        try:
+            row = _read_cell(cell)
+        except ValueError as error:
+            raise ParseError(str(error), field, cell.sourceline) from None
+        if row is None:
+            complex_cells += 1
+        else:
+            rows.append(row)
+    if complex_cells:
+        warnings.append(f"{complex_cells} cells between EDOAL expressions were left out")
+    if clipped := sum(_MEASURE in row.metadata for row in rows):
+        warnings.append(f"{clipped} measures outside 0 to 1 were clipped, and kept as {_MEASURE}")
+    return records.from_header(_read_header(top), rows)
+
+
+def _read_header(top: Element) -> dict[str, Any]:
+    header = {}
+    metadata: dict[str, str] = {}
+    for child in top.iterchildren("{*}*"):
+        namespace, name = _split(child.tag)
+        text = (child.text or "").strip()
+        if namespace == OWN:
+            try:
+                header[name] = json.loads(text)
+            except json.JSONDecodeError:
+                raise ValueError(f"the extension ow:{name} does not hold JSON") from None
+        elif name in _SIDES:
+            if iri := text or next((str(node.get(_ABOUT, "")) for node in child), ""):
+                metadata[_SIDES[name]] = iri
+        elif text and not _is_alignment(namespace, top):
+            metadata[namespace + name] = text
+    return header or {"metadata": metadata}
+
+
+def _read_cell(cell: Element) -> Correspondence | None:
+    record: dict[str, Any] = {}
+    metadata: dict[str, str] = {}
+    symbol = measure = ""
+    for child in cell.iterchildren("{*}*"):
+        namespace, name = _split(child.tag)
+        text = child.text or ""
+        if namespace == OWN:
+            record[name] = text
+        elif namespace == COLUMN:
+            metadata[re.sub(r"_x([0-9A-F]{4,5})_", _character, name)] = text
+        elif not _is_alignment(namespace, cell):
+            if text := str(child.get(_RESOURCE, "")) or "".join(map(str, child.itertext())).strip():
+                metadata[namespace + name] = text
+        elif name in ("entity1", "entity2"):
+            record[name] = _entity(child)
+            if not record[name] and len(child):
+                return None
+        elif name == "relation":
+            symbol = text.strip() or str(child.get(_RESOURCE, ""))
+        elif name == "measure":
+            measure = text.strip()
+
+    if record.get("rated") != "false":
+        record["confidence"] = _clip(measure, metadata)
+    relation, kept = read_relation(symbol)
+    if symbol != "?" or "relation" not in record:
+        record |= relation
+    record["metadata"] = metadata | kept
+    return records.from_record(record)
+
+
+def _entity(element: Element) -> str:
+    """The IRI as an attribute, as a named EDOAL entity, or as text."""
+    for node in (element, *element.iterchildren("{*}*")):
+        for key, value in node.attrib.items():
+            if _split(key)[1] in ("resource", "about"):
+                return str(value)
+    return (element.text or "").strip()
+
+
+def _clip(measure: str, metadata: dict[str, str]) -> str | float:
+    try:
+        number = float(measure)
+    except ValueError:
+        return measure
+    if math.isfinite(number) and not 0 <= number <= 1:
+        metadata[_MEASURE] = measure
+        return float(number > 1)
+    return number
+
+
+def _is_alignment(namespace: str, parent: Element) -> bool:
+    return namespace in (ALIGN, ALIGN[:-1], "", _split(parent.tag)[0])
+
+
+def _character(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16))
+
+
+def _split(tag: object) -> tuple[str, str]:
+    namespace, _, name = str(tag).rpartition("}")
+    return namespace[1:], name
