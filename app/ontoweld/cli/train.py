@@ -1,5 +1,68 @@
 """`ontoweld train`: build weights."""
 
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from ontoweld.cli.train_changes import changes
+
+TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
 app = typer.Typer(help="Train the models.", no_args_is_help=True)
+
+
+class Stage(StrEnum):
+    LEXICON = "lexicon"
+    ENCODER = "encoder"
+    CLASSIFIER = "classifier"
+
+
+@app.command()
+def matcher(
+    data: Annotated[
+        Path, typer.Argument(help="A folder with corpus/ and train/; test/ and history/ if any.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the weights.")],
+    packages: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="Packaged vocabularies and WordNet."),
+    ] = None,
+    teacher: Annotated[
+        str, typer.Option(help="The sentence encoder to distil: a name, a folder, or `none`.")
+    ] = TEACHER,
+    stages: Annotated[
+        list[Stage] | None,
+        typer.Option("--stage", help="Only this stage; the rest comes from OUTPUT, else bundled."),
+    ] = None,
+    epochs: Annotated[int, typer.Option(min=1, help="The most epochs for the CNN.")] = 10,
+    seed: Annotated[int, typer.Option(min=0, help="The random seed.")] = 0,
+) -> None:
+    """Train the character CNN and the pair classifier, and compile the background lexicon."""
+    import logging
+    from contextlib import closing
+
+    from ontoweld.settings import Settings
+    from ontoweld.training.corpus import Corpus
+
+    corpus = Corpus(data)
+
+    from ontoweld.inference.worker import Worker
+    from ontoweld.training.matcher import Training
+
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("ontoweld").setLevel(logging.INFO)
+    # Without the packages there is nothing to compile, and the bundled lexicon stays in use.
+    chosen = stages or [stage for stage in Stage if packages or stage != Stage.LEXICON]
+    output.mkdir(parents=True, exist_ok=True)
+    with closing(Worker(Settings().device)) as worker:
+        teacher_name = None if teacher == "none" else teacher
+        training = Training(corpus, output, worker, packages, teacher_name, epochs, seed)
+        for stage in Stage:
+            if stage in chosen:
+                getattr(training, stage)()
+    typer.echo(f"Wrote the weights; serve them with ONTOWELD_MODELS={output}")
+
+
+app.command()(changes)

@@ -15,7 +15,7 @@ _LETTERS |= {"α": " alpha ", "β": " beta ", "γ": " gamma ", "δ": " delta ", 
 _SPECIAL = re.compile("[øæœłđı’′]|[αβγδκ](?<![α-ω].)(?![α-ω])")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z][a-z].)|(?<=[A-Z].)(?=[a-z][a-z]))")
-_POSSESSIVE = re.compile(r"'s\b")
+_POSSESSIVE = re.compile(r"'s(?![a-z])")
 _DIGITS = re.compile(r"([0-9]+)(?:(?:st|nd|rd|th)\b)?")
 # A sign that ends a word is a charge or a marker (Ca2+, CD4-, C++), not punctuation.
 _PLUS = re.compile(r"\+(?<=[^\s(].)")

@@ -1,0 +1,150 @@
+"""Operations on ragged and grouped arrays that the stages share."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+T = TypeVar("T", bound=Hashable)
+
+
+def number(items: Iterable[T]) -> tuple[list[T], Ints]:
+    """The distinct items in order of appearance, and each item's place among them."""
+    items = list(items)
+    places = {item: place for place, item in enumerate(dict.fromkeys(items))}
+    return list(places), np.fromiter(map(places.__getitem__, items), np.int64, len(items))
+
+
+def starts_of(lengths: Ints) -> Ints:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """All the ranges laid end to end: which range each element is of, and the element.
+
+    >>> ranges(np.array([5, 0]), np.array([2, 1]))
+    (array([0, 0, 1]), array([5, 6, 0]))
+    """
+    owner = np.repeat(np.arange(len(starts)), lengths)
+    return owner, np.arange(len(owner)) + (starts - starts_of(lengths)[:-1])[owner]
+
+
+def members(starts: Ints, groups: Ints, most: int | None = None) -> tuple[Ints, Ints]:
+    """`ranges` for some groups of a ragged array, each cut to its first `most` elements."""
+    lengths = starts[groups + 1] - starts[groups]
+    return ranges(starts[groups], lengths if most is None else np.minimum(lengths, most))
+
+
+def neighbours(matrix: csr_array, rows: Ints, most: int | None = None) -> tuple[Ints, Ints]:
+    """The columns set in each of `rows`: the place in `rows`, and the column."""
+    owner, places = members(matrix.indptr, rows, most)
+    return owner, matrix.indices[places]
+
+
+def crossed(
+    starts1: Ints, groups1: Ints, starts2: Ints, groups2: Ints, most: int
+) -> tuple[Ints, Ints, Ints]:
+    """For each pair of groups, every pair of their first `most` elements: pair, first, second."""
+    pair, first = members(starts1, groups1, most)
+    place, second = members(starts2, groups2[pair], most)
+    return pair[place], first[place], second
+
+
+def ranks(groups: Ints, values: Floats) -> Ints:
+    """How many of its group's values are larger than each value; equal values share a rank.
+
+    >>> ranks(np.array([0, 0, 0, 1]), np.array([0.5, 0.9, 0.9, 0.1]))
+    array([2, 0, 0, 0])
+    """
+    order = np.lexsort((-values, groups))
+    new_group = np.diff(groups[order], prepend=-1) != 0
+    new_value = new_group | (np.diff(values[order], prepend=np.inf) != 0)
+    places = np.arange(len(order))
+    found = np.empty(len(order), np.int64)
+    found[order] = np.maximum.accumulate(places * new_value) - np.maximum.accumulate(
+        places * new_group
+    )
+    return found
+
+
+def group_max(groups: Ints, values: Floats, size: int, empty: float = 0.0) -> Floats:
+    best = np.full(size, empty, values.dtype)
+    np.maximum.at(best, groups, values)
+    return best
+
+
+def group_best(groups: Ints, values: Floats, size: int) -> Ints:
+    """The place of each group's first largest value; `len(values)` for an empty group."""
+    tops = np.flatnonzero(values == group_max(groups, values, size, -np.inf)[groups])
+    best = np.full(size, len(values))
+    np.minimum.at(best, groups[tops], tops)
+    return best
+
+
+def best_rival(groups: Ints, values: Floats) -> Floats:
+    """For each value, the largest other value of its group, or 0.
+
+    >>> best_rival(np.array([0, 0, 1]), np.array([0.5, 0.9, 0.1]))
+    array([0.9, 0.5, 0. ])
+    """
+    size = int(groups.max(initial=-1)) + 1
+    is_best = group_best(groups, values, size)[groups] == np.arange(len(values))
+    second = group_max(groups[~is_best], values[~is_best], size)
+    return np.where(is_best, second[groups], group_max(groups, values, size)[groups])
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """The sorted distinct values: `np.unique`, whose hashing is far slower on large integers."""
+    ordered = np.sort(values)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def find(ordered: NDArray[Any], wanted: NDArray[Any]) -> Ints:
+    """The place of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    places = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
+    return np.where(ordered[places] == wanted, places, -1)
+
+
+def join(keys1: NDArray[Any], keys2: NDArray[Any], most: int) -> tuple[Ints, Ints]:
+    """The pairs of places whose keys are equal.
+
+    Where a key would give more than `most` squared pairs, the n-th holder on one side is paired
+    only with the n-th on the other, so ten thousand equal names give ten thousand pairs.
+    """
+    order1, order2 = np.argsort(keys1, kind="stable"), np.argsort(keys2, kind="stable")
+    keys1, keys2 = keys1[order1], keys2[order2]
+    low1, low2 = np.searchsorted(keys1, keys1), np.searchsorted(keys2, keys1)
+    count1 = np.searchsorted(keys1, keys1, "right") - low1
+    count2 = np.searchsorted(keys2, keys1, "right") - low2
+    crowded, nth = count1 * count2 > most * most, np.arange(len(keys1)) - low1
+    first, second = ranges(low2 + nth * crowded, np.where(crowded, nth < count2, count2))
+    return order1[first], order2[second]
+
+
+def row_dots(vectors1: Floats, rows1: Ints, vectors2: Floats, rows2: Ints) -> Floats:
+    """The dot product of each pair of rows, in pieces that stay in the processor's cache."""
+    dots = np.empty(len(rows1), np.float32)
+    for start in range(0, len(rows1), 512):
+        piece = slice(start, start + 512)
+        np.einsum("ij,ij->i", vectors1[rows1[piece]], vectors2[rows2[piece]], out=dots[piece])
+    return dots
+
+
+def unit(vectors: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray(vectors / np.maximum(lengths, 1e-9)[:, None], np.float32)
+
+
+def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
+    """A matrix with a 1 at each (row, column), however often it is named."""
+    matrix = csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+    matrix.data[:] = 1
+    return matrix

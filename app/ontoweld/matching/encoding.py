@@ -1,0 +1,152 @@
+"""Everything about one ontology that matching needs and that does not depend on its partner."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontoweld.matching.arrays import Floats, Ints, incidence, number, unit
+from ontoweld.matching.encoder import Encoder
+from ontoweld.matching.entries import Entries
+from ontoweld.matching.signatures import Signatures, Tally, signatures, substitution
+from ontoweld.matching.words import Words
+from ontoweld.ontology.model import Kind, Link, Ontology, Scope
+from ontoweld.progress import checkpoint
+
+SUPERCLASS_LEVELS = 5  # Bento et al. gain nothing from more
+_DESCRIPTION_CHARACTERS = 240
+_SEPARATORS = re.compile(r"[.,;:()\"']")
+
+
+@dataclass(frozen=True)
+class Descriptions:
+    """The words of each entity's definition, and for an individual of its literal values."""
+
+    vocabulary: Sequence[str]
+    bags: csr_array
+
+    @classmethod
+    def from_ontology(cls, ontology: Ontology) -> "Descriptions":
+        texts = list(ontology.definitions)
+        for entity, values in ontology.values.items():
+            if ontology.kinds[entity] == Kind.INDIVIDUAL:
+                texts[entity] = " ".join([*values, texts[entity]])
+        split = [
+            _SEPARATORS.sub(" ", text[:_DESCRIPTION_CHARACTERS].lower()).split() if text else ()
+            for text in texts
+        ]
+        vocabulary, words = number(chain.from_iterable(split))
+        owners = np.repeat(np.arange(len(split)), list(map(len, split)))
+        return cls(vocabulary, incidence(owners, words, (len(split), len(vocabulary))))
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    ontology: Ontology
+    entries: Entries
+    words: Words
+    word_vectors: Floats
+    name_vectors: Floats
+    """A unit vector for each of `entries.texts`."""
+
+    @property
+    def nbytes(self) -> int:
+        """An estimate of the memory held once matched, with the ontology itself."""
+        vectors = self.word_vectors.nbytes + self.name_vectors.nbytes
+        descriptions = sum(map(len, self.ontology.definitions))
+        return vectors + 3200 * len(self.ontology) + 400 * len(self.entries.name) + 3 * descriptions
+
+    @cached_property
+    def signatures(self) -> Signatures:
+        """One for each row of `entries`, like `spellings`."""
+        return signatures(self.words)[self.entries.name]
+
+    @cached_property
+    def spellings(self) -> Signatures:
+        """Equal for names that differ only in spaces. Valid within this process."""
+        hashes = [hash(text.replace(" ", "")) for text in self.entries.texts]
+        return np.array(hashes, np.int64)[self.entries.name]
+
+    @cached_property
+    def ambiguity(self) -> Ints:
+        """How many entities have each row's name."""
+        return np.bincount(self.entries.name)[self.entries.name]
+
+    @cached_property
+    def descriptions(self) -> Descriptions:
+        return Descriptions.from_ontology(self.ontology)
+
+    @cached_property
+    def label_vectors(self) -> Floats:
+        """One for each entity; zero for a deprecated one."""
+        live = ~self.ontology.deprecated
+        vectors = np.zeros((len(live), self.name_vectors.shape[1]), np.float32)
+        vectors[live] = self.name_vectors[self.entries.name[self.entries.starts[:-1][live]]]
+        return vectors
+
+    @cached_property
+    def mean_vectors(self) -> Floats:
+        """The direction of all of each entity's names together."""
+        shape = (len(self.ontology), len(self.name_vectors))
+        return unit(incidence(self.entries.entity, self.entries.name, shape) @ self.name_vectors)
+
+    @cached_property
+    def above(self) -> csr_array:
+        """Each entity's parents, the wholes it is part of, and its classes."""
+        links = self.ontology.links
+        return csr_array(links[Link.PARENT] + links[Link.PART_OF] + links[Link.TYPE], dtype="f")
+
+    @cached_property
+    def below(self) -> csr_array:
+        return csr_array(self.above.T)
+
+    @cached_property
+    def parent_vectors(self) -> Floats:
+        return unit(self.above @ self.label_vectors)
+
+    @cached_property
+    def child_vectors(self) -> Floats:
+        return unit(self.below @ self.label_vectors)
+
+    @cached_property
+    def superclass_vectors(self) -> Floats:
+        """The labels of five levels of superclasses, the nearer counting for more."""
+        step = csr_array(self.above.multiply(0.8 / np.maximum(self.above.sum(1), 1)[:, None]))
+        total = step @ self.label_vectors
+        for _ in range(SUPERCLASS_LEVELS - 1):
+            total += self.label_vectors
+            total = step @ total
+        return unit(total)
+
+    @cached_property
+    def synonymous(self) -> Tally:
+        """The substitutions that turn a label into one of its synonyms: a thesaurus."""
+        entries = self.entries
+        rows = np.flatnonzero((entries.scope <= Scope.RELATED) & ~entries.acronym)
+        labels = entries.starts[entries.entity[rows]]
+        found = substitution(self.signatures[rows], self.signatures[labels])
+        return Tally(found[found != 0])
+
+    @cached_property
+    def distinguishing(self) -> Tally:
+        """The substitutions between a label and its parent's or a sibling's: no synonyms, these."""
+        below = self.below.tocoo()
+        siblings = below.row[1:] == below.row[:-1]
+        first = np.concatenate([below.row, below.col[1:][siblings]])
+        second = np.concatenate([below.col, below.col[:-1][siblings]])
+        live = ~(self.ontology.deprecated[first] | self.ontology.deprecated[second])
+        rows1, rows2 = self.entries.starts[first[live]], self.entries.starts[second[live]]
+        found = substitution(self.signatures[rows1], self.signatures[rows2])
+        return Tally(found[found != 0])
+
+
+def encode_with(ontology: Ontology, encoder: Encoder) -> Encoded:
+    entries = Entries.from_ontology(ontology)
+    checkpoint()
+    words = Words.from_names(entries.texts)
+    word_vectors = encoder.words(words.vocabulary)
+    return Encoded(ontology, entries, words, word_vectors, encoder.names(words, word_vectors))

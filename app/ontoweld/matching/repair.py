@@ -1,0 +1,117 @@
+"""Keeping the merged ontologies coherent under subsumption and disjointness."""
+
+from collections import deque
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.sparse import block_diag, csr_array
+
+from ontoweld.ontology.model import Kind, Link, Ontology
+from ontoweld.progress import checkpoint
+
+# A property is also two classes: the things that have it, which lie within its domain, and its
+# values, within its range. Equal properties make those equal, so their domains must not be disjoint.
+_ROLES = 3
+
+
+def _subsumption(ontology: Ontology) -> csr_array:
+    """Child by parent, over each entity in each of its roles."""
+    links, size = ontology.links, len(ontology)
+    logical = (ontology.kinds != Kind.CONCEPT)[:, None]
+    up = (links[Link.PARENT] + links[Link.EQUIVALENT] + links[Link.TYPE]).multiply(logical).tocoo()
+    edges = [(up.row, up.col)]
+    of_properties = np.isin(
+        ontology.kinds[up.row], (Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY, Kind.RDF_PROPERTY)
+    )
+    inverse = links[Link.INVERSE].tocoo()
+    for role, link in enumerate((Link.DOMAIN, Link.RANGE), 1):
+        ends = links[link].tocoo()
+        single = np.diff(links[link].indptr)[ends.row] == 1  # several may be a union
+        edges += [
+            (role * size + ends.row[single], ends.col[single]),
+            (role * size + up.row[of_properties], role * size + up.col[of_properties]),
+            (role * size + inverse.row, (_ROLES - role) * size + inverse.col),
+        ]
+    children, parents = (np.concatenate(side) for side in zip(*edges, strict=True))
+    present = np.ones(len(children), bool)
+    return csr_array((present, (children, parents)), (_ROLES * size, _ROLES * size))
+
+
+class Merger:
+    """Both hierarchies in one, to which equivalences are added for as long as they do no harm.
+
+    Each class carries two sets of bits over the classes that disjointness axioms name: those that
+    it lies under, and those that it therefore must not. It is unsatisfiable if the two meet.
+    """
+
+    def __init__(self, source: Ontology, target: Ontology) -> None:
+        self._sides, self._offset = (source, target), _ROLES * len(source)
+        below = csr_array(block_diag([_subsumption(source), _subsumption(target)]).T)
+        self._starts, self._children = below.indptr.tolist(), below.indices.tolist()
+        self._equal: dict[int, list[int]] = {}
+        self._under: dict[int, int] = {}
+        self._excluded: dict[int, int] = {}
+
+        bits: dict[int, int] = {}
+        for offset, ontology in zip((0, self._offset), self._sides, strict=True):
+            pairs = ontology.links[Link.DISJOINT].tocoo()
+            for one, other in zip(
+                (pairs.row + offset).tolist(), (pairs.col + offset).tolist(), strict=True
+            ):
+                self._under[one] = bits.setdefault(one, 1 << len(bits))
+                bit = bits.setdefault(other, 1 << len(bits))
+                self._excluded[one] = self._excluded.get(one, 0) | bit
+        self._spread(list(bits), strict=False)
+
+    def add(self, entity1: int, entity2: int, *, force: bool = False) -> str | None:
+        """Make two entities equivalent, unless that harms one; then return that one's label.
+
+        With `force` they become equivalent all the same.
+        """
+        source, target = self._sides
+        is_property = Kind.CLASS < source.kinds[entity1] < Kind.CONCEPT
+        ends = [
+            (role * len(source) + entity1, self._offset + role * len(target) + entity2)
+            for role in range(_ROLES if is_property else 1)
+        ]
+        for one, other in ends:
+            self._equal.setdefault(one, []).append(other)
+            self._equal.setdefault(other, []).append(one)
+        nodes = [node for pair in ends for node in pair]
+        harmed = self._spread(nodes, strict=True)
+        if harmed is None:
+            return None
+        if force:
+            self._spread(nodes, strict=False)
+        else:
+            for node in nodes:
+                self._equal[node].pop()
+        if harmed < self._offset:
+            return source.labels[harmed % len(source)]
+        return target.labels[(harmed - self._offset) % len(target)]
+
+    def _spread(self, nodes: Iterable[int], *, strict: bool) -> int | None:
+        """Hand the bits down. If `strict`, undo it at the first newly unsatisfiable node."""
+        under, excluded = self._under, self._excluded
+        waiting = deque(node for node in nodes if node in under)
+        undo: list[tuple[int, int, int]] = []
+        while waiting:
+            node = waiting.popleft()
+            children = self._children[self._starts[node] : self._starts[node + 1]]
+            for child in children + self._equal.get(node, []):
+                old = under.get(child, 0), excluded.get(child, 0)
+                if (new := old[0] | under[node]) == old[0]:
+                    continue
+                undo.append((child, *old))
+                under[child], excluded[child] = new, old[1] | excluded[node]
+                if strict and new & excluded[child] and not old[0] & old[1]:
+                    for changed, *before in reversed(undo):
+                        under[changed], excluded[changed] = before
+                    return child
+                waiting.append(child)
+        checkpoint()
+        return None
+
+
+def has_disjointness(*ontologies: Ontology) -> bool:
+    return any(ontology.links[Link.DISJOINT].nnz for ontology in ontologies)

@@ -1,0 +1,204 @@
+"""From two encoded ontologies to a probability for each candidate pair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ontoweld.matching.arrays import Flags, Floats, Ints, find
+from ontoweld.matching.candidates import PER_ENTITY, Candidates, find_candidates
+from ontoweld.matching.classifier import Round
+from ontoweld.matching.context import Context
+from ontoweld.matching.encoder import Encoder
+from ontoweld.matching.encoding import Encoded
+from ontoweld.matching.features import ACRONYM_SUPPORT, describe
+from ontoweld.matching.lexicon import Background, Lexicon
+from ontoweld.matching.models import Matcher
+from ontoweld.matching.name_features import Features
+from ontoweld.matching.sides import Side
+from ontoweld.ontology.model import Ontology
+from ontoweld.options import Options
+from ontoweld.progress import checkpoint, stage
+
+Pairs = tuple[Ints, Ints]
+NO_PAIRS: Pairs = (np.empty(0, np.int64), np.empty(0, np.int64))
+
+_TIE = 0.06  # about what a loose synonym is discounted by
+_WITHOUT_RIVALS = (
+    *((f"margin_{end}", np.maximum, 0.1) for end in ("low", "high")),
+    *((f"judge_margin_{end}", np.maximum, 4.0) for end in ("low", "high")),
+    *((f"rival_{end}", np.minimum, 0.0) for end in ("low", "high")),
+    ("ambiguous", np.minimum, 0.0),
+)
+_ACRONYM_ALONE = 0.2  # the most that a pair can score on a shared acronym and unlike names
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Parallel arrays, in an order that stays the same when source and target are swapped."""
+
+    source: Ints
+    target: Ints
+    probability: Floats
+    cosine: Floats
+    identical: Flags
+    entry1: Ints
+    entry2: Ints
+    """The two names that fit best, as rows of each side's entries."""
+    background: Flags
+    """A lexicon gives both to one concept, though they share no name."""
+    by_structure: Flags
+    """The neighbours made likely what the pair alone was not."""
+
+    def swapped(self) -> "Scores":
+        return replace(
+            self, source=self.target, target=self.source, entry1=self.entry2, entry2=self.entry1
+        )
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that the classifier is shown, in training as in service."""
+
+    candidates: Candidates
+    features: Features
+    context: Context
+
+
+def gather(
+    source: Encoded,
+    target: Encoded,
+    encoder: Encoder,
+    bundled: Background,
+    options: Options,
+    *,
+    focus: Pairs | tuple[None, None] = (None, None),
+    include: Pairs = NO_PAIRS,
+    background: Sequence[Ontology] = (),
+    per_entity: int = PER_ENTITY,
+) -> Evidence:
+    with stage("candidates"):
+        technical, general = (
+            ([bundled.technical], [bundled.general]) if options.background else ([], [])
+        )
+        if background:
+            technical.append(Lexicon.from_ontologies(background))
+        one = Side.prepare(source, options, options.source_language, (technical, general), focus[0])
+        two = Side.prepare(target, options, options.target_language, (technical, general), focus[1])
+        candidates = find_candidates(one, two, encoder.worker, include, per_entity)
+    with stage("score"):
+        features = describe(one, two, candidates, encoder)
+        return Evidence(candidates, features, Context(source, target, candidates))
+
+
+def classify(
+    evidence: Evidence,
+    rounds: Sequence[Round],
+    encoder: Encoder,
+    settled: Floats | None = None,
+    rivals: bool = True,
+) -> list[Floats]:
+    """Each round's probabilities. Where `settled` is not NaN it stands, and guides the others."""
+    found: list[Floats] = []
+    for one in rounds:
+        checkpoint()
+        features = evidence.features | (evidence.context(found[-1]) if found else {})
+        probability = one(features if rivals else _unrivalled(features), encoder.worker)
+        found.append(
+            probability if settled is None else np.where(settled >= 0, settled, probability)
+        )
+    return found
+
+
+def _unrivalled(features: Features) -> Features:
+    """Where an entity may have several partners, those that tie for best do not hold each other back."""
+    tied = features["margin_low"] > -_TIE
+    return features | {
+        name: np.where(tied, better(features[name], value), features[name])
+        for name, better, value in _WITHOUT_RIVALS
+        if name in features
+    }
+
+
+def score(
+    source: Encoded,
+    target: Encoded,
+    matcher: Matcher,
+    options: Options,
+    *,
+    focus: Pairs | None = None,
+    include: Pairs | None = None,
+    accepted: Pairs = NO_PAIRS,
+    rejected: Pairs = NO_PAIRS,
+    background: Sequence[Ontology] = (),
+    per_entity: int = PER_ENTITY,
+) -> Scores:
+    """Find and classify candidates.
+
+    `focus` limits the entities of each side for which partners are searched; `include` names pairs
+    to score in any case. `accepted` and `rejected` pairs are settled.
+    """
+    include = include or NO_PAIRS
+    # Ties and samples fall by entity number, so the sides always go through in the same order.
+    if _precedes(target.ontology, source.ontology):
+        languages = {
+            "source_language": options.target_language,
+            "target_language": options.source_language,
+        }
+        return score(
+            target,
+            source,
+            matcher,
+            options.model_copy(update=languages),
+            focus=focus and focus[::-1],
+            include=include[::-1],
+            accepted=accepted[::-1],
+            rejected=rejected[::-1],
+            background=background,
+            per_entity=per_entity,
+        ).swapped()
+
+    wanted1, wanted2 = (
+        np.concatenate([a, b]).astype(np.int64) for a, b in zip(include, accepted, strict=True)
+    )
+    evidence = gather(
+        source,
+        target,
+        matcher.encoder,
+        matcher.background,
+        options,
+        focus=focus or (None, None),
+        include=(wanted1, wanted2),
+        background=background,
+        per_entity=per_entity,
+    )
+    with stage("score"):
+        pairs, features, width = evidence.candidates, evidence.features, len(target.ontology)
+        settled = np.full(len(pairs), np.nan, np.float32)
+        for value, (first, second) in ((1, accepted), (0, rejected)):
+            places = find(pairs.source * width + pairs.target, first * width + second)
+            settled[places[places >= 0]] = value
+        alone, *_, final = classify(
+            evidence, matcher.classifier.rounds, matcher.encoder, settled, not options.many_to_many
+        )
+        in_background = features["technical_agrees"] | features["general_agrees"]
+        weak = pairs.acronym & (pairs.cosine < ACRONYM_SUPPORT) & ~in_background & (settled != 1)
+        return Scores(
+            source=pairs.source,
+            target=pairs.target,
+            probability=np.where(weak, np.minimum(final, _ACRONYM_ALONE), final),
+            cosine=pairs.cosine,
+            identical=pairs.identical > 0,
+            entry1=pairs.entry1,
+            entry2=pairs.entry2,
+            background=in_background,
+            by_structure=(alone < matcher.threshold / 2) & (final > alone),
+        )
+
+
+def _precedes(first: Ontology, second: Ontology) -> bool:
+    return (len(first), first.iris, first.names.text) < (
+        len(second),
+        second.iris,
+        second.names.text,
+    )

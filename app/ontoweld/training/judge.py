@@ -1,0 +1,89 @@
+"""Training the name judge on synonyms and on the look-alikes that the encoder confuses."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from ontoweld.matching.arrays import Floats, Ints, distinct, find, incidence, members, row_dots
+from ontoweld.matching.encoder import Encoder, differences
+from ontoweld.matching.search import nearest
+from ontoweld.training.encoder import Examples
+from ontoweld.training.fitting import fit
+
+BATCH = 512
+LOOK_ALIKES = 4
+FAINTEST = 0.35  # pairs less alike than this are never candidates
+
+
+def _pairs(
+    examples: Examples, vectors: Floats, encoder: Encoder, random: np.random.Generator
+) -> Ints:
+    """Rows of two names, whether they are synonyms, and whether the row is for validation."""
+    concept_of = np.repeat(np.arange(len(examples.sizes)), examples.sizes)
+    count = len(examples.texts)
+    row, other = members(examples.starts, concept_of, 40)
+    synonyms = distinct(examples.names[row] * count + examples.names[other])
+    found = []
+    for low, high in zip(examples.bounds, examples.bounds[1:], strict=False):
+        rows = np.arange(examples.starts[low], examples.starts[high])
+        # Only where synonyms are recorded does the lack of a record mean anything.
+        asking = rows[examples.sizes[concept_of[rows]] > 1]
+        if not len(asking) or examples.sizes[low:high].max() <= 2:
+            continue
+        asking = random.permutation(asking)[:40_000]
+        names = examples.names
+        near = nearest(
+            vectors[names[asking]], vectors[names[rows]], LOOK_ALIKES + 1, encoder.worker
+        )
+        concepts = concept_of[asking]
+        synonym = examples.starts[concepts] + random.integers(examples.sizes[concepts])
+        partners = np.column_stack([np.where(near < 0, asking[:, None], rows[near]), synonym])
+        found.append((np.repeat(asking, partners.shape[1]), partners.ravel()))
+    rows1, rows2 = (np.concatenate(side) for side in zip(*found, strict=True))
+    first, second = examples.names[rows1], examples.names[rows2]
+    keys = np.minimum(first, second) * count + np.maximum(first, second)
+    keep = np.unique(keys, return_index=True)[1]
+    keep = keep[first[keep] != second[keep]]
+    keep = keep[row_dots(vectors, first[keep], vectors, second[keep]) > FAINTEST]
+    validating = examples.validating[concept_of[rows1]] | examples.validating[concept_of[rows2]]
+    return np.column_stack([first, second, find(synonyms, keys) >= 0, validating])[keep]
+
+
+def train_judge(
+    examples: Examples,
+    rejections: Sequence[tuple[str, str]],
+    encoder: Encoder,
+    epochs: int,
+    random: np.random.Generator,
+) -> float:
+    """Fit `encoder.judge`; returns its validation loss. `rejections` are among `examples.texts`."""
+    words, device = examples.words, encoder.worker.device
+    word_vectors = encoder.words(words.vocabulary)
+    pairs = _pairs(examples, encoder.names(words, word_vectors), encoder, random)
+    place = {text: number for number, text in enumerate(examples.texts)}
+    rejected = np.array([(place[a], place[b], 0, 0) for a, b in rejections], np.int64)
+    pairs = np.concatenate([pairs, rejected.reshape(-1, 4)])
+    owners = np.repeat(np.arange(len(examples.texts)), np.diff(words.starts))
+    bags = incidence(owners, words.ids, (len(examples.texts), len(word_vectors)))
+
+    def loss(batch: Ints) -> torch.Tensor:
+        parts = differences(bags[batch[:, 0]], bags[batch[:, 1]], word_vectors)
+        logits = encoder.judge(*(torch.from_numpy(part).to(device) for part in parts))
+        truth = torch.from_numpy(batch[:, 2]).to(device, torch.float32)
+        return functional.binary_cross_entropy_with_logits(logits, truth)
+
+    def batches(rows: Ints) -> list[Ints]:
+        return np.array_split(random.permutation(rows), -(-len(rows) // BATCH))
+
+    validating = pairs[:, 3] == 1
+    return fit(
+        "Name judge",
+        encoder.judge,
+        [torch.optim.AdamW(encoder.judge.parameters(), 2e-3, weight_decay=0.05)],
+        lambda: batches(pairs[~validating]),
+        loss,
+        batches(pairs[validating]),
+        epochs,
+    )

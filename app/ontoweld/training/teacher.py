@@ -1,0 +1,54 @@
+"""Word vectors from a multilingual sentence encoder, for the CNN to distil."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from rich.progress import track
+
+from ontoweld.matching.names import split_names
+
+LANGUAGES = {"en": 30_000, "de": 7000, "fr": 6000, "es": 6000, "it": 4000, "pt": 4000, "nl": 4000}
+LANGUAGES |= {"ru": 3000, "cs": 2000, "ar": 2000, "zh": 3000}
+_BATCH = 256
+
+
+def common_words() -> dict[str, str]:
+    """The commonest words of some languages: the normalised form, and the form as written."""
+    from wordfreq import top_n_list
+
+    found: dict[str, str] = {}
+    for language, count in LANGUAGES.items():
+        written = top_n_list(language, count)
+        for word, parts in zip(written, split_names(written), strict=True):
+            if len(parts) == 1:
+                found.setdefault(parts[0], word)
+    return found
+
+
+def teacher_vectors(
+    words: Sequence[str], model_name: str, cache: Path, device: torch.device
+) -> NDArray[np.float32]:
+    """The teacher's vector for each word. Those computed before are taken from `cache`."""
+    known: dict[str, NDArray[np.float16]] = {}
+    if cache.exists():
+        with np.load(cache) as stored:
+            known = dict(zip(stored["words"].tolist(), stored["vectors"], strict=True))
+    if missing := [word for word in words if word not in known]:
+        from transformers import AutoModel, AutoTokenizer
+
+        tokenizer = AutoTokenizer.from_pretrained(model_name)
+        model = AutoModel.from_pretrained(model_name).to(device).eval()
+        lengths = dict(zip(missing, map(len, tokenizer(missing)["input_ids"]), strict=True))
+        missing.sort(key=lengths.__getitem__)
+        for start in track(range(0, len(missing), _BATCH), "Asking the teacher"):
+            batch = missing[start : start + _BATCH]
+            tokens = tokenizer(batch, padding=True, return_tensors="pt").to(device)
+            with torch.inference_mode():
+                states = model(**tokens).last_hidden_state * tokens["attention_mask"][..., None]
+            vectors = torch.nn.functional.normalize(states.sum(1)).half().cpu().numpy()
+            known.update(zip(batch, vectors, strict=True))
+        np.savez(cache, words=list(known), vectors=np.stack(list(known.values())))
+    return np.stack([known[word] for word in words]).astype(np.float32)
