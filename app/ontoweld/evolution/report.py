@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.records import to_record
 from ontoweld.ontology.model import Summary
 
 Side = Literal["source", "target"]
@@ -31,7 +32,7 @@ class State:
     parents: Sequence[Mention]
     deprecated: bool
     successors: Sequence[Mention]
-    """The live entities at the ends of its replaced-by chains."""
+    """What replaces it; in the new version, the live ends of the replaced-by chains."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class ChangeReport:
     proposals: Sequence[Proposal]
     adapted: Alignment
     other_changes: Sequence[Difference]
-    """The rest of the diff, far from every correspondence."""
+    """The rest of the diff, which the model does not judge."""
     read: Mapping[str, Summary]
     """What was read, by field: `source`, `target`, `newSource`, `newTarget`."""
     correspondences: int
@@ -114,7 +115,7 @@ class ChangeReport:
     @property
     def newly_broken(self) -> int:
         """How many correspondences have an end that this release removes or deprecates."""
-        return len({id(proposal.old) for proposal in self.proposals if proposal.newly_broken})
+        return sum(proposal.newly_broken for proposal in self.proposals)
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -161,17 +162,6 @@ def _fields(value: object) -> dict[str, Any]:
     return vars(value)
 
 
-def _row(correspondence: Correspondence | None) -> dict[str, Any] | None:
-    """Everything needed to write the correspondence back into an alignment."""
-    if correspondence is None:
-        return None
-    return _fields(correspondence) | {
-        "predicate": correspondence.predicate,
-        "confidence": correspondence.confidence,
-        "metadata": dict(correspondence.metadata),
-    }
-
-
 def _proposal(proposal: Proposal) -> dict[str, Any]:
     return {
         "action": proposal.action,
@@ -180,6 +170,6 @@ def _proposal(proposal: Proposal) -> dict[str, Any]:
         "reason": proposal.reason,
         "applied": proposal.applied,
         "newly_broken": proposal.newly_broken,
-        "old": _row(proposal.old),
-        "new": _row(proposal.new),
+        "old": proposal.old and to_record(proposal.old),
+        "new": proposal.new and to_record(proposal.new),
     }

@@ -1,0 +1,146 @@
+"""What differs between two versions of one ontology."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontoweld.evolution.arrays import Mask, Nodes, adjacency, degrees, mask_of, row
+from ontoweld.ontology.model import Link, Ontology, Scope
+
+KINDS = (
+    "added", "removed", "deprecated", "restored", "replaced", "merged",
+    "label", "synonyms", "definition", "parents",
+)  # fmt: skip
+_SPACES = re.compile(r"[^\S\n]+")
+
+
+class Diff:
+    """Both versions over one set of nodes: the new version's entities, then the removed ones."""
+
+    def __init__(self, old: Ontology, new: Ontology) -> None:
+        self.old, self.new = old, new
+        removed = [iri for iri in old.iris if iri not in new.index]
+        self.iris = [*new.iris, *removed]
+        self.index = new.index | {iri: node for node, iri in enumerate(removed, len(new))}
+        self.node_of_old: Nodes = np.array([self.index[iri] for iri in old.iris], np.intp)
+        self.old_of_node: Nodes = np.full(len(self), -1, np.intp)
+        self.old_of_node[self.node_of_old] = np.arange(len(old))
+        self.was_there: Mask = self.old_of_node >= 0
+        self.is_there: Mask = np.arange(len(self)) < len(new)
+        self.was_live = mask_of(self.node_of_old[~old.deprecated], len(self))
+        self.is_live = mask_of(np.flatnonzero(~new.deprecated), len(self))
+
+    def __len__(self) -> int:
+        return len(self.iris)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Each node's latest label."""
+        removed = self.old_of_node[len(self.new) :].tolist()
+        return [*self.new.labels, *(self.old.labels[entity] for entity in removed)]
+
+    def old_links(self, link: Link) -> csr_array:
+        rows, columns = self.old.links[link].nonzero()
+        return adjacency(self.node_of_old[rows], self.node_of_old[columns], len(self))
+
+    def new_links(self, link: Link) -> csr_array:
+        rows, columns = self.new.links[link].nonzero()
+        return adjacency(rows, columns, len(self))
+
+    @cached_property
+    def kinds(self) -> dict[str, Mask]:
+        """For each of `KINDS`, the nodes that changed in that way."""
+        kept = self.was_there & self.is_there
+        label, synonyms = self._renamed()
+        successors = self.new_links(Link.REPLACED_BY) > self.old_links(Link.REPLACED_BY)
+        merged = [
+            self.index[iri]
+            for iri in self.new.merged
+            if iri in self.index and iri not in self.old.merged
+        ]
+        return {
+            "added": ~self.was_there,
+            "removed": ~self.is_there,
+            "deprecated": kept & self.was_live & ~self.is_live,
+            "restored": kept & ~self.was_live & self.is_live,
+            "replaced": ~self.is_live & (degrees(successors) > 0),
+            "merged": ~self.is_live & mask_of(np.array(merged, np.intp), len(self)),
+            "label": kept & label,
+            "synonyms": kept & synonyms,
+            "definition": self._redefined(),
+            "parents": kept
+            & (degrees(self.old_links(Link.PARENT) != self.new_links(Link.PARENT)) > 0),
+        }
+
+    @cached_property
+    def changed(self) -> Mask:
+        """Naming a successor for an entity that was deprecated already does not change it."""
+        masks = [mask for kind, mask in self.kinds.items() if kind not in ("replaced", "merged")]
+        return np.asarray(np.logical_or.reduce(masks))
+
+    @cached_property
+    def successors(self) -> csr_array:
+        """From each node that is not live to the live ends of its replaced-by and merge chains."""
+        stated = self._stated_successors()
+        ends: dict[int, set[int]] = {}
+        # Each live entity is traced back, so a cycle with no way out is simply never reached.
+        predecessors = stated.T.tocsr()
+        for end in np.flatnonzero(self.is_live & (degrees(predecessors) > 0)).tolist():
+            found: set[int] = set()
+            frontier = [end]
+            while frontier:
+                fresh = set(row(predecessors, frontier.pop())) - found
+                found |= fresh
+                frontier += fresh
+            ends[end] = found
+        pairs = [(node, end) for end, found in ends.items() for node in found]
+        nodes, successors = np.array(pairs, np.intp).reshape(-1, 2).T
+        return adjacency(nodes, successors, len(self))
+
+    def _stated_successors(self) -> csr_array:
+        merges = [(self.index[iri], to) for iri, to in self.new.merged.items() if iri in self.index]
+        former, into = np.array(merges, np.intp).reshape(-1, 2).T
+        stated = self.new_links(Link.REPLACED_BY) + adjacency(former, into, len(self))
+        # A removed entity can only have named its successor in the old version.
+        forgotten = ~self.is_there & (degrees(stated) == 0)
+        stated += self.old_links(Link.REPLACED_BY).multiply(forgotten[:, None])
+        nodes, successors = stated.nonzero()
+        dead = ~self.is_live[nodes]
+        return adjacency(nodes[dead], successors[dead], len(self))
+
+    def _renamed(self) -> tuple[Mask, Mask]:
+        """The nodes whose labels differ, and those whose synonyms do."""
+        renamed = np.zeros((2, len(self)), np.bool_)
+        if self.old is not self.new:
+            old = _names(self.old, self.node_of_old)
+            new = _names(self.new, np.arange(len(self.new)))
+            suspects = {node for node, _, _ in old ^ new}
+            old, new = (
+                {(node, kind, _tidy(text)) for node, kind, text in names if node in suspects}
+                for names in (old, new)
+            )
+            for node, is_synonym, _ in old ^ new:
+                renamed[int(is_synonym), node] = True
+        return renamed[0], renamed[1]
+
+    def _redefined(self) -> Mask:
+        redefined = np.zeros(len(self), np.bool_)
+        old, entities = self.old.definitions, self.old_of_node.tolist()
+        redefined[: len(self.new)] = [
+            entity >= 0 and old[entity] != text and _tidy(old[entity]) != _tidy(text)
+            for entity, text in zip(entities, self.new.definitions, strict=False)
+        ]
+        return redefined
+
+
+def _tidy(text: str) -> str:
+    """How many spaces there are between two words, and of which kind, says nothing."""
+    return _SPACES.sub(" ", text)
+
+
+def _names(ontology: Ontology, nodes: Nodes) -> set[tuple[int, bool, str]]:
+    names = ontology.names
+    is_synonym = names.scope > Scope.LOCAL_NAME
+    return set(zip(nodes[names.entity].tolist(), is_synonym.tolist(), names.text, strict=True))

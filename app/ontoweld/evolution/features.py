@@ -1,0 +1,223 @@
+"""What the network knows about each node. Nothing here names an entity or a side."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz, process, utils
+from scipy.ndimage import uniform_filter1d
+from scipy.sparse import csr_array
+
+from ontoweld.evolution.arrays import Mask, Nodes, Values, any_of, degrees, total
+from ontoweld.evolution.release import Release
+from ontoweld.evolution.rematch import Rematch
+from ontoweld.matching.arrays import group_max
+from ontoweld.ontology.model import Link
+
+Columns = dict[str, NDArray[Any]]
+
+CONTEXT = "context_"
+"""Starts the name of each feature that is the same for a whole side."""
+
+_COMPARED_CHARACTERS = 1000  # edit distance is quadratic, and a definition can be pages long
+_ID_WINDOWS = (7, 61)  # about one curator's batch of new terms, and about one release's
+
+
+def node_features(release: Release, rematch: Rematch) -> Columns:
+    """Named columns, each roughly between 0 and 1."""
+    columns = _changes(release) | _correspondences(release, rematch) | _candidates(release, rematch)
+    columns |= _surroundings(release, columns)
+    return columns | _context(release, columns)
+
+
+def _changes(release: Release) -> Columns:
+    """What happened to the entity itself."""
+    name_moved, definition_moved = np.zeros((2, len(release)), np.float32)
+    for diff, offset in ((release.source, 0), (release.target, release.offset)):
+        for moved, kind, old, new in (
+            (name_moved, "label", diff.old.labels, diff.new.labels),
+            (definition_moved, "definition", diff.old.definitions, diff.new.definitions),
+        ):
+            nodes = np.flatnonzero(diff.kinds[kind] & diff.is_live)
+            moved[nodes + offset] = 1 - _similarity(old, diff.old_of_node[nodes], new, nodes)
+    columns: Columns = {
+        **release.kinds,
+        "changed": release.changed,
+        "long_dead": ~release.was_live & ~release.is_live,
+        "name_moved": name_moved,
+        "definition_moved": definition_moved,
+    }
+    for name, link in (("parents", Link.PARENT), ("parts", Link.PART_OF), ("links", Link.OTHER)):
+        old, new = release.old_links[link], release.new_links[link]
+        gained, lost = degrees(new > old), degrees(old > new)
+        columns |= {
+            f"{name}_count": _log(degrees(new)),
+            f"{name}_incoming": _log(degrees(new.T.tocsr())),
+            f"{name}_gained": _log(gained, 2) * release.was_live,
+            f"{name}_lost": _log(lost, 2) * release.is_live,
+            f"{name}_edited": (gained + lost > 0) & release.was_live & release.is_live,
+        }
+    return columns
+
+
+def _correspondences(release: Release, rematch: Rematch) -> Columns:
+    """How the entity's correspondences fare."""
+    partners, size = release.partners, len(release)
+    broken = release.retired & release.mapped
+    succeeded = degrees(release.successors) > 0
+    inherits = any_of(release.successors.T, broken)
+
+    one, two = release.ends[(release.ends >= 0).all(axis=1)].T
+    now = _similarity(release.labels, one, release.labels, two)
+    former = release.former_labels
+    fallen = np.maximum(_similarity(former, one, former, two) - now, 0)
+    fallen *= release.is_live[one] & release.is_live[two]
+    kept = rematch.aligned & (release.renamed[rematch.one] | release.renamed[rematch.two])
+    return {
+        "mapped": release.mapped,
+        "free": release.is_live & ~release.mapped,
+        "free_and_added": release.is_live & ~release.mapped & release.kinds["added"],
+        "partners": _log(degrees(partners)),
+        "shares_a_partner": any_of(partners, degrees(partners) > 1),
+        "broken": broken & ~succeeded,
+        "broken_with_successor": broken & succeeded,
+        "inherits": inherits,
+        "partner_broken": any_of(partners, broken & ~succeeded),
+        "partner_broken_with_successor": any_of(partners, broken & succeeded),
+        "partner_removed": any_of(partners, release.kinds["removed"]),
+        "partner_long_dead": any_of(partners, ~release.was_live & ~release.is_live),
+        "partner_renamed": any_of(partners, release.renamed),
+        "partner_moved": any_of(partners, release.kinds["parents"]),
+        "partner_unlike": _highest(one, two, 1 - now, size),
+        "partner_less_alike": _highest(one, two, fallen, size),
+        "partner_doubted": _highest(
+            rematch.one[kept], rematch.two[kept], 1 - rematch.probability[kept], size
+        ),
+    }
+
+
+def _candidates(release: Release, rematch: Rematch) -> Columns:
+    """What the matcher finds in the new versions that the old alignment lacks.
+
+    A pair whose names the curators have seen before was passed over, or is in their backlog.
+    """
+    unaligned = ~rematch.aligned
+    own = np.r_[rematch.one[unaligned], rematch.two[unaligned]]
+    other = np.r_[rematch.two[unaligned], rematch.one[unaligned]]
+    probability = np.tile(rematch.probability[unaligned], 2)
+    identical = np.tile(rematch.identical[unaligned], 2)
+    taken = any_of(release.partners, release.is_live)
+    added = release.kinds["added"]
+    fresh = release.fresh[own] | release.fresh[other]
+    both_free = ~taken[own] & ~taken[other]
+
+    def best(values: Values | Mask) -> Values:
+        return np.asarray(group_max(own, values.astype(np.float32), len(release)), np.float32)
+
+    columns: Columns = {"searched": rematch.searched}
+    for name, pairs in {
+        "fresh_free": fresh & both_free,
+        "fresh_taken": fresh & ~both_free,
+        "backlog": ~fresh & both_free,
+        "passed_over": ~fresh & ~both_free,
+        "added": added[other],
+    }.items():
+        columns[f"match_{name}"] = best(probability * pairs)
+        columns[f"identical_{name}"] = best(identical & pairs)
+    columns["match_cosine"] = best(np.tile(rematch.cosine[unaligned], 2) * ~taken[other])
+    rivalled = columns["match_fresh_taken"]
+    columns["partner_rivalled"] = _mean(release.partners, rivalled)
+    return columns
+
+
+def _surroundings(release: Release, columns: Columns) -> Columns:
+    """Whether the curators map entities like this one: its relatives, and those minted with it."""
+    parents, children = release.parents, csr_array(release.parents.T)
+    links = release.links(Link.OTHER)
+    known = release.was_live
+    mapped = release.mapped & known
+    found: Columns = {
+        "family_size": _log(degrees(release.family)),
+        "family_changed": _log(total(release.family, release.changed)),
+        "parents_mapped": _mean(parents, mapped),
+        "children_mapped": _mean(children, mapped),
+        "siblings_mapped": _among_peers(parents, mapped, known),
+        "siblings_partners": _among_peers(parents, columns["partners"] * known, known),
+        "siblings_added": _among_peers(parents, release.kinds["added"], release.is_live),
+        "peers_mapped": _among_peers(links, mapped, known),
+    }
+    found["expected"] = columns["free_and_added"] * np.maximum.reduce(
+        [found["parents_mapped"], found["siblings_mapped"], found["peers_mapped"]]
+    )
+    # Entities are numbered in the order of their IRIs, which most ontologies mint in sequence:
+    # a run of unmapped ones is work that the curators have yet to reach.
+    waiting = np.maximum(columns["match_backlog"], columns["match_fresh_free"])
+    for name, values in (
+        ("free", columns["free"]),
+        ("added", columns["added"]),
+        ("waiting", waiting),
+    ):
+        for width in _ID_WINDOWS:
+            found[f"ids_{name}_{width}"] = np.concatenate([
+                uniform_filter1d(side.astype(np.float32), width)
+                for side in np.split(values, [release.offset])
+            ])  # fmt: skip
+    return found
+
+
+def _context(release: Release, columns: Columns) -> Columns:
+    """The habits of this alignment, and the size of this release, on the own and the other side."""
+    sides = [slice(release.offset), slice(release.offset, None)]
+    sizes = [release.offset, len(release) - release.offset]
+    mapped = release.mapped & release.was_live
+
+    def share(values: NDArray[Any], among: Mask) -> Values:
+        return np.array(
+            [values[side][among[side]].sum() / max(among[side].sum(), 1) for side in sides],
+            np.float32,
+        )
+
+    found: Columns = {}
+    for name, values in {
+        "coverage": share(mapped, release.was_live),
+        "partners": share(columns["partners"], mapped),
+        "unlike": share(columns["partner_unlike"], mapped),
+        "changed": np.sqrt(share(release.changed, release.is_live)),
+        "added": np.sqrt(share(columns["added"], release.is_live)),
+        "backlog": np.sqrt(share(columns["match_backlog"], release.is_live)),
+    }.items():
+        found[f"{CONTEXT}{name}"] = np.repeat(values, sizes)
+        found[f"{CONTEXT}other_{name}"] = np.repeat(values[::-1], sizes)
+    return found
+
+
+def _similarity(left: Sequence[str], lefts: Nodes, right: Sequence[str], rights: Nodes) -> Values:
+    scores = process.cpdist(
+        [left[i][:_COMPARED_CHARACTERS] for i in lefts.tolist()],
+        [right[i][:_COMPARED_CHARACTERS] for i in rights.tolist()],
+        scorer=fuzz.token_sort_ratio,
+        processor=utils.default_process,
+    )
+    return np.asarray(scores / 100, np.float32)
+
+
+def _highest(one: Nodes, two: Nodes, values: Values, size: int) -> Values:
+    """For each node, the highest value among the pairs that it is an end of."""
+    return np.asarray(group_max(np.r_[one, two], np.tile(values, 2), size), np.float32)
+
+
+def _mean(matrix: csr_array, values: Values | Mask) -> Values:
+    return np.asarray(total(matrix, values) / np.maximum(degrees(matrix), 1), np.float32)
+
+
+def _among_peers(links: csr_array, values: Values | Mask, counted: Mask) -> Values:
+    """The mean over the other nodes that link to the same nodes, without listing those pairs."""
+    own = degrees(links)
+    sums = total(links, total(links.T, values)) - own * values
+    counts = total(links, total(links.T, counted)) - own * counted
+    return np.asarray(sums / np.maximum(counts, 1), np.float32)
+
+
+def _log(counts: Values, scale: float = 3) -> Values:
+    return np.asarray(np.log1p(counts) / scale, np.float32)

@@ -1,0 +1,49 @@
+"""The six metrics of Jurisch and Igler, for the class of changes that need an edit."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontoweld.evolution.arrays import Mask
+
+
+@dataclass(frozen=True)
+class Metrics:
+    """The two ranking metrics are None where the labels leave them undefined."""
+
+    changes: int
+    positives: int
+    f1: float
+    accuracy: float
+    precision: float
+    recall: float
+    roc_auc: float | None
+    average_precision: float | None
+
+
+def measure(probabilities: NDArray[Any], labels: Mask, threshold: float) -> Metrics:
+    """Equal probabilities form one step of both curves.
+
+    >>> found = measure(np.array([0.9, 0.8, 0.3]), np.array([True, False, True]), 0.5)
+    >>> found.f1, found.roc_auc, round(found.average_precision, 3)
+    (0.5, 0.5, 0.833)
+    """
+    flagged = probabilities >= threshold
+    hits, flags, positives = (int(mask.sum()) for mask in (flagged & labels, flagged, labels))
+    negatives = len(labels) - positives
+    _, step = np.unique(-probabilities, return_inverse=True)
+    good, bad = np.bincount(step, labels), np.bincount(step, ~labels)
+    ordered_pairs = float(bad @ (good.cumsum() - good / 2))
+    precisions = float(good @ (good.cumsum() / (good + bad).cumsum()))
+    return Metrics(
+        changes=len(labels),
+        positives=positives,
+        f1=2 * hits / max(flags + positives, 1),
+        accuracy=int((flagged == labels).sum()) / max(len(labels), 1),
+        precision=hits / max(flags, 1),
+        recall=hits / max(positives, 1),
+        roc_auc=ordered_pairs / (positives * negatives) if positives and negatives else None,
+        average_precision=precisions / positives if positives else None,
+    )

@@ -1,0 +1,71 @@
+"""Trained networks with their calibration and threshold, as a weights file holds them."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.special import expit
+from torch import Tensor, nn
+
+from ontoweld.errors import ModelError
+from ontoweld.evolution.arrays import Nodes, Values
+from ontoweld.evolution.graph import Graph
+from ontoweld.evolution.network import ChangeNetwork
+from ontoweld.inference import weights
+from ontoweld.inference.modules import fill
+from ontoweld.inference.worker import Worker
+
+MODEL_NAME = "changes"
+
+
+class Ensemble(nn.Module):
+    def __init__(self, members: Sequence[ChangeNetwork]) -> None:
+        super().__init__()
+        self.members = nn.ModuleList(members)
+
+    def forward(self, *neighbourhood: Tensor) -> Tensor:
+        """The members' mean logits: the centres', then the output nodes' of being touched."""
+        return torch.stack([torch.cat(member(*neighbourhood)) for member in self.members]).mean(0)
+
+
+class Predictor:
+    def __init__(self, worker: Worker, arrays: weights.Arrays, config: Mapping[str, Any]) -> None:
+        self._worker, self.config = worker, config
+        self.threshold: float = config["threshold"]
+        shape = len(config["features"]), config["width"], config["layers"], config["pooling"]
+        self.ensemble = Ensemble([ChangeNetwork(*shape) for _ in range(config["members"])])
+        fill(self.ensemble, arrays)
+        self.ensemble.to(worker.device)
+
+    @classmethod
+    def load(cls, worker: Worker, folder: Path | None = None) -> Self:
+        return cls(worker, *weights.load(MODEL_NAME, folder))
+
+    def describe(self) -> dict[str, Any]:
+        described = {key: self.config[key] for key in ("id", "layers", "members", "threshold")}
+        return described | {"parameters": sum(p.numel() for p in self.ensemble.parameters())}
+
+    def check(self, graph: Graph) -> None:
+        if list(graph.feature_names) != self.config["features"]:
+            raise ModelError(
+                f"the {MODEL_NAME} weights were trained on other features than this release"
+                " computes: train them again with `ontoweld train changes`"
+            )
+
+    def predict(
+        self, graph: Graph, centres: Nodes, also: Nodes | None = None
+    ) -> tuple[NDArray[np.float64], Values]:
+        """The calibrated probability that a correspondence near each centre must change.
+
+        Also each node's of being an end of one, for the centres' families and `also`; else zero.
+        """
+        self.check(graph)
+        neighbourhood, outputs = graph.around(centres, self.config["layers"], also)
+        logits = self._worker.call(self.ensemble, *neighbourhood)
+        touched = np.zeros(len(graph.features), np.float32)
+        touched[outputs] = expit(logits[len(centres) :])
+        slope, intercept = self.config["calibration"]
+        return expit(slope * logits[: len(centres)].astype(np.float64) + intercept), touched

@@ -1,0 +1,230 @@
+"""The edits that a release calls for. Only facts take a curated correspondence out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.predicates import SEMAPV, SKOS
+from ontoweld.evolution.arrays import Values, row
+from ontoweld.evolution.release import Pair, Release, pairs_of
+from ontoweld.evolution.rematch import Rematch
+from ontoweld.evolution.report import ACTIONS, Proposal
+from ontoweld.evolution.wording import Wording, listed
+from ontoweld.matching.names import normalise_all
+
+_UNDECIDED = 0.5
+"""The confidence of a review that a fact calls for: curators go either way."""
+
+
+class _Heir(NamedTuple):
+    """The live node that takes an end's place."""
+
+    node: int
+    confidence: float = 1.0
+    why: str = ""
+
+
+def propose(
+    release: Release, rematch: Rematch, touched: Values, threshold: float, many_to_many: bool
+) -> list[Proposal]:
+    """By action, then most confident first. `touched` and `threshold` are the network's."""
+    proposer = _Proposer(release, rematch, many_to_many)
+    proposals = [*proposer.repairs(), *proposer.doubts(touched, threshold), *proposer.additions()]
+    return sorted(
+        proposals, key=lambda p: (ACTIONS.index(p.action), -p.confidence, p.entity1, p.entity2)
+    )
+
+
+class _Proposer:
+    """Keeps track of the pairs and the nodes that the proposals so far have taken."""
+
+    def __init__(self, release: Release, rematch: Rematch, many_to_many: bool) -> None:
+        self.release, self.rematch, self.many_to_many = release, rematch, many_to_many
+        self.words = Wording(release)
+        self.present = pairs_of(release.alignment)
+        self.origins = {_statement(r): (r.entity1, r.entity2) for r in release.asserted}
+        """For each statement of the adapted alignment, the old pair that it comes from."""
+        self.heirs: dict[tuple[int, int, bool], _Heir | None] = {}
+        self.taken = release.mapped.copy()
+
+    def repairs(self) -> Iterator[Proposal]:
+        """One for each correspondence with an end that is not live in the new version."""
+        release = self.release
+        broken = ~((release.ends >= 0) & release.is_live[release.ends]).all(axis=1)
+        rows = np.flatnonzero(broken).tolist()
+        # Stated successors choose before the matcher does, whatever the order of the rows.
+        stated = np.diff(release.successors.indptr)[release.ends].any(axis=1)
+        for i in sorted(rows, key=lambda i: (not stated[i], *release.ends[i].tolist())):
+            yield self._repair(release.asserted[i], *release.ends[i].tolist())
+
+    def _repair(self, old: Correspondence, one: int, two: int) -> Proposal:
+        release = self.release
+        if missing := [iri for iri, node in ((old.entity1, one), (old.entity2, two)) if node < 0]:
+            reason = f"Broken before this release: neither version has {listed(missing)}."
+            return Proposal("review", old, None, _UNDECIDED, reason, applied=False)
+
+        dead = [node for node in (one, two) if not release.is_live[node]]
+        newly = bool(release.retired[dead].all())
+        facts = " ".join(map(self.words.fate, dead))
+        first, second = self._heir(old, one, two), self._heir(old, two, one)
+        new, confidence = None, _UNDECIDED
+        if first and second:
+            confidence = min(first.confidence, second.confidence)
+            new = self._successor(old, first.node, second.node, confidence)
+            facts = " ".join(filter(None, [facts, first.why, second.why]))
+
+        def review(reason: str, new: Correspondence | None = None) -> Proposal:
+            return Proposal("review", old, new, _UNDECIDED, reason, False, newly)
+
+        pair = new and (new.entity1, new.entity2)
+        if pair in release.rejected:
+            return review(f"{facts} A curator has rejected the pair that would follow.")
+        if not newly:
+            return review(f"Broken before this release. {facts}", self._unless_present(new))
+        successors = [len(row(release.successors, node)) for node in dead]
+        removed = release.kinds["removed"][dead]
+        if any(not count and not gone for count, gone in zip(successors, removed, strict=True)):
+            return review(facts, self._unless_present(new))
+        if not (first and second and new and pair):
+            if max(successors) > 1:
+                return review(f"{facts} No one successor stands out.")
+            return Proposal(
+                "remove", old, None, 1.0, f"{facts} Nothing takes its place.", True, True
+            )
+        origin = old.entity1, old.entity2
+        if self.origins.setdefault(_statement(new), origin) != origin:
+            reason = f"{facts} The alignment has the pair that would follow already."
+            return Proposal("remove", old, None, confidence, reason, True, True)
+        self.present.add(pair)
+        self.taken[[first.node, second.node]] = True
+        return Proposal("replace", old, new, confidence, facts, True, True)
+
+    def _heir(self, old: Correspondence, node: int, partner: int) -> _Heir | None:
+        """Rows that state the same pair get the same heir."""
+        key = node, partner, _means_same(old)
+        if key not in self.heirs:
+            self.heirs[key] = self._find_heir(*key)
+        return self.heirs[key]
+
+    def _find_heir(self, node: int, partner: int, by_matching: bool) -> _Heir | None:
+        if self.release.is_live[node]:
+            return _Heir(node)
+        successors = row(self.release.successors, node)
+        if len(successors) == 1:
+            return _Heir(successors[0])
+        if not successors and (namesake := self._namesakes.get(node)) is not None:
+            return _Heir(namesake, 1.0, f"The new {self.release.iris[namesake]} has its label.")
+        if not by_matching:
+            return None
+        for match, probability in self.rematch.matches.get(partner, {}).items():
+            if match in successors or not (successors or self.taken[match]):
+                return _Heir(match, probability, f"The matcher finds {self.words.name(match)}.")
+        return None
+
+    def doubts(self, touched: Values, threshold: float) -> Iterator[Proposal]:
+        """Intact correspondences with a changed end, that the network or the matcher doubts."""
+        release, rematch = self.release, self.rematch
+        ends = release.ends
+        intact = ((ends >= 0) & release.is_live[ends]).all(axis=1) & release.changed[ends].any(
+            axis=1
+        )
+        low = rematch.aligned & (rematch.probability < rematch.threshold)
+        unlike = set(zip(rematch.one[low].tolist(), rematch.two[low].tolist(), strict=True))
+        # An end with many partners is touched whenever it gains one, which says nothing of these.
+        single = np.diff(release.partners.indptr)[ends].min(axis=1) == 1
+        likelihood = touched[ends].min(axis=1) * single
+        for i in np.flatnonzero(
+            intact & (release.renamed[ends].any(axis=1) | (likelihood >= threshold))
+        ):
+            old, (one, two) = release.asserted[i], ends[i].tolist()
+            if (one, two) in unlike and _means_same(old) and self._had_same_name(one, two):
+                verdict = "The two had the same name, and the matcher no longer pairs them."
+                confidence = max(_UNDECIDED, float(likelihood[i]))
+            elif likelihood[i] >= threshold:
+                verdict, confidence = "The model expects an edit here.", float(likelihood[i])
+            else:
+                continue
+            facts = [self.words.summary(node) for node in (one, two) if release.changed[node]]
+            reason = " ".join([*facts, verdict])
+            yield Proposal("review", old, None, round(confidence, 4), reason, applied=False)
+
+    def additions(self) -> Iterator[Proposal]:
+        """The matcher's pairs for new and renamed entities, in the alignment's own predicate."""
+        release = self.release
+        usual = Counter((r.relation, r.predicate) for r in release.asserted if r.relation in "=~")
+        relation, predicate = max(usual, key=lambda k: (usual[k], str(k)), default=("=", None))
+        for one, two, probability in self.rematch.likely:
+            pair = self._pair(one, two)
+            fresh = [node for node in (one, two) if release.fresh[node]]
+            if not fresh or pair in self.present:
+                continue
+            if not self.many_to_many and (self.taken[one] or self.taken[two]):
+                continue
+            self.taken[[one, two]] = True
+            new = Correspondence(
+                *pair,
+                relation,
+                probability,
+                predicate=predicate,
+                label1=release.labels[one],
+                label2=release.labels[two],
+                metadata={"mapping_justification": f"{SEMAPV}CompositeMatching"},
+            )
+            reason = " ".join([*map(self.words.summary, fresh), "The matcher pairs the two."])
+            yield Proposal("add", None, new, probability, reason, applied=True)
+
+    @cached_property
+    def _namesakes(self) -> dict[int, int]:
+        """Removed nodes and the added ones that alone have the same label: a change of IRI."""
+        release = self.release
+        added = release.kinds["added"] & release.is_live
+        nodes = np.flatnonzero(added | release.kinds["removed"]).tolist()
+        groups: dict[tuple[bool, str], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for node, name in zip(
+            nodes, normalise_all([release.labels[n] for n in nodes]), strict=True
+        ):
+            groups[node < release.offset, name][int(added[node])].append(node)
+        return {old[0]: new[0] for old, new in groups.values() if len(old) == len(new) == 1}
+
+    def _successor(
+        self, old: Correspondence, one: int, two: int, confidence: float
+    ) -> Correspondence:
+        """`old` with new ends, its predicate and its metadata."""
+        entity1, entity2 = self._pair(one, two)
+        return replace(
+            old,
+            entity1=entity1,
+            entity2=entity2,
+            label1=self.release.labels[one],
+            label2=self.release.labels[two],
+            confidence=min(old.confidence, confidence),
+            explanation=None,
+        )
+
+    def _had_same_name(self, one: int, two: int) -> bool:
+        names = []
+        for diff, node in map(self.release.locate, (one, two)):
+            entity = diff.old_of_node[node]
+            start, stop = diff.old.name_starts[[entity, entity + 1]] if entity >= 0 else (0, 0)
+            names.append(set(normalise_all(diff.old.names.text[start:stop])))
+        return bool(names[0] & names[1])
+
+    def _unless_present(self, new: Correspondence | None) -> Correspondence | None:
+        return None if new and (new.entity1, new.entity2) in self.present else new
+
+    def _pair(self, one: int, two: int) -> Pair:
+        return self.release.iris[one], self.release.iris[two]
+
+
+def _statement(row: Correspondence) -> tuple[str, str, str, str | None]:
+    return row.entity1, row.entity2, row.relation, row.predicate
+
+
+def _means_same(correspondence: Correspondence) -> bool:
+    """Whether names can speak for or against it. Most cross-references are equivalences."""
+    return correspondence.relation in "=~" and correspondence.predicate != f"{SKOS}relatedMatch"

@@ -1,0 +1,130 @@
+"""One step of a history: both ontologies in both versions, and the old alignment between them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import block_diag, csr_array, eye_array
+
+from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.evolution.arrays import Mask, Nodes, adjacency, any_of, mask_of
+from ontoweld.evolution.diff import KINDS, Diff
+from ontoweld.ontology.model import Link
+
+Pair = tuple[str, str]
+
+_LINKS = (Link.PARENT, Link.PART_OF, Link.OTHER)
+
+
+def pairs_of(alignment: Alignment) -> set[Pair]:
+    """The pairs that an alignment asserts."""
+    return {(each.entity1, each.entity2) for each in alignment if not each.rejected}
+
+
+class Release:
+    """Numbers the nodes of both diffs as one graph: the source's, then the target's."""
+
+    def __init__(self, source: Diff, target: Diff, alignment: Alignment) -> None:
+        self.source, self.target, self.alignment = source, target, alignment
+        self.offset = len(source)
+        self.iris = source.iris + target.iris
+        self.labels = source.labels + target.labels
+        self.kinds = {kind: np.r_[source.kinds[kind], target.kinds[kind]] for kind in KINDS}
+        self.changed: Mask = np.r_[source.changed, target.changed]
+        self.was_live: Mask = np.r_[source.was_live, target.was_live]
+        self.is_live: Mask = np.r_[source.is_live, target.is_live]
+        self.old_links = {k: _joined(source.old_links(k), target.old_links(k)) for k in _LINKS}
+        self.new_links = {k: _joined(source.new_links(k), target.new_links(k)) for k in _LINKS}
+        self.asserted = [each for each in alignment if not each.rejected]
+        self.rejected = {(each.entity1, each.entity2) for each in alignment if each.rejected}
+        self.ends = self.nodes((each.entity1, each.entity2) for each in self.asserted)
+        """The two nodes of each asserted correspondence; -1 for an IRI in neither version."""
+        self.mapped = mask_of(self.ends[self.ends >= 0], len(self))
+
+    def __len__(self) -> int:
+        return len(self.iris)
+
+    def nodes(self, pairs: Iterable[Pair]) -> Nodes:
+        source, target = self.source.index, self.target.index
+        nodes = np.array(
+            [(source.get(one, -1), target.get(two, -1)) for one, two in pairs], np.intp
+        ).reshape(-1, 2)
+        nodes[nodes[:, 1] >= 0, 1] += self.offset
+        return nodes
+
+    def locate(self, node: int) -> tuple[Diff, int]:
+        """A node's diff, and its number there."""
+        return (self.source, node) if node < self.offset else (self.target, node - self.offset)
+
+    def labels_of(self, row: Correspondence) -> tuple[str, str]:
+        """The latest labels of its ends; for an end that neither version has, the row's own."""
+        one, two = self.source.index.get(row.entity1), self.target.index.get(row.entity2)
+        return (
+            row.label1 if one is None else self.source.labels[one],
+            row.label2 if two is None else self.target.labels[two],
+        )
+
+    @cached_property
+    def former_labels(self) -> list[str]:
+        """Each node's earliest label."""
+        labels = list(self.labels)
+        for node in np.flatnonzero(self.kinds["label"]).tolist():
+            diff, number = self.locate(node)
+            labels[node] = diff.old.labels[diff.old_of_node[number]]
+        return labels
+
+    def links(self, link: Link) -> csr_array:
+        """The links that either version has."""
+        return self.old_links[link] + self.new_links[link]
+
+    @cached_property
+    def parents(self) -> csr_array:
+        return self.links(Link.PARENT)
+
+    @cached_property
+    def successors(self) -> csr_array:
+        return _joined(self.source.successors, self.target.successors)
+
+    @cached_property
+    def family(self) -> csr_array:
+        """From each node to itself, its parents and its children, in either version."""
+        return csr_array(self.parents + self.parents.T + eye_array(len(self), dtype=np.bool_))
+
+    @cached_property
+    def partners(self) -> csr_array:
+        """The old alignment, in both directions."""
+        one, two = self.ends[(self.ends >= 0).all(axis=1)].T
+        return adjacency(np.r_[one, two], np.r_[two, one], len(self))
+
+    @cached_property
+    def retired(self) -> Mask:
+        """Live in the old version; removed or deprecated in the new one."""
+        return self.was_live & ~self.is_live
+
+    @cached_property
+    def renamed(self) -> Mask:
+        """Live in both versions, under other names."""
+        return (self.kinds["label"] | self.kinds["synonyms"]) & self.was_live & self.is_live
+
+    @cached_property
+    def fresh(self) -> Mask:
+        """Live under a name that the curators of the old alignment could not have seen."""
+        return self.renamed | (self.is_live & ~self.was_live)
+
+    @cached_property
+    def near(self) -> Nodes:
+        """The changed nodes that have a correspondence, or a parent or child with one."""
+        return np.flatnonzero(self.changed & any_of(self.family, self.mapped))
+
+    def touched(self, curated: Alignment) -> Mask:
+        """The ends of the correspondences that the next alignment adds or removes."""
+        ends = self.nodes(pairs_of(self.alignment) ^ pairs_of(curated))
+        return mask_of(ends[ends >= 0], len(self))
+
+    def needs_change(self, curated: Alignment) -> Mask:
+        """For each of `near`, whether it, a parent or a child is touched."""
+        return any_of(self.family, self.touched(curated))[self.near]
+
+
+def _joined(source: csr_array, target: csr_array) -> csr_array:
+    return csr_array(block_diag([source, target], format="csr"))

@@ -1,0 +1,68 @@
+"""What happened to a node, in words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontoweld.evolution.arrays import row
+from ontoweld.evolution.release import Release
+
+_MOST_LISTED = 5
+
+
+def listed(items: Sequence[str]) -> str:
+    """
+    >>> listed("abc"), listed("abcdefg")
+    ('a, b and c', 'a, b, c, d, e and 2 more')
+    """
+    shown = list(items[:_MOST_LISTED])
+    if len(items) > len(shown):
+        shown.append(f"{len(items) - len(shown)} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+class Wording:
+    def __init__(self, release: Release) -> None:
+        self.release = release
+        kinds = defaultdict(list)
+        for kind, mask in release.kinds.items():
+            for node in np.flatnonzero(mask).tolist():
+                kinds[node].append(kind)
+        self.kinds: dict[int, list[str]] = dict(kinds)
+        """The kinds of change of each node that has any."""
+
+    def name(self, node: int) -> str:
+        return f"“{self.release.labels[node]}”"
+
+    def summary(self, node: int) -> str:
+        """One sentence on what this release does to a node."""
+        kinds = self.kinds.get(node, [])
+        if not self.release.is_live[node]:
+            return self.fate(node)
+        if "added" in kinds:
+            return f"{self.name(node)} is new."
+        clauses = ["is no longer deprecated"] if "restored" in kinds else []
+        if "label" in kinds:
+            former = self.release.former_labels[node]
+            same = former == self.release.labels[node]
+            clauses.append("has other labels" if same else f"was renamed from “{former}”")
+        if parts := [kind for kind in ("synonyms", "definition", "parents") if kind in kinds]:
+            clauses.append(f"had its {listed(parts)} changed")
+        return f"{self.name(node)} {listed(clauses) or 'is unchanged'}."
+
+    def fate(self, node: int) -> str:
+        """One sentence on why a node is not live, and what follows it."""
+        kinds = self.kinds.get(node, [])
+        if "removed" in kinds:
+            fate = "was removed"
+        elif "added" in kinds:
+            fate = "was added as deprecated"
+        else:
+            fate = "was deprecated" if "deprecated" in kinds else "was deprecated already"
+        if successors := row(self.release.successors, node):
+            verb = "merged into" if "merged" in kinds else "replaced by"
+            fate += f" and is {verb} {listed([self.name(each) for each in successors])}"
+        else:
+            fate += ", with no successor"
+        return f"“{self.release.former_labels[node]}” {fate}."

@@ -1,0 +1,42 @@
+"""From logits on the validation steps to probabilities and a decision threshold."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from ontoweld.evolution.arrays import Mask
+from ontoweld.evolution.metrics import measure
+
+_THRESHOLDS = np.arange(2, 99) / 100
+_PRIOR_WEIGHT = 2.0  # keeps a few, or perfectly separated, changes from making the model certain
+
+
+def calibrate(
+    logits: Sequence[NDArray[Any]], labels: Sequence[Mask], prior: Sequence[float]
+) -> list[float]:
+    """Platt's slope and intercept. A step weighs the root of its size, as its changes correlate."""
+    x, y = np.concatenate(logits).astype(np.float64), np.concatenate(labels)
+    weights = np.concatenate([np.full(len(each), len(each) ** -0.5) for each in labels])
+    weights /= weights.mean()
+
+    def loss(line: NDArray[np.float64]) -> float:
+        errors = np.logaddexp(0, np.where(y, -1, 1) * (line[0] * x + line[1]))
+        return float(weights @ errors + _PRIOR_WEIGHT * ((line - prior) ** 2).sum())
+
+    # A positive slope keeps the ranking.
+    found = minimize(loss, prior, bounds=[(0.1, None), (None, None)])
+    return [round(float(value), 4) for value in found.x]
+
+
+def choose_threshold(
+    probabilities: Sequence[NDArray[Any]], labels: Sequence[Mask], weights: NDArray[Any]
+) -> float:
+    """The threshold with the best weighted mean F1; the middle one of several."""
+    steps = list(zip(probabilities, labels, strict=True))
+    f1 = np.array([[measure(p, y, threshold).f1 for p, y in steps] for threshold in _THRESHOLDS])
+    means = f1 @ weights
+    best = _THRESHOLDS[means == means.max()]
+    return float(best[len(best) // 2])

@@ -1,0 +1,128 @@
+"""Train the change predictor in each way that docs/changes.md reports, and print its tables.
+
+    python benchmarks/changes.py DATA/history --work /tmp/changes
+    python benchmarks/changes.py DATA/history --work /tmp/changes --validation --only full \\
+        --set members=1 --set dropout=0.3
+
+With --validation the last steps are never read, and the steps before them take their place.
+"""
+
+import argparse
+import logging
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+from ontoweld.api import Engine
+from ontoweld.evaluation.history import evaluate_history, figure
+from ontoweld.evolution.history import is_history, steps_of
+from ontoweld.evolution.metrics import Metrics, measure
+from ontoweld.evolution.predictor import Predictor
+from ontoweld.inference.worker import Worker
+from ontoweld.matching import Matcher
+from ontoweld.settings import Settings
+from ontoweld.training.changes import Config, train
+from ontoweld.training.changes.examples import examples_of
+from ontoweld.training.changes.run import progress_bar
+from ontoweld.training.changes.split import relatives
+
+VARIANTS = {
+    "full": "Full model",
+    "unseen": "Without its own earlier steps",
+    "no-layers": "Without graph layers",
+    "node-only": "Node features alone",
+}
+ABLATIONS = {"full": {}, "no-layers": {"layers": 0}, "node-only": {"layers": 0, "pooling": False}}
+
+
+def compare(histories: list[Path], config: Config, only: list[str], settings: Settings) -> None:
+    """Train each variant anew, and measure it on the first held-out step of each history."""
+    steps = {folder: steps_of(folder) for folder in histories}
+    results: dict[str, dict[Path, Metrics]] = {variant: {} for variant in only}
+    with closing(Worker(settings.device)) as worker:
+        matcher = Matcher.load(worker, settings.models)
+        tested = [steps[folder][-config.hold_out] for folder in histories]
+        with progress_bar() as progress:
+            built = examples_of(tested, matcher, settings, config.work, progress)
+        examples = dict(zip(histories, built, strict=True))
+
+        def run(variant: str, changes: dict[str, object], on: list[Path]) -> None:
+            started = time.process_time()
+            with tempfile.TemporaryDirectory() as output:
+                train(histories, Path(output), config.model_copy(update=changes), settings)
+                predictor = Predictor.load(worker, Path(output))
+            for folder in on:
+                example = examples[folder]
+                found, _ = predictor.predict(example.graph, example.changes)
+                results[variant][folder] = measure(found, example.labels, predictor.threshold)
+            logging.info("%s %s: %.0f CPU s", variant, changes, time.process_time() - started)
+
+        for variant in only:
+            if variant in ABLATIONS:
+                run(variant, ABLATIONS[variant], histories)
+                continue
+            groups: dict[frozenset[Path], list[Path]] = {}
+            for folder in histories:
+                groups.setdefault(frozenset(relatives(steps, [folder.name])), []).append(folder)
+            for group in groups.values():
+                run(variant, {"leave_out": (group[0].name,)}, group)
+
+    rows = []
+    for folder, example in examples.items():
+        found = [results[variant][folder] for variant in only]
+        cells = [f"{figure(each.average_precision)} ({each.f1:.2f})" for each in found]
+        rows.append([example.name, found[0].changes, found[0].positives, *cells])
+    print("Average precision (F1) of models trained by this run\n")
+    table(["Step", "Changes", "Positives", *(VARIANTS[variant] for variant in only)], rows)
+
+
+def installed(histories: list[Path], step: int, settings: Settings) -> None:
+    """The six metrics and the proposals of the weights that the service would load."""
+    with closing(Engine(settings)) as engine:
+        results = [evaluate_history(folder, engine, step=step) for folder in histories]
+    six = ("f1", "accuracy", "precision", "recall", "roc_auc", "average_precision")
+    print("The installed weights\n")
+    table(
+        ["Step", "F1", "Accuracy", "Precision", "Recall", "ROC AUC", "Average precision"],
+        [[r.step, *(figure(getattr(r.metrics, name)) for name in six)] for r in results],
+    )
+    print("Proposals: precision / recall (pairs proposed)\n")
+    rows = [
+        [r.step, *(f"{figure(e.precision)} / {figure(e.recall)} ({e.proposed})" for e in edits)]
+        for r in results
+        for edits in [r.edits.values()]
+    ]
+    table(["Step", *(name.capitalize() for name in results[0].edits)], rows)
+
+
+def table(header: list[str], rows: list[list[object]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(map(str, row)), "|")
+    print(flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path, help="the folder that holds the histories")
+    parser.add_argument("--work", type=Path, required=True, help="where to keep the graphs")
+    parser.add_argument("--validation", action="store_true", help="use second-to-last steps")
+    parser.add_argument("--only", action="append", choices=[*VARIANTS, "installed"])
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
+    args = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+
+    histories = sorted(each.resolve() for each in args.folder.iterdir() if is_history(each))
+    config = Config.parse(args.set, hold_out=1 + args.validation, work=args.work)
+    # The installed weights have learnt from the second-to-last steps.
+    only = args.only or [*VARIANTS, *([] if args.validation else ["installed"])]
+    if "installed" in only:
+        installed(histories, -config.hold_out, Settings())
+    if variants := [variant for variant in only if variant in VARIANTS]:
+        compare(histories, config, variants, Settings())
+
+
+if __name__ == "__main__":
+    main()

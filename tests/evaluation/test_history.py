@@ -1,0 +1,37 @@
+from contextlib import closing
+
+import pytest
+from rich.console import Console
+from tests.evolution.samples import S, T
+from tests.training.changes.histories import write_history
+
+from ontoweld.api import Engine
+from ontoweld.evaluation.history import Edits, evaluate_history
+from ontoweld.settings import Settings
+
+
+@pytest.fixture(scope="module")
+def result(tmp_path_factory):
+    """The curators follow six replacements, and add a pair that nothing foretells."""
+    history = write_history(tmp_path_factory.mktemp("histories") / "[tools]", snapshots=2)
+    with (history / "2021-01-01" / "alignment.ttl").open("a") as file:
+        file.write(f"\n<{S}elsewhere> skos:exactMatch <{T}elsewhere> .")
+    with closing(Engine(Settings())) as engine:
+        return evaluate_history(history, engine)
+
+
+def test_proposals_are_set_against_the_curators_edits(result):
+    assert result.edits["added"] == Edits(proposed=6, curated=7, agreed=6)
+    assert result.edits["removed"] == Edits(proposed=6, curated=6, agreed=6)
+    assert result.to_dict()["edits"]["all"]["recall"] == 12 / 13
+
+
+def test_the_six_metrics_are_printed(result):
+    console = Console(width=120)
+    with console.capture() as capture:
+        console.print(result)
+    text = capture.get()
+    assert "[tools]/2021-01-01: 24 changes near the alignment, of which 6 led to an edit" in text
+    assert all(
+        name in text for name in ("F1", "Accuracy", "Recall", "ROC AUC", "Average precision")
+    )

@@ -1,0 +1,143 @@
+"""The whole pipeline, with the bundled weights."""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from ontoweld import matching
+from ontoweld.alignment.orientation import reverse
+from ontoweld.errors import ModelError
+from ontoweld.evolution.predict import predict
+from ontoweld.evolution.predictor import Predictor
+from ontoweld.inference import weights
+from ontoweld.inference.worker import Worker
+from ontoweld.options import Options
+from tests.evolution.samples import S, T, aligned, dead, onto, pair, short
+
+TARGET = onto(T, "bicycle saddle pedal kickstand")
+PART = {"parents": "bicycle"}
+OLD = onto(S, "bicycle garage", seat=PART, pedal=PART)
+NEW = onto(
+    S,
+    "bicycle",
+    garage={"label": "shed"},
+    seat=dead("saddle"),
+    saddle=PART,
+    pedal=PART | {"definition": "A lever for the foot.", "synonyms": ["treadle"]},
+    kickstand=PART,
+)
+ROWS = "bicycle=bicycle", "seat=saddle", "pedal=pedal"
+
+
+@pytest.fixture(scope="module")
+def worker():
+    with closing(Worker()) as worker:
+        yield worker
+
+
+@pytest.fixture(scope="module")
+def run(worker):
+    matcher, bundled = matching.Matcher.load(worker), Predictor.load(worker)
+
+    def run(old=OLD, new=NEW, rows=ROWS, predictor=bundled, **options):
+        encoded = matching.encode(new, matcher), matching.encode(TARGET, matcher)
+        given = aligned(*rows)
+        return predict(old, TARGET, *encoded, given, matcher, predictor, Options(**options))
+
+    return run
+
+
+def test_changes_near_the_alignment_are_ranked_and_the_rest_listed(run):
+    report = run()
+    found = {change.label: change for change in report.changes}
+    assert sorted(found) == ["kickstand", "pedal", "saddle", "seat"]
+    assert found["seat"].needs_change
+    assert found["seat"].probability > found["pedal"].probability
+    probabilities = [change.probability for change in report.changes]
+    assert probabilities == sorted(probabilities, reverse=True)
+    assert [(each.label, each.kinds) for each in report.other_changes] == [("shed", ["label"])]
+
+
+def test_the_alignment_is_repaired_and_extended(run):
+    report = run()
+    assert [short(row) for row in report.adapted] == [
+        "bicycle=bicycle",
+        "saddle=saddle",
+        "pedal=pedal",
+        "kickstand=kickstand",
+    ]
+    assert report.newly_broken == 1
+
+
+def test_json_has_old_against_new_and_all_that_a_review_needs(run):
+    document = json.loads(run().to_json())
+    seat = next(change for change in document["changes"] if change["entity"] == S + "seat")
+    assert (seat["side"], seat["kinds"]) == ("source", ["deprecated", "replaced", "parents"])
+    assert seat["old"]["parents"] == [{"entity": S + "bicycle", "label": "bicycle"}]
+    assert seat["new"]["successors"] == [{"entity": S + "saddle", "label": "saddle"}]
+    assert [row["label2"] for row in seat["correspondences"]] == ["saddle", "bicycle"]
+    assert seat["reason"].startswith(
+        "“seat” was deprecated and is replaced by “saddle”. It has a correspondence."
+    )
+    first = document["proposals"][0]
+    assert (first["action"], first["entity1"], first["applied"]) == ("replace", S + "saddle", True)
+    assert (first["old"]["entity1"], first["old"]["label1"]) == (S + "seat", "seat")
+    assert document["summary"]["proposals"] == {"replace": 1, "remove": 0, "review": 0, "add": 1}
+    assert document["newSource"]["deprecated"] == 1
+
+
+def test_identical_versions_give_no_changes(run):
+    report = run(new=onto(S, "garage bicycle", pedal=PART, seat=PART))
+    assert (report.changes, report.other_changes, report.proposals) == ([], [], [])
+    assert list(report.adapted) == list(aligned(*ROWS))
+
+
+def test_an_alignment_given_the_wrong_way_round_gives_the_same_changes(run):
+    report = run(rows=[reverse(pair(row)) for row in ROWS])
+    assert report.changes == run().changes
+    assert "turned round" in report.warnings[0]
+
+
+def test_loose_links_are_predicted_on_like_equivalences(run):
+    report = run(rows=[pair(row, relation="~") for row in ROWS])
+    assert [each.probability for each in report.changes] == [c.probability for c in run().changes]
+
+
+def test_a_rejected_pair_is_not_proposed(run):
+    report = run(rows=[*ROWS, pair("kickstand=kickstand", rejected=True)])
+    assert [proposal.action for proposal in report.proposals] == ["replace"]
+
+
+def test_the_background_lexicon_is_never_used(run, monkeypatch):
+    asked, score = [], matching.score
+
+    def watched(source, target, matcher, options, **others):
+        asked.append(options.background)
+        return score(source, target, matcher, options, **others)
+
+    monkeypatch.setattr(matching, "score", watched)
+    run(background=True)
+    assert asked == [False]
+
+
+def test_an_empty_alignment_and_a_foreign_release_are_warned_of(run):
+    report = run(new=onto(S, "teapot"), rows=[])
+    assert [warning[:36] for warning in report.warnings] == [
+        "newSource lacks 4 of the 4 entities ",
+        "the alignment asserts no corresponde",
+    ]
+
+
+def test_a_parent_of_thousands_lists_only_some_of_their_correspondences(run):
+    parts = {f"part{i}": PART for i in range(2000)}
+    old, new = onto(S, "bicycle", **parts), onto(S, bicycle={"label": "bike"}, **parts)
+    (change,) = run(old, new, [f"{name}=pedal" for name in parts]).changes
+    assert (len(change.correspondences), change.correspondence_count) == (10, 2000)
+
+
+def test_weights_for_other_features_are_refused(run, worker):
+    arrays, config = weights.load("changes")
+    other = Predictor(worker, arrays, config | {"features": config["features"][::-1]})
+    with pytest.raises(ModelError, match="trained on other features"):
+        run(predictor=other)
