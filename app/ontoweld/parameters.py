@@ -1,6 +1,7 @@
 """MELT's `parameters` file and our own short keys, as `Options`."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any, get_origin
 
@@ -13,6 +14,7 @@ from ontoweld.options import Options
 MELT = "http://oaei.ontologymatching.org/"
 MAX_BYTES = 1 << 20
 
+_MELT_KEY = re.compile("^matching|^nonMatching|Language$")
 _FIELDS = {name.replace("_", ""): name for name in Options.model_fields}
 
 
@@ -35,6 +37,14 @@ def read_options(
         if document and name not in given:
             raise InputError(f"{name} {cause}", document.field) from None
         raise InputError(cause, name) from None
+
+
+def write_options(options: Options) -> bytes:
+    """A `parameters` file with the options that were set, under MELT's keys where it has them."""
+    values = options.model_dump(by_alias=True, exclude_unset=True)
+    return json.dumps(
+        {(MELT + key if _MELT_KEY.search(key) else key): value for key, value in values.items()}
+    ).encode()
 
 
 def option_name(key: str) -> str | None:

@@ -1,6 +1,6 @@
 """Correspondences, their formats, and scoring against a reference."""
 
-from ontoweld.alignment.formats import MEDIA_TYPES, Format, read, without_report, write
+from ontoweld.alignment.formats import MEDIA_TYPES, Format, read, warnings_in, without_report, write
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.orientation import orient
 
@@ -11,6 +11,7 @@ __all__ = [
     "Format",
     "orient",
     "read",
+    "warnings_in",
     "without_report",
     "write",
 ]

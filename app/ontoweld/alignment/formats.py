@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from importlib import import_module
+from types import ModuleType
 from typing import Literal
 
 from ontoweld import compression, tables
@@ -31,10 +32,22 @@ _TURTLE = re.compile(
 
 def write(alignment: Alignment, format: Format = "alignment") -> bytes:
     """The same alignment always gives the same bytes, in UTF-8."""
+    alignment = replace(alignment, warnings=warnings_in(alignment, format))
+    text: str = _module(format).write(alignment)
+    return text.encode(errors="backslashreplace")
+
+
+def warnings_in(alignment: Alignment, format: str) -> tuple[str, ...]:
+    """The alignment's warnings, and those about what this format can't hold."""
+    module = _module(format)
+    caveats = module.caveats(alignment) if hasattr(module, "caveats") else ()
+    return tuple(dict.fromkeys([*alignment.warnings, *caveats]))
+
+
+def _module(format: str) -> ModuleType:
     if format not in _MODULES:
         raise InputError(f"{format!r} is none of {', '.join(_MODULES)}", "format")
-    text: str = import_module(f"{__package__}.{_MODULES[format]}_format").write(alignment)
-    return text.encode(errors="backslashreplace")
+    return import_module(f"{__package__}.{_MODULES[format]}_format")
 
 
 def read(document: Document, settings: Settings | None = None, *, report: bool = True) -> Alignment:

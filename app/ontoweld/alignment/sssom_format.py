@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -59,7 +59,7 @@ TOOL = "ontoweld"
 
 _FORMULA = re.compile(r"'*[ \n]*[=+@\t\r-]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
-_PLAIN_CURIE = re.compile(r"[!#-;=?-Z_a-z~]*")
+_ODD = re.compile(r"[^!#-;=?-Z_a-z~]")
 _MENTIONED_PREFIX = re.compile(r"(?<![\w.-])([\w.-]+):(?!//)")
 
 
@@ -92,7 +92,6 @@ def write(alignment: Alignment) -> str:
     writer.writerows([row.get(column, "") for column in columns + others] for row in rows)
     body = table.getvalue()
 
-    alignment = replace(alignment, warnings=_warnings(alignment, rows))
     extensions = {name: OWN + EXTENSIONS[name] for name in columns if name in EXTENSIONS}
     extensions |= {name: key if _is_iri(key) else None for key, name in names.items()}
     texts = {value for row in (*alignment, *alignment.asides) for value in row.metadata.values()}
@@ -157,25 +156,19 @@ def _is_iri(key: str) -> bool:
     return "://" in key or key.startswith("urn:")
 
 
-def _warnings(alignment: Alignment, rows: list[dict[str, str]]) -> tuple[str, ...]:
-    warnings = list(alignment.warnings)
-    odd = [
-        curie
-        for row in rows
-        for curie in (row["subject_id"], row["object_id"])
-        if not _PLAIN_CURIE.fullmatch(curie)
-    ]
-    if odd:
-        warnings.append(
+def caveats(alignment: Alignment) -> Iterator[str]:
+    ends = (iri for row in alignment for iri in (row.entity1, row.entity2))
+    short = Abbreviator(alignment.prefixes)
+    if odd := [iri for iri in ends if _ODD.search(iri) and _ODD.search(short(iri))]:
+        yield (
             f"{len(odd)} identifiers, such as {odd[0]}, hold characters for which some SSSOM "
             "tools drop the row; they are written unchanged"
         )
     if alignment.candidates:
-        warnings.append(
+        yield (
             f"SSSOM has no place for the {len(alignment.candidates)} candidates; "
             "the other formats list them"
         )
-    return tuple(dict.fromkeys(warnings))
 
 
 def _header(

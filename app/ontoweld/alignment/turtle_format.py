@@ -5,7 +5,6 @@ import re
 from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from ontoweld.alignment import records
@@ -24,11 +23,12 @@ _AXIOM = {
 _string = json.encoder.encode_basestring  # JSON's escapes are among Turtle's
 
 
-def write(alignment: Alignment) -> str:
+def caveats(alignment: Alignment) -> Iterator[str]:
     if odd := sum(bool(_NOT_IN_IRI.search(row.entity1 + row.entity2)) for row in alignment):
-        warning = f"{odd} correspondences have an invalid IRI, which strict parsers will refuse"
-        if warning not in alignment.warnings:
-            alignment = replace(alignment, warnings=(*alignment.warnings, warning))
+        yield f"{odd} correspondences have an invalid IRI, which strict Turtle parsers will refuse"
+
+
+def write(alignment: Alignment) -> str:
     header = ["[] a owl:Ontology"]
     for key, value in records.to_header(alignment).items():
         header.append(f"ow:{key} {_string(records.to_json(value))}")

@@ -1,0 +1,86 @@
+"""The list of pairs that a batch works through."""
+
+import re
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from ontoweld import tables
+from ontoweld.documents import Document
+from ontoweld.errors import ParseError
+
+_COLUMNS = {"source": "source", "target": "target", "name": "name", "inputalignment": "known"}
+_URL = re.compile(r"file:|[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_NAME = re.compile(r"\w[\w .+-]{0,150}")
+
+
+@dataclass(frozen=True)
+class Pair:
+    name: str
+    """The stem of its result's file."""
+    source: str
+    target: str
+    input_alignment: str | None = None
+
+    @property
+    def locations(self) -> dict[str, str]:
+        fields = {"source": self.source, "target": self.target}
+        return fields | ({"inputAlignment": self.input_alignment} if self.input_alignment else {})
+
+
+def read_pairs(document: Document, folder: Path) -> list[Pair]:
+    """A table of source, target and perhaps name and inputAlignment. Paths start from `folder`."""
+    field = document.field
+    with document.open() as file:
+        text = tables.decode(file.read(), field)
+    rows = [row for row in tables.rows(text, field) if not row.cells[0].startswith("#")]
+    if all(len(row.cells) == 1 for row in rows):
+        rows = [tables.Row(line, cells[0].split()) for line, cells in rows]
+
+    columns = list(_COLUMNS.values())
+    for at, (_, cells) in enumerate(rows):
+        names = [_COLUMNS.get(re.sub(r"[\s_-]", "", cell.lower()), "") for cell in cells]
+        if "source" in names and "target" in names:
+            columns, rows = names, [row for row in rows[at + 1 :] if row.cells != cells]
+            break
+
+    pairs: dict[str, Pair] = {}
+    for line, cells in rows:
+        values = dict(zip(columns, cells, strict=False))
+        if not (values.get("source") and values.get("target")) or len(cells) > len(columns):
+            cause = "expected a source and a target, and at most a name and an inputAlignment"
+            raise ParseError(cause, field, line)
+        source, target, known = values["source"], values["target"], values.get("known", "")
+        name = values.get("name") or _default_name(source, target, known)
+        if not _NAME.fullmatch(name):
+            cause = f"the name {name!r:.60} may hold only letters, digits, spaces and . + - _"
+            raise ParseError(cause, field, line)
+        pair = Pair(
+            name,
+            _locate(source, folder),
+            _locate(target, folder),
+            _locate(known, folder) if known else None,
+        )
+        # Some file systems ignore case.
+        if pairs.setdefault(name.lower(), pair) != pair:
+            raise ParseError(f"another pair is also named {name}", field, line)
+    if not pairs:
+        raise ParseError("the list has no pairs", field)
+    return list(pairs.values())
+
+
+def _locate(location: str, folder: Path) -> str:
+    if _URL.match(location) or location.startswith("~"):
+        return location
+    return str(folder / location)
+
+
+def _default_name(source: str, target: str, known: str) -> str:
+    """The digest tells apart files that have the same name in different folders."""
+    digest = sha256("\n".join([source, target, known]).encode()).hexdigest()[:8]
+    return f"{_stem(source)}--{_stem(target)}-{digest}"
+
+
+def _stem(location: str) -> str:
+    last = re.split(r"[/\\@]", location.partition("?")[0].rstrip("/"))[-1]
+    return re.sub(r"[^\w-]+", "_", last.partition(".")[0])[:40].lstrip("-") or "ontology"

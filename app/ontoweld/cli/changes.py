@@ -1,0 +1,139 @@
+"""`ontoweld changes`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ontoweld.cli import flags
+from ontoweld.cli.output import (
+    console,
+    counted,
+    emit,
+    printable,
+    say,
+    say_read,
+    say_warnings,
+    stages,
+)
+from ontoweld.progress import CHANGE_STAGES, stage
+
+if TYPE_CHECKING:
+    from ontoweld.evolution.report import ChangeReport
+
+BROKEN_STATUS = 3
+SHOWN_ROWS = 15
+
+
+@flags.with_options(
+    only=("threshold", "source_language", "target_language", "label_properties", "follow_imports")
+)
+def changes(
+    source: flags.Source,
+    target: flags.Target,
+    alignment: Annotated[
+        str, typer.Argument(metavar="ALIGNMENT", help="The alignment of SOURCE and TARGET.")
+    ],
+    new_source: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The source's new release.")
+    ] = None,
+    new_target: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The target's new release.")
+    ] = None,
+    output: flags.Output = None,
+    format: flags.Format = None,
+    fail_on_broken: Annotated[
+        bool,
+        typer.Option(
+            "--fail-on-broken",
+            help=f"Exit with {BROKEN_STATUS} if the release breaks a correspondence.",
+        ),
+    ] = False,
+    parameters: flags.Parameters = None,
+    *,
+    overrides: flags.Overrides,
+) -> None:
+    """In JSON, the result is the report; in another format, it is the adapted alignment."""
+    if new_source is None and new_target is None:
+        raise typer.BadParameter("give --new-source, --new-target, or both")
+    # On a terminal, a report that nobody asked for would bury the summary.
+    wanted = bool(output or format) or not sys.stdout.isatty()
+    format = flags.choose_format(format, output, "json")
+    with flags.open_inputs() as inputs, stages(CHANGE_STAGES):
+        with stage("fetch"):
+            options = inputs.options(parameters, overrides)
+            old = (
+                inputs.required(source, "source"),
+                inputs.required(target, "target"),
+                inputs.required(alignment, "alignment"),
+            )
+            new = inputs.optional(new_source, "newSource"), inputs.optional(new_target, "newTarget")
+        output = inputs.checked(output)
+        from ontoweld.alignment import write
+        from ontoweld.api import Engine
+
+        with Engine(inputs.settings) as engine:
+            report = engine.predict_changes(
+                *old, new_source=new[0], new_target=new[1], options=options, fetcher=inputs.fetcher
+            )
+        with stage("write"):
+            data = report.to_json() + b"\n" if format == "json" else write(report.adapted, format)
+    if wanted:
+        emit(data, output)
+    _summarise(report)
+    if fail_on_broken and report.newly_broken:
+        raise typer.Exit(BROKEN_STATUS)
+
+
+def _summarise(report: "ChangeReport") -> None:
+    for field, read in report.read.items():
+        say_read(field, read)
+    say_warnings(report.warnings)
+    summary = report.summary
+    kinds = summary["kinds"]
+    _table(
+        ["Change", "Source", "Target"],
+        [
+            [kind, *(f"{kinds[side].get(kind, 0):,}" for side in ("source", "target"))]
+            for kind in sorted({*kinds["source"], *kinds["target"]})
+        ],
+    )
+    _table(
+        ["Probability", "Side", "Entity", "Changes"],
+        [
+            [f"{each.probability:.2f}", each.side, each.label, ", ".join(each.kinds)]
+            for each in report.changes
+            if each.needs_change
+        ],
+    )
+    _table(
+        ["Proposal", "Source", "Target", "Reason"],
+        [
+            [
+                each.action,
+                each.subject.label1 or each.entity1,
+                each.subject.label2 or each.entity2,
+                each.reason,
+            ]
+            for each in report.proposals
+        ],
+    )
+    say(
+        f"changed entities: {summary['changed']:,}, of which {summary['near']:,} near the "
+        f"alignment and {summary['needs_change']:,} likely to need an edit"
+    )
+    say("proposals: " + ", ".join(f"{n:,} {action}" for action, n in summary["proposals"].items()))
+    say(
+        f"newly broken: {report.newly_broken:,} of {counted(report.correspondences, 'correspondence')}"
+    )
+
+
+def _table(columns: list[str], rows: list[list[str]]) -> None:
+    from rich.table import Table
+
+    if rows:
+        more = f"and {len(rows) - SHOWN_ROWS:,} more in the JSON" if rows[SHOWN_ROWS:] else None
+        table = Table(*columns, caption=more)
+        for row in rows[:SHOWN_ROWS]:
+            table.add_row(*map(printable, row))
+        console().print(table)

@@ -1,0 +1,132 @@
+"""`ontoweld evaluate`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ontoweld.cli import flags
+from ontoweld.cli.output import bar, counted, printable, say
+from ontoweld.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from ontoweld.alignment.scoring import Counts, Rates
+    from ontoweld.api import Engine
+    from ontoweld.evaluation.tracks import Case, Scores, TrackResult
+    from ontoweld.options import Options
+
+
+@flags.with_options()
+def evaluate(
+    folders: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FOLDER...", exists=True, file_okay=False, help="Tracks, cases or histories."
+        ),
+    ],
+    url: flags.Url = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+    parameters: flags.Parameters = None,
+    *,
+    overrides: flags.Overrides,
+) -> None:
+    """A case is a folder with source.*, target.* and reference.*. A history has dated folders."""
+    from ontoweld.api import Engine
+    from ontoweld.evaluation.history import is_history
+
+    histories = [is_history(folder) for folder in folders]
+    if any(histories) and (url or not all(histories)):
+        raise InputError("histories are evaluated on their own, without tracks or --url")
+    # With a cache, the time of a case would depend on the cases before it.
+    with flags.open_inputs(cache_bytes=0) as inputs, Engine(inputs.settings) as engine:
+        options = inputs.options(parameters, overrides)
+        if any(histories):
+            _histories(folders, engine, options, as_json)
+        else:
+            _tracks(folders, engine, options, url, as_json)
+
+
+def _histories(folders: list[Path], engine: "Engine", options: "Options", as_json: bool) -> None:
+    from ontoweld.evaluation.history import evaluate_history
+
+    results = []
+    with bar(len(folders)) as show:
+        for folder in folders:
+            show(folder.name, len(results))
+            results.append(evaluate_history(folder, engine, options))
+    if as_json:
+        typer.echo(json.dumps({"histories": [result.to_dict() for result in results]}, indent=2))
+    else:
+        _print(*results)
+
+
+def _tracks(
+    folders: list[Path], engine: "Engine", options: "Options", url: str | None, as_json: bool
+) -> None:
+    from ontoweld.client import Client
+    from ontoweld.evaluation.tracks import evaluate_cases, find_cases
+
+    cases, client = find_cases(*folders), Client(url, engine.settings) if url else None
+    with bar(len(cases)) as show:
+
+        def shown() -> Iterator["Case"]:
+            for done, case in enumerate(cases):
+                show(case.name, done)
+                yield case
+
+        result = evaluate_cases(shown(), engine, options.model_dump(exclude_unset=True), client)
+    if as_json:
+        typer.echo(json.dumps(result.to_dict(), indent=2))
+    elif result.cases:
+        _print(_table(result))
+    for name, error in result.failures:
+        say(f"error: {name}: {error}")
+    if result.failures:
+        say(
+            f"{len(result.failures)} of {counted(len(cases), 'case')} failed; no average counts them"
+        )
+        raise typer.Exit(1)
+
+
+def _table(result: "TrackResult") -> "RenderableType":
+    from rich import box
+    from rich.table import Column, Table
+
+    headings = ("Precision", "Recall", "F1", "Recall+", "Seconds")
+    table = Table(
+        Column("Case", overflow="fold"),
+        *(Column(heading, justify="right") for heading in headings),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+    )
+
+    def add(name: str, scores: "Scores") -> None:
+        hard = scores.non_trivial
+        recall = f"{hard.recall:.3f}" if hard.correct + hard.missed else "-"
+        table.add_row(printable(name), *_rates(scores.counts), recall, f"{scores.seconds:.2f}")
+
+    for name, scores in result.cases:
+        add(name, scores)
+    table.add_section()
+    add("micro", result.micro)
+    for kind, counts in result.micro.kinds.items():
+        table.add_row(f"  {kind}", *_rates(counts))
+    table.add_row("macro", *_rates(result.macro), f"{result.macro_non_trivial_recall:.3f}")
+    return table
+
+
+def _rates(rates: "Counts | Rates") -> list[str]:
+    return [f"{value:.3f}" for value in (rates.precision, rates.recall, rates.f1)]
+
+
+def _print(*tables: "RenderableType") -> None:
+    from rich.console import Console
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 160  # a line for each case, whatever its name
+    console.print(*tables)

@@ -1,0 +1,130 @@
+"""What commands print. Results go to stdout or a file, and everything else to stderr."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ontoweld.progress import Run
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from ontoweld.alignment.model import Alignment
+    from ontoweld.ontology.model import Summary
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+_PLURALS = {"class": "classes", "property": "properties"}
+
+
+def printable(text: str) -> str:
+    """Text from a file can't move the cursor or begin a line of its own."""
+    return _CONTROL.sub(" ", text)
+
+
+def say(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+@cache
+def console() -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=True, markup=False, emoji=False, highlight=False)
+
+
+def emit(data: bytes, path: Path | None) -> None:
+    if path is None:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    else:
+        from ontoweld.files import write_atomically
+
+        write_atomically(path, data)
+
+
+@contextmanager
+def bar(total: int | None) -> Iterator[Callable[[str, int], None]]:
+    """A progress bar if stderr is a terminal. Call what it gives with a text and the steps done."""
+    if not sys.stderr.isatty():
+        yield lambda text, done: None
+        return
+    with _progress() as progress:
+        task = progress.add_task("starting", total=total)
+        yield lambda text, done: progress.update(task, description=printable(text), completed=done)
+
+
+def _progress() -> "Progress":
+    from rich import progress
+
+    return progress.Progress(
+        progress.TextColumn("{task.description:<12}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        console=console(),
+        transient=True,
+        redirect_stdout=False,
+    )
+
+
+@contextmanager
+def stages(names: Sequence[str]) -> Iterator[None]:
+    """A progress bar that follows the stages of the work inside."""
+    with bar(len(names)) as show:
+        done = 0
+
+        def advance(name: str) -> None:
+            nonlocal done
+            done = max(done, names.index(name) if name in names else 0)
+            show(name, done)
+
+        with Run(on_stage=advance):
+            yield
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "class"), counted(1200, "data property")
+    ('1 class', '1,200 data properties')
+    """
+    last = noun.rpartition(" ")[2]
+    plural = noun.removesuffix(last) + _PLURALS.get(last, f"{last}s")
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def say_read(field: str, summary: "Summary") -> None:
+    facts = [counted(count, kind.replace("_", " ")) for kind, count in summary.counts.items()]
+    if summary.deprecated:
+        facts.append(f"{summary.deprecated:,} deprecated")
+    languages = ", ".join(summary.languages) or "not stated"
+    say(
+        f"{field} ({summary.syntax}): {', '.join(facts)}; "
+        f"{int(summary.labelled * 100 + 1e-6)}% labelled; languages: {languages}"
+    )
+    say_warnings(f"{field}: {warning}" for warning in summary.warnings)
+
+
+def say_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"warning: {warning}")
+
+
+def say_alignment(alignment: "Alignment", format: str) -> None:
+    from ontoweld.alignment import warnings_in
+
+    for field, summary in (("source", alignment.source), ("target", alignment.target)):
+        if summary:
+            say_read(field, summary)
+    say_warnings(warnings_in(alignment, format))
+    shares = {
+        "known": sum(row.known for row in alignment),
+        "in conflict": sum(bool(row.conflict) for row in alignment),
+        "rejected": sum(row.rejected for row in alignment),
+    }
+    details = ", ".join(f"{count:,} {what}" for what, count in shares.items() if count)
+    say(counted(len(alignment), "correspondence") + (f" ({details})" if details else ""))

@@ -1,0 +1,1 @@
+"""Measuring the matcher on tracks, and change prediction on histories."""

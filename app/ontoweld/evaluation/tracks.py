@@ -1,0 +1,217 @@
+"""A matcher's scores on tracks in MELT's local layout."""
+
+import re
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ontoweld import alignment as alignments
+from ontoweld import ontology as ontologies
+from ontoweld.alignment.model import Alignment
+from ontoweld.alignment.scoring import Cell, Counts, Rates, judge, macro_average
+from ontoweld.api import Engine
+from ontoweld.documents import Document
+from ontoweld.errors import InputError, ModelError, OntoweldError
+from ontoweld.fetch import Fetcher
+from ontoweld.ontology.model import Kind, Ontology
+from ontoweld.options import Options
+from ontoweld.parameters import read_options
+
+if TYPE_CHECKING:
+    from ontoweld.client import Client
+
+GROUPS = ("classes", "properties", "instances", "unknown")
+_GROUP_OF = {Kind.CLASS: "classes", Kind.CONCEPT: "classes", Kind.INDIVIDUAL: "instances"}
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+
+@dataclass(frozen=True)
+class Case:
+    """A folder with `source.*`, `target.*` and `reference.*`."""
+
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return f"{self.folder.parent.name}/{self.folder.name}"
+
+    @property
+    def partial(self) -> bool:
+        return any((folder / "PARTIAL").exists() for folder in (self.folder, self.folder.parent))
+
+    def optional(self, stem: str) -> Document | None:
+        paths = sorted(self.folder.glob(f"{stem}.*"))
+        if len(paths) > 1:
+            raise InputError(f"there are several: {', '.join(p.name for p in paths)}", stem)
+        return Document(stem, paths[0]) if paths else None
+
+    def required(self, stem: str) -> Document:
+        if (document := self.optional(stem)) is None:
+            raise InputError(f"{self.folder} has no file named {stem}.*", stem)
+        return document
+
+
+@dataclass(frozen=True)
+class Scores:
+    counts: Counts = field(default_factory=Counts)
+    non_trivial: Counts = field(default_factory=Counts)
+    """Of the pairs whose labels are different bags of words. Its recall is MELT's R+."""
+    kinds: Mapping[str, Counts] = field(default_factory=dict)
+    seconds: float = 0.0
+
+    def to_dict(self) -> dict[str, Any]:
+        return _figures(self.counts) | {
+            "non_trivial_recall": self.non_trivial.recall,
+            "seconds": self.seconds,
+            "kinds": {kind: _figures(counts) for kind, counts in self.kinds.items()},
+        }
+
+
+@dataclass(frozen=True)
+class TrackResult:
+    cases: Sequence[tuple[str, Scores]]
+    failures: Sequence[tuple[str, str]]
+    """Each failed case with its error. As in MELT, these are left out of the averages."""
+
+    @property
+    def micro(self) -> Scores:
+        scores = [each for _, each in self.cases]
+        return Scores(
+            sum((each.counts for each in scores), Counts()),
+            sum((each.non_trivial for each in scores), Counts()),
+            {
+                group: sum(found, Counts())
+                for group in GROUPS
+                if (found := [each.kinds[group] for each in scores if group in each.kinds])
+            },
+            sum(each.seconds for each in scores),
+        )
+
+    @property
+    def macro(self) -> Rates:
+        return macro_average(scores.counts for _, scores in self.cases)
+
+    @property
+    def macro_non_trivial_recall(self) -> float:
+        """Over the cases that have such pairs."""
+        hard = (scores.non_trivial for _, scores in self.cases)
+        return macro_average(counts for counts in hard if counts.correct + counts.missed).recall
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "cases": [{"case": name} | scores.to_dict() for name, scores in self.cases],
+            "failures": [{"case": name, "error": error} for name, error in self.failures],
+            "micro": self.micro.to_dict(),
+            "macro": asdict(self.macro) | {"non_trivial_recall": self.macro_non_trivial_recall},
+        }
+
+
+def find_cases(*folders: Path) -> list[Case]:
+    """The cases in or below these folders."""
+    found: list[Path] = []
+    for folder in folders:
+        if not (below := sorted(path.parent for path in folder.resolve().rglob("reference.*"))):
+            raise InputError(
+                f"{folder} holds no test case, which is a folder with source.*, target.* and "
+                "reference.*"
+            )
+        found += below
+    return [Case(folder) for folder in dict.fromkeys(found)]
+
+
+def evaluate_cases(
+    cases: Iterable[Case],
+    engine: Engine,
+    overrides: Mapping[str, object] | None = None,
+    client: "Client | None" = None,
+) -> TrackResult:
+    """Match each case with the engine, or through `client`. `overrides` win over its parameters.
+
+    The times leave out loading the weights. They include what the engine's cache saves.
+    """
+    if client is None:
+        _ = engine.matcher
+    scored, failures = [], []
+    for case in cases:
+        try:
+            options = read_options(case.optional("parameters"), overrides)
+            scored.append((case.name, _evaluate(case, engine, options, client)))
+        except ModelError:
+            raise
+        except (OntoweldError, OSError) as error:
+            failures.append((case.name, str(error)))
+    return TrackResult(scored, failures)
+
+
+def _evaluate(case: Case, engine: Engine, options: Options, client: "Client | None") -> Scores:
+    settings = engine.settings
+    source, target, given = case.required("source"), case.required("target"), case.optional("input")
+    reference = alignments.read(case.required("reference"), settings)
+    with Fetcher(settings, trusted=True) as fetcher:
+        started = time.perf_counter()
+        if client is None:
+            detailed = options.model_copy(update={"details": True})
+            found = engine.match(
+                source, target, options=detailed, input_alignment=given, fetcher=fetcher
+            )
+            seconds = time.perf_counter() - started
+        else:
+            fields = {"source": source, "target": target, "inputAlignment": given}
+            parts = [(name, document) for name, document in fields.items() if document]
+            answer = client.match(parts, options, fetcher)
+            seconds = time.perf_counter() - started
+            found = alignments.read(Document("the answer", answer), settings)
+        first, second = found.ontologies or (
+            ontologies.read(side, options, settings, fetch=fetcher.fetch_import)
+            for side in (source, target)
+        )
+    if exclusion := case.optional("evaluationexclusion"):
+        left_out = {(row.entity1, row.entity2) for row in alignments.read(exclusion, settings)}
+        found, reference = (
+            Alignment([row for row in rows if (row.entity1, row.entity2) not in left_out])
+            for rows in (found, reference)
+        )
+    return score(found, reference, first, second, partial=case.partial, seconds=seconds)
+
+
+def score(
+    found: Alignment,
+    reference: Alignment,
+    source: Ontology,
+    target: Ontology,
+    *,
+    partial: bool = False,
+    seconds: float = 0.0,
+) -> Scores:
+    """The equivalences found, against those of the reference."""
+
+    def group(cell: Cell) -> str:
+        for iri, ontology in ((cell[0], source), (cell[1], target)):
+            if iri in ontology.index:
+                return _GROUP_OF.get(Kind(ontology.kinds[ontology.index[iri]]), "properties")
+        return "unknown"
+
+    def is_hard(cell: Cell) -> bool:
+        words = _words(cell[0], source)
+        return not words or words != _words(cell[1], target)
+
+    judged = judge(found, reference, partial=partial)
+    groups = {cell: group(cell) for cell in judged.correct | judged.wrong | judged.missed}
+    kinds = {
+        name: judged.counts({cell for cell, its in groups.items() if its == name}.__contains__)
+        for name in GROUPS
+        if name in groups.values()
+    }
+    return Scores(judged.counts(), judged.counts(is_hard), kinds, seconds)
+
+
+def _words(iri: str, ontology: Ontology) -> set[str]:
+    label = ontology.labels[ontology.index[iri]] if iri in ontology.index else ""
+    return set(re.findall(r"[^\W_]+", _CAMEL_HUMP.sub(" ", label).lower()))
+
+
+def _figures(counts: Counts) -> dict[str, Any]:
+    rates = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+    return rates | asdict(counts)
