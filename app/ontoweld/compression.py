@@ -104,6 +104,10 @@ class Member:
         raise LimitError(f"the file is compressed more than {MAX_LAYERS} times over", self.field)
 
 
+def is_compressed(head: bytes) -> bool:
+    return head.startswith((*_CODECS, *_ZIP))
+
+
 def expand(document: Document, settings: Settings) -> Iterator[Member]:
     """The files in a document: itself, or the members of a zip in the order of their names.
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ontoweld.ontology import vocabulary
 from ontoweld.ontology.columns import clean_language, clean_texts, language_order
-from ontoweld.ontology.graph import NO_PAIRS, Literals, Mask, Nodes, as_pairs
+from ontoweld.ontology.graph import Literals, Mask, Nodes, as_pairs
 from ontoweld.ontology.identifiers import OBO, OIO, OWL, RDF, SKOSXL, expand, local_name
 from ontoweld.ontology.model import Scope
 from ontoweld.ontology.structure import Structure, reachable
@@ -24,10 +24,11 @@ _WRAPPED = re.compile(r"<(?:\w+:)?(?:term-name|def-definition)\b[^<>]*>([^<]*)<"
 _WRAPPED_ABBREVIATION = re.compile(r"term-group\b[^<>]{0,500}>AB<")
 
 
-def _select(literals: Literals, keep: Sequence[bool]) -> Literals:
+def _take(literals: Literals, rows: Nodes) -> Literals:
     nodes, texts, languages = literals
+    numbers = rows.tolist()
     return Literals(
-        list(compress(nodes, keep)), list(compress(texts, keep)), list(compress(languages, keep))
+        [nodes[n] for n in numbers], [texts[n] for n in numbers], [languages[n] for n in numbers]
     )
 
 
@@ -48,7 +49,7 @@ class Annotations:
         through = [self._graph.pairs(*self._predicates[role])[:, 1] for role in textual]
         self.text_nodes: Nodes = np.concatenate(through)
         """Nodes that stand for a name or a definition."""
-        self._node_texts = self._texts_of_nodes() if len(self.text_nodes) else {}
+        self._node_texts = self._texts_of_nodes()
 
     def _group_predicates(self, label_properties: Iterable[str]) -> dict[Scope | Role, list[str]]:
         graph, structure = self._graph, self._structure
@@ -72,42 +73,43 @@ class Annotations:
             groups[roles[iri]].append(iri)
         return groups
 
-    def _texts_of_nodes(self) -> dict[int, list[tuple[str, str | None]]]:
+    def _texts_of_nodes(self) -> Literals:
+        """Sorted by node. Each has the texts of the first of these predicates that it uses."""
         graph = self._graph
-        wanted = self._structure.mask(self.text_nodes).tolist()
-        names = sorted(iri for iri in graph.literals if local_name(iri) == "name")
-        texts: dict[int, list[tuple[str, str | None]]] = {}
-        for predicate in (*names, RDF + "value", vocabulary.LABEL, SKOSXL + "literalForm"):
-            found = defaultdict(list)
-            for node, text, language in zip(*graph.texts(predicate), strict=True):
-                if wanted[node]:
-                    found[node].append((text, language))
-            texts.update(found)
-        return texts
+        rows: Literals = Literals([], [], [])
+        if len(self.text_nodes):
+            waiting = self._structure.mask(self.text_nodes)
+            names = sorted(iri for iri in graph.literals if local_name(iri) == "name")
+            for predicate in (SKOSXL + "literalForm", vocabulary.LABEL, RDF + "value", *names):
+                found = graph.texts(predicate)
+                nodes = np.array(found.nodes, np.intp)
+                more = _take(found, np.flatnonzero(waiting[nodes]))
+                rows = Literals(*([*old, *new] for old, new in zip(rows, more, strict=True)))
+                waiting[nodes] = False
+        return _take(rows, np.argsort(rows.nodes))
 
     def _literals(self, predicates: Iterable[str]) -> Iterator[Literals]:
         """The texts under these predicates, whether given directly or through a node."""
         for predicate in predicates:
             if predicate in self._graph.literals:
                 yield _unwrapped(self._graph.texts(predicate))
-            flat = self._graph.resources.get(predicate, [])
-            rows = [
-                (owner, text, language)
-                for owner, node in zip(flat[::2], flat[1::2], strict=True)
-                for text, language in self._node_texts.get(node, ())
-            ]
-            if rows:
-                self._structure.spend(len(rows))
-                yield Literals(*zip(*rows, strict=True))
+            if predicate in self._graph.resources:
+                owners, nodes = self._graph.pairs(predicate).T
+                first, end = np.searchsorted(self._node_texts.nodes, [nodes, nodes + 1])
+                counts = end - first
+                self._structure.spend(int(counts.sum()))
+                rows = np.repeat(end - np.cumsum(counts), counts) + np.arange(counts.sum())
+                texts = _take(self._node_texts, rows)
+                yield texts._replace(nodes=np.repeat(owners, counts).tolist())
 
     def names(self) -> dict[Scope, list[Literals]]:
         names = {scope: list(self._literals(self._predicates[scope])) for scope in Scope}
         names[Scope.ABBREVIATION] += self._abbreviations()
         if titles := list(self._literals(self._predicates[Role.TITLE])):
-            labelled = {node for part in names[Scope.LABEL] for node in part.nodes}
+            labelled = self._structure.mask([n for part in names[Scope.LABEL] for n in part.nodes])
             for part in titles:
                 names[Scope.EXACT].append(part)
-                names[Scope.LABEL].append(_select(part, [n not in labelled for n in part.nodes]))
+                names[Scope.LABEL].append(_take(part, np.flatnonzero(~labelled[list(part.nodes)])))
         return names
 
     def _abbreviations(self) -> Iterator[Literals]:
@@ -117,7 +119,7 @@ class Annotations:
             if local_name(predicate) == "FULL_SYN":
                 part = graph.texts(predicate)
                 marks = [bool(_WRAPPED_ABBREVIATION.search(text)) for text in part.texts]
-                yield _unwrapped(_select(part, marks))
+                yield _unwrapped(_take(part, np.flatnonzero(marks)))
         typed = graph.pairs(*vocabulary.SYNONYM_TYPES)
         marked: set[int] = set()
         if len(typed):
@@ -134,7 +136,10 @@ class Annotations:
         if marked:
             owner = structure.lookup(OWL + "annotatedSource")
             targets = graph.texts(OWL + "annotatedTarget")
-            part = _select(targets, [node in marked and owner[node] >= 0 for node in targets.nodes])
+            nodes = list(targets.nodes)
+            part = _take(
+                targets, np.flatnonzero((structure.mask(list(marked)) & (owner >= 0))[nodes])
+            )
             yield part._replace(nodes=owner[list(part.nodes)].tolist())
 
     def definitions(self) -> dict[int, str]:
@@ -179,7 +184,7 @@ class Annotations:
         for new, iri in self.references(*self._predicates[Role.REPLACES]):
             if iri in ids and ids[iri] != new:
                 flat += (ids[iri], new)
-        return as_pairs(flat) if flat else NO_PAIRS
+        return as_pairs(flat)
 
     def deprecated(self, replacements: Nodes) -> Mask:
         graph, structure, iris = self._graph, self._structure, self._structure.iris
@@ -201,8 +206,8 @@ class Annotations:
         nodes, texts, _ = graph.texts(vocabulary.LABEL)
         for node, text in zip(nodes, texts, strict=True):
             # Outside OBO, an "obsolete weapon" may be a class in good standing.
-            if text.startswith(("obsolete_", "OBSOLETE:", "OBSOLETE.", "obsolete ")) and (
-                text[8] != " " or iris[node].startswith(OBO)
+            if text[:8] in ("obsolete", "OBSOLETE") and (
+                text[8:9] in ("_", ":", ".") or (text[8:9] == " " and iris[node].startswith(OBO))
             ):
                 deprecated[node] = True
 

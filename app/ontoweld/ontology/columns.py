@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, compress
+from itertools import chain
 from urllib.parse import unquote
 
 import numpy as np
@@ -80,42 +80,50 @@ def clean_language(tag: str | None) -> str:
 
 def clean_texts(texts: Sequence[str]) -> list[str]:
     """Without the layout that a syntax or an operating system adds."""
-    return [text.strip().replace("\r\n", "\n") for text in texts]
+    stripped = list(map(str.strip, texts))
+    if "\r" in "".join(stripped):
+        return [text.replace("\r\n", "\n") for text in stripped]
+    return stripped
 
 
 def _names(found: Mapping[Scope, Sequence[Literals]], entity: Nodes, iris: Sequence[str]) -> Names:
-    written = {tag for group in found.values() for part in group for tag in set(part.languages)}
-    tags = sorted({"", *map(clean_language, written)}, key=language_order)
+    parts = [(scope, part) for scope in _PRECEDENCE for part in found.get(scope, ())]
+    written = list(chain.from_iterable(part.languages for _, part in parts))
+    tags = sorted({"", *map(clean_language, set(written))}, key=language_order)
     position = {tag: number for number, tag in enumerate(tags)}
-    rank = {tag: position[clean_language(tag)] for tag in written}
+    rank = {tag: position[clean_language(tag)] for tag in set(written)}
 
-    scopes: dict[tuple[int, str], int] = {}  # by entity and language in one number, and text
+    texts = clean_texts(list(chain.from_iterable(part.texts for _, part in parts)))
+    owners = entity[np.fromiter(chain.from_iterable(part.nodes for _, part in parts), np.intp)]
+    owners[~np.fromiter(map(bool, texts), bool, len(texts))] = -1
+    ranks = np.fromiter(map(rank.__getitem__, written), np.intp, len(texts))
+    scopes = np.repeat(np.array([s for s, _ in parts], np.int8), [len(p.texts) for _, p in parts])
+
     labelled = np.zeros(len(iris), bool)
-    for scope in _PRECEDENCE:
-        for part in found.get(scope, ()):
-            owners, texts = entity[np.asarray(part.nodes, np.intp)], clean_texts(part.texts)
-            keep = (owners >= 0) & np.fromiter(map(bool, texts), bool, len(texts))
-            ranks = np.fromiter(map(rank.__getitem__, part.languages), np.intp, len(texts))
-            named = zip((owners * len(tags) + ranks).tolist(), texts, strict=True)
-            scopes.update(dict.fromkeys(compress(named, keep.tolist()), scope.value))
-            if scope <= Scope.LOCAL_NAME:
-                labelled[owners[keep]] = True
-    for number in np.flatnonzero(~labelled).tolist():
-        name = unquote(local_name(iris[number])).strip() or iris[number]
-        scopes[number * len(tags), name] = Scope.LOCAL_NAME.value
+    labelled[owners[(owners >= 0) & (scopes <= Scope.LOCAL_NAME.value)]] = True
+    bare = np.flatnonzero(~labelled)
+    texts += [unquote(local_name(iris[n])).strip() or iris[n] for n in bare.tolist()]
+    owners, ranks = np.append(owners, bare), np.append(ranks, np.zeros_like(bare))
+    scopes = np.append(scopes, np.full(len(bare), Scope.LOCAL_NAME, np.int8))
 
-    flat = list(chain.from_iterable(scopes))
-    owners, ranks = np.divmod(np.array(flat[::2], np.intp), len(tags))
-    scope_of = np.fromiter(scopes.values(), np.int8, len(scopes))
-    keys = (owners * len(Scope) + scope_of) * len(tags) + ranks
+    # Within one entity and language, a 64-bit hash stands for the text.
+    rows = np.flatnonzero(owners >= 0)
+    hashes = np.fromiter(map(hash, texts), np.int64, len(texts))[rows]
+    slots = (owners * len(tags) + ranks)[rows]
+    order = np.lexsort((hashes, slots))
+    last = (np.diff(slots[order], append=-1) != 0) | (np.diff(hashes[order], append=0) != 0)
+    rows = rows[order[last]]
+
+    keys = ((owners * len(Scope) + scopes) * len(tags) + ranks)[rows]
     order = np.argsort(keys, kind="stable")
-    texts = np.array(flat[1::2], object)[order].tolist()
+    rows = rows[order]
+    texts = [texts[row] for row in rows.tolist()]
     edges = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))
     tied = np.diff(edges) > 1
     for start, end in zip(edges[:-1][tied].tolist(), edges[1:][tied].tolist(), strict=True):
         texts[start:end] = sorted(texts[start:end])
-    languages = np.array(tags, object)[ranks[order]].tolist()
-    return Names(owners[order].astype(np.int32), texts, scope_of[order], languages)
+    languages = np.array(tags, object)[ranks[rows]].tolist()
+    return Names(owners[rows].astype(np.int32), texts, scopes[rows], languages)
 
 
 def _matrix(link: Link, parts: Sequence[Nodes], entity: Nodes, size: int) -> csr_array:

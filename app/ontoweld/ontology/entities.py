@@ -30,7 +30,9 @@ def classify(structure: Structure, text_nodes: Nodes) -> tuple[Kinds, Mask]:
     `text_nodes` stand for a name or a definition.
     """
     iris, built_in = structure.iris, vocabulary.BUILT_IN
-    reserved = np.fromiter([iri.startswith(built_in) for iri in iris], bool, len(iris))
+    reserved = structure.mask(
+        [node for node, iri in enumerate(iris) if "://www." in iri and iri.startswith(built_in)]
+    )
     kinds = _declared(structure, text_nodes)
     datatypes = _datatypes(structure, kinds, reserved)
     kinds[reserved | datatypes | ~structure.named] = _EXCLUDED
@@ -130,12 +132,16 @@ def _infer_classes(structure: Structure, kinds: Kinds) -> None:
 
 def _infer_concepts(structure: Structure, kinds: Kinds) -> None:
     graph = structure.graph
+    # An extract of a thesaurus points to many concepts that it says nothing about.
     for nodes in (
-        graph.pairs(*vocabulary.BROADER, *vocabulary.NARROWER),
+        graph.pairs(*vocabulary.BROADER, *vocabulary.NARROWER)[:, 0],
         graph.pairs(SKOS + "inScheme", SKOS + "topConceptOf")[:, 0],
-        graph.pairs(SKOS + "hasTopConcept")[:, 1],
     ):
         _settle(kinds, nodes, Kind.CONCEPT)
+    mentioned = graph.pairs(*vocabulary.BROADER, *vocabulary.NARROWER, SKOS + "hasTopConcept")[:, 1]
+    if (kinds[mentioned] == NO_KIND).any():
+        described = [*graph.texts(vocabulary.LABEL).nodes, *graph.texts(SKOS + "prefLabel").nodes]
+        _settle(kinds, mentioned[structure.mask(described)[mentioned]], Kind.CONCEPT)
 
 
 def _infer_individuals(structure: Structure, kinds: Kinds, reserved: Mask) -> None:

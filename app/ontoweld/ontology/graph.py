@@ -1,8 +1,8 @@
 """Statements grouped by predicate: what every syntax is read into."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Container, Iterable, Sequence
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +16,10 @@ Nodes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 MAX_WARNINGS = 20
+MAX_NAMESPACE = 2048
+MAX_LONG_NAMES = 16 << 20
+"""The characters in all long IRIs and language tags together. A prefix can multiply them."""
+_LONG = 256
 NO_PAIRS: Nodes = np.empty((0, 2), np.intp)
 
 
@@ -27,6 +31,10 @@ class Literals(NamedTuple):
 
 def as_pairs(flat: Sequence[int]) -> Nodes:
     return np.array(flat, np.intp).reshape(-1, 2) if flat else NO_PAIRS
+
+
+def long_namespace(field: str) -> LimitError:
+    return LimitError(f"a base or prefix IRI is longer than {MAX_NAMESPACE:,} characters", field)
 
 
 def too_many_entities(limit: int, field: str) -> LimitError:
@@ -48,6 +56,8 @@ class Graph:
         """By predicate: subject, text, language or None, subject, ..."""
         self.existentials: dict[str, list[int]] = defaultdict(list)
         """By property: class, filler, ... Short for a subclass of a `someValuesFrom` node."""
+        self.languages: dict[str, str] = {}
+        """One copy of each language tag."""
         self.prefixes: dict[str, str] = {}
         self.idspaces: dict[str, str] = {}
         """OBO's prefixes, which also apply to identifiers given as text."""
@@ -55,6 +65,7 @@ class Graph:
         self._warnings: dict[str, None] = {}
         self._unlisted = 0
         self._next_count = max_entities
+        self._measured, self._long_names = [0] * 5, 0
 
     def sibling(self) -> "Graph":
         """An empty graph under the same limits."""
@@ -83,11 +94,19 @@ class Graph:
             self.add(head, RDF + "rest", rest)
         return head
 
-    def add_existential(self, predicate: int, filler: int) -> int:
-        node = self.blank()
-        self.add(node, OWL + "onProperty", predicate)
-        self.add(node, OWL + "someValuesFrom", filler)
-        return node
+    def add_relation(self, predicate: str, flat: list[int], individuals: Container[int]) -> None:
+        """Add pairs as OBO means them: a fact about an individual, a restriction on a class."""
+        if not individuals:
+            self.existentials[predicate] += flat
+            return
+        for pair in zip(flat[::2], flat[1::2], strict=True):
+            (self.resources if pair[0] in individuals else self.existentials)[predicate] += pair
+
+    @property
+    def statements(self) -> int:
+        return (
+            sum(map(len, self.resources.values())) // 2 + sum(map(len, self.literals.values())) // 3
+        )
 
     def absorb(self, module: "Graph") -> None:
         """Add another document's statements, keeping its blank nodes apart from ours."""
@@ -107,8 +126,31 @@ class Graph:
         self._unlisted += module._unlisted
         self.check_size()
 
+    def namespace(self, iri: str) -> str:
+        """A base or prefix IRI, which every use copies, if it is not too long for that."""
+        if len(iri) > MAX_NAMESPACE:
+            raise long_namespace(self.field)
+        return iri
+
     def check_size(self) -> None:
-        """Refuse early a file that declares too many classes. The exact count comes at the end."""
+        """Refuse early what would exhaust memory. Readers call this between chunks."""
+        self._check_names()
+        self._check_classes()
+
+    def _check_names(self) -> None:
+        tables = (self.ids, self.resources, self.literals, self.existentials, self.languages)
+        for number, table in enumerate(tables):
+            if added := len(table) - self._measured[number]:
+                self._measured[number] = len(table)
+                lengths = list(map(len, islice(reversed(table), added)))
+                if max(lengths) > _LONG:
+                    self._long_names += sum(length for length in lengths if length > _LONG)
+        if self._long_names > MAX_LONG_NAMES:
+            cause = f"IRIs of more than {_LONG} characters add up to over {MAX_LONG_NAMES >> 20} MB"
+            raise LimitError(cause, self.field)
+
+    def _check_classes(self) -> None:
+        """A lower bound of the entities, which are counted exactly at the end."""
         types = self.resources.get(RDF + "type", ())
         if len(types) // 2 <= self._next_count:
             return

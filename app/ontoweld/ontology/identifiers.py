@@ -1,7 +1,7 @@
 """IRIs, their parts, and OBO identifiers."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 OBO = "http://purl.obolibrary.org/obo/"
 OIO = "http://www.geneontology.org/formats/oboInOwl#"
@@ -47,9 +47,16 @@ def expand(identifier: str, idspaces: Mapping[str, str], unprefixed: str = NO_BA
     return (idspaces.get(prefix) or STANDARD_PREFIXES.get(prefix) or f"{OBO}{prefix}_") + local
 
 
+def obo_prefixes(identifiers: Iterable[str], idspaces: Mapping[str, str]) -> dict[str, str]:
+    """The prefixes under which these identifiers' IRIs are written as they came."""
+    used = {name.partition(":")[0] for name in identifiers if ":" in name and "://" not in name}
+    found = {prefix: expand(prefix + ":", idspaces) for prefix in sorted(used.union(idspaces))}
+    return {prefix: iri for prefix, iri in found.items() if iri != prefix + ":"}
+
+
 def resolve(reference: str, base: str) -> str:
     """An absolute IRI unchanged, and a relative one against the base."""
-    if _SCHEME.match(reference):
+    if reference.startswith("http://") or _SCHEME.match(reference):
         return reference
     base = base.partition("#")[0]
     if not reference or reference.startswith("#") or base == NO_BASE:

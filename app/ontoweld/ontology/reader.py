@@ -122,10 +122,10 @@ def _add_imports(graph: Graph, settings: Settings, fetch: Fetch | None) -> None:
     fetched, room = 0, int(settings.max_expanded_bytes)
     while queue:
         iri = queue.popleft()
-        if iri.rstrip("#/") in seen:
+        if iri.rstrip("#/") in seen or iri.rstrip("#/") + "#" in vocabulary.BUILT_IN:
             continue
         seen.add(iri.rstrip("#/"))
-        if fetch is None or iri.startswith((NO_BASE, *vocabulary.BUILT_IN)):
+        if fetch is None or iri.startswith(NO_BASE):
             skipped.append(iri.removeprefix(NO_BASE))
             continue
         if (fetched := fetched + 1) > MAX_IMPORTS:

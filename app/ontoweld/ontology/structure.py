@@ -38,7 +38,7 @@ def reachable(starts: Iterable[int], edges: Mapping[int, Sequence[int]]) -> set[
 
 class Structure:
     def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+        self.graph, self._steps = graph, 0
         self.relations = {
             graph.ids[iri]: as_pairs(flat) for iri, flat in graph.existentials.items()
         }
@@ -50,8 +50,6 @@ class Structure:
         self.subproperties = graph.pairs(vocabulary.SUBPROPERTY)
         self.intersections = self.members(OWL + "intersectionOf")
         self.unions = self.members(OWL + "unionOf", OWL + "disjointUnionOf")
-
-    _steps = 0
 
     def spend(self, steps: int) -> None:
         self._steps += steps

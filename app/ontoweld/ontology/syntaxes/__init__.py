@@ -6,7 +6,17 @@ from ontoweld import progress
 from ontoweld.compression import Member
 from ontoweld.ontology.graph import Graph
 from ontoweld.ontology.identifiers import NO_BASE
-from ontoweld.ontology.syntaxes import detect, obo, obographs, rdf, rdfxml
+from ontoweld.ontology.syntaxes import (
+    detect,
+    functional,
+    jsonld,
+    obo,
+    obographs,
+    owlxml,
+    rdf,
+    rdfxml,
+    table,
+)
 
 if TYPE_CHECKING:
     import rdflib
@@ -14,7 +24,10 @@ if TYPE_CHECKING:
 _READERS = {
     detect.RDF_XML: rdfxml.read,
     detect.TURTLE: rdf.read_turtle,
-    detect.JSON_LD: rdf.read_json_ld,
+    detect.JSON_LD: jsonld.read,
+    detect.OWL_XML: owlxml.read,
+    detect.FUNCTIONAL: functional.read,
+    detect.TABLE: table.read,
     detect.OBO: obo.read,
     detect.OBO_GRAPHS: obographs.read,
 }

@@ -83,12 +83,14 @@ class JsonStream:
             self._at = end
             return value
 
-    def keys(self) -> Iterator[Any]:
+    def keys(self) -> Iterator[str]:
         self._take("{")
         if self.peek() == "}":
             self._at += 1
             return
         while True:
+            if self.peek() != '"':
+                self._take('"')
             key = self.value()
             self._take(":")
             yield key
@@ -108,6 +110,10 @@ class JsonStream:
                 self._at = separator.end()
             elif self._take(",]") == "]":
                 return
+
+    def end(self) -> None:
+        if self.peek():
+            raise self.error("broken JSON: there is more after the end of the document")
 
     def skip(self) -> None:
         for _ in self.elements() if self.peek() == "[" else [None]:

@@ -33,8 +33,7 @@ def read(member: Member, base: str, graph: Graph) -> Graph:
     stream = JsonStream(text_chunks(member, graph), graph.field)
     reader = _Reader(graph, stream)
     reader.read_graph(outermost=True)
-    if stream.peek():
-        raise stream.error("broken JSON: there is more after the end of the document")
+    stream.end()
     reader.finish()
     return graph
 
@@ -74,7 +73,7 @@ class _Reader:
             elif key == "id":
                 if isinstance(identifier := stream.value(), str):
                     self.graph.declare(self.node(identifier), OWL + "Ontology")
-            elif isinstance(key, str) and key in self.sections:
+            elif key in self.sections:
                 add = self.sections[key]
                 for _ in stream.elements():
                     item = stream.value()
@@ -157,12 +156,8 @@ class _Reader:
             iri = _EDGES.get(name) or self.iri(name)
             if iri.startswith(vocabulary.BUILT_IN):
                 graph.resources[iri] += flat
-            elif not self.individuals:
-                graph.existentials[iri] += flat
             else:
-                for pair in zip(flat[::2], flat[1::2], strict=True):
-                    between_individuals = pair[0] in self.individuals
-                    (graph.resources if between_individuals else graph.existentials)[iri] += pair
+                graph.add_relation(iri, flat, self.individuals)
 
         # Older files do not say which properties are annotations. Those relate nothing.
         related = set(graph.numbers([*graph.existentials, *graph.resources]))

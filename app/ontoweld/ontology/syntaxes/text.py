@@ -20,10 +20,13 @@ def encoding(head: bytes) -> str:
 
 def text_chunks(member: Member, graph: Graph) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(encoding(member.head))("replace")
+    previous = b""
     for chunk in member.chunks():
         text = decoder.decode(chunk)
-        if "\ufffd" in text:
+        # The replacement character may also be in the file, as valid UTF-8.
+        if "\ufffd" in text and text.count("\ufffd") > (previous + chunk).count(b"\xef\xbf\xbd"):
             graph.warn("some bytes are not valid UTF-8, and were read as \ufffd")
+        previous = chunk[-2:]
         graph.check_size()
         yield text
     yield decoder.decode(b"", final=True)

@@ -1,0 +1,105 @@
+"""JSON-LD. Oxigraph would hold a whole document, so it is given a few nodes at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from pyoxigraph import RdfFormat
+
+from ontoweld.compression import Member
+from ontoweld.errors import LimitError, ParseError
+from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.syntaxes.jsonstream import JsonStream
+from ontoweld.ontology.syntaxes.rdf import broken, load
+from ontoweld.ontology.syntaxes.text import MAX_NESTING, text_chunks, too_deep
+
+_BATCH_NODES = 1000
+_MAX_TERM_CHAIN = 20
+_WRAPPED_GRAPH = re.compile(rb'\[\s*\{[^{\[]*"@graph"')
+
+
+def read(member: Member, base: str, graph: Graph) -> Graph:
+    contexts: dict[int, Any] = {}
+    late = _read(member, base, graph, contexts)
+    if late:  # some writers put the context last
+        graph = graph.sibling()
+        _read(member, base, graph, contexts)
+    return graph
+
+
+def _read(member: Member, base: str, graph: Graph, contexts: dict[int, Any]) -> bool:
+    """Read the document, and say whether a context came after the nodes that needed it."""
+    stream = JsonStream(text_chunks(member, graph), graph.field)
+
+    def load_nodes(context: Any) -> None:
+        nodes: Iterator[Any] = (stream.value() for _ in stream.elements())
+        while batch := list(islice(nodes, _BATCH_NODES)):
+            _load({"@context": context, "@graph": batch}, base, graph)
+
+    late = False
+    if stream.peek() == "[" and not _WRAPPED_GRAPH.search(member.head, 0, 4096):
+        load_nodes({})
+    else:
+        for number, _ in enumerate(stream.elements() if stream.peek() == "[" else [None]):
+            own, streamed = {}, False
+            for key in stream.keys():  # noqa: SIM118
+                if key == "@graph" and stream.peek() == "[":
+                    load_nodes(contexts.get(number, {}))
+                    streamed = True
+                    continue
+                own[key] = stream.value()
+                if key == "@context":
+                    late |= streamed
+                    contexts[number] = own[key]
+            _load(own, base, graph)
+    stream.end()
+    return late
+
+
+def _load(document: dict[str, Any], base: str, graph: Graph) -> None:
+    _check(document, graph)
+    try:
+        load([json.dumps(document).encode()], RdfFormat.JSON_LD, base, graph)
+    except SyntaxError as error:
+        if "remote context" in str(error):
+            cause = "remote JSON-LD contexts are never loaded; put the context in the file"
+        else:
+            cause = broken("JSON-LD", error, graph.field).cause
+        raise ParseError(cause, graph.field) from None
+
+
+def _check(document: dict[str, Any], graph: Graph) -> None:
+    """Refuse what Oxigraph would follow by recursion until its stack overflows."""
+    level: list[Any] = [document]
+    for _ in range(MAX_NESTING):
+        below: list[Any] = []
+        for item in level:
+            if type(item) is list:
+                below += item
+                continue
+            below += item.values()
+            if "@context" in item:
+                _check_context(item["@context"], graph)
+        if not (level := [item for item in below if type(item) in (dict, list)]):
+            return
+    raise too_deep(graph.field)
+
+
+def _check_context(context: Any, graph: Graph) -> None:
+    for terms in context if isinstance(context, list) else [context]:
+        if not isinstance(terms, dict):
+            continue
+        needs = {}
+        for term, definition in terms.items():
+            parts = definition.values() if isinstance(definition, dict) else [definition]
+            iris = [graph.namespace(iri) for iri in (term, *parts) if isinstance(iri, str)]
+            names = {*iris, *(iri.partition(":")[0] for iri in iris if "://" not in iri)}
+            needs[term] = (names & terms.keys()) - {term}
+        waiting = set(needs)
+        for _ in range(_MAX_TERM_CHAIN):
+            waiting = {term for term in waiting if not waiting.isdisjoint(needs[term])}
+        if waiting:
+            cause = f"a context defines terms by each other more than {_MAX_TERM_CHAIN} deep"
+            raise LimitError(cause, graph.field)
