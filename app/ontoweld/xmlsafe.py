@@ -12,7 +12,8 @@ from ontoweld.errors import LimitError, ParseError
 Element = etree._Element
 
 # huge_tree raises the depth from 256, which Protégé's nested classes pass, to 2,048. libxml2
-# bounds the expansion of entities with or without it.
+# bounds the expansion of entities with or without it. collect_ids must stay on: turning it off
+# makes libxml2 load external DTDs, whatever load_dtd says.
 MAX_DEPTH = 2048
 _OPTIONS: dict[str, Any] = {
     "resolve_entities": "internal",
@@ -21,7 +22,6 @@ _OPTIONS: dict[str, Any] = {
     "huge_tree": True,
     "remove_comments": True,
     "remove_pis": True,
-    "collect_ids": False,
 }
 _PROBE_BYTES = 2048
 
