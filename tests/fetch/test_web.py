@@ -5,7 +5,7 @@ from email.utils import formatdate
 
 import pytest
 
-from ontoweld.errors import CancelledError, FetchError, LimitError, RefusedError
+from ontoweld.errors import CancelledError, FetchError, LimitError, ParseError, RefusedError
 from ontoweld.fetch import Fetcher
 from ontoweld.progress import Run
 from ontoweld.settings import Settings
@@ -75,7 +75,12 @@ def test_a_redirect_cannot_lead_to_a_file(origin, tmp_path, trusted):
         (endless(OK, b"x" * 9999, 0.01), {"max_fetch_seconds": 0.2}, LimitError, "MAX_FETCH_SEC"),
         (lambda r: r.reply(200, b"x", {"Content-Length": 10**12}), {}, LimitError, "MAX_UPLOAD"),
         (lambda r: r.reply(200, b"x", {"Content-Length": 9}), {}, FetchError, "cut off"),
-        (lambda r: r.reply(200, b"xyz", {"Content-Encoding": "gzip"}), {}, FetchError, "damaged"),
+        (
+            lambda r: r.reply(200, b"\x1f\x8b", {"Content-Encoding": "gzip"}),
+            {},
+            ParseError,
+            "truncated",
+        ),
         (
             lambda r: r.reply(200, gzip.compress(bytes(9 << 20)), {"Content-Encoding": "gzip"}),
             {"max_expanded_bytes": "2MB"},

@@ -1,14 +1,13 @@
 """Downloading one http(s) URL within the limits."""
 
-import gzip
 import time
-import zlib
 from collections.abc import Iterable
 from contextlib import closing
 
 import httpcore
 import httpx
 
+from ontoweld import compression
 from ontoweld.documents import Document
 from ontoweld.errors import FetchError, InputError, LimitError, RefusedError
 from ontoweld.fetch.copies import Copies
@@ -119,19 +118,12 @@ class _Download:
         if encoding in ("br", "zstd", "deflate", "compress"):
             raise FetchError(f"the server sent the encoding {encoding}, which was not asked for")
         body = self._spool(response.iter_raw(), limit, too_large)
-        return self._gunzip(body) if encoding in ("gzip", "x-gzip") else body
-
-    def _gunzip(self, packed: Spool) -> Spool:
-        """httpx would expand each piece whole, whatever its size."""
-        limit = self._settings.max_expanded_bytes
-        too_large = f"expands to more than {limit.human_readable()} (ONTOWELD_MAX_EXPANDED_BYTES)"
-        try:
-            with Document("", packed.content()).open() as raw, gzip.open(raw) as file:
-                return self._spool(iter(lambda: file.read(1 << 20), b""), limit, too_large)
-        except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise FetchError("the server's gzip encoding is damaged or cut off") from None
-        finally:
-            packed.close()
+        if encoding not in ("gzip", "x-gzip"):
+            return body
+        # httpx would expand each piece whole, whatever its size.
+        with closing(body):
+            members = compression.expand(Document("", body.content()), settings)
+            return self._spool(next(members).chunks(), settings.max_expanded_bytes, too_large)
 
     def _spool(self, chunks: Iterable[bytes], limit: int, too_large: str) -> Spool:
         spool = Spool()

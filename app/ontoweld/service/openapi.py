@@ -1,0 +1,129 @@
+"""The OpenAPI description of routes that read their own bodies and write their own answers."""
+
+from typing import Any, get_args
+
+from ontoweld.alignment import MEDIA_TYPES, Format
+from ontoweld.options import Options
+from ontoweld.service.inputs import FORM, JSON, MULTIPART
+from ontoweld.service.jobs import Job
+from ontoweld.service.operations import BACKGROUND, MATCH, PARAMETERS, Operation
+from ontoweld.service.problems import Problem
+
+Schema = dict[str, Any]
+
+SECURITY_SCHEMES = {
+    "bearer": {"type": "http", "scheme": "bearer", "description": "`ONTOWELD_API_KEY`"},
+    "url": {"type": "apiKey", "in": "query", "name": "api_key", "description": "The same key."},
+}
+_KEYED: Schema = {"security": [{"bearer": []}, {"url": []}, {}]}
+_ERRORS = {
+    400: "A field or an option is missing, unknown or invalid.",
+    401: "The API key is missing or wrong.",
+    403: "The URL policy forbids a location.",
+    404: "There is no such thing, or it has expired.",
+    408: "The upload stalled.",
+    413: "The input is past a limit, which the message names.",
+    415: "The body is in none of the three encodings.",
+    422: "A URL could not be read, or its content could not be understood.",
+    503: "The queue is full.",
+    507: "The server's disk is full.",
+}
+_DOCUMENTS: Schema = {media_type.partition(";")[0]: {} for media_type in MEDIA_TYPES.values()}
+
+
+def _errors(*codes: int) -> dict[int, Schema]:
+    return {code: {"model": Problem, "description": _ERRORS[code]} for code in codes}
+
+
+RESULT: Schema = {
+    "tags": ["results"],
+    "responses": {
+        200: {"description": "The document.", "content": _DOCUMENTS},
+        **_errors(404, 422),
+    },
+}
+JOB: Schema = {
+    "tags": ["results"],
+    "response_model": Job,
+    "responses": _errors(401, 404, 422),
+    "openapi_extra": _KEYED,
+}
+HEALTH: Schema = {"tags": ["operations"]}
+METRICS: Schema = {
+    "tags": ["operations"],
+    "responses": {200: {"content": {"text/plain": {}}}, **_errors(401)},
+    "openapi_extra": _KEYED,
+}
+
+
+def describe(operation: Operation) -> Schema:
+    """The keyword arguments of an operation's route."""
+    content: Schema = _DOCUMENTS | ({"text/plain": {}} if operation is MATCH else {})
+    bodies = {
+        encoding: {"schema": _body(operation, encoding)} for encoding in (MULTIPART, FORM, JSON)
+    }
+    return {
+        "tags": ["work"],
+        "responses": {
+            200: {"description": "The answer.", "content": content},
+            202: {"model": Job, "description": "The job that `Prefer: respond-async` asked for."},
+            **_errors(*(code for code in _ERRORS if code != 404)),
+        },
+        "openapi_extra": {
+            **_KEYED,
+            "parameters": _parameters(operation),
+            "requestBody": {"required": True, "content": bodies},
+        },
+    }
+
+
+def _body(operation: Operation, encoding: str) -> Schema:
+    properties = {}
+    for name, description in operation.fields.items():
+        if encoding == MULTIPART:
+            schema: Schema = {"type": "string", "format": "binary"}
+            description += " A file, or a text part holding a URL."
+        elif name != PARAMETERS:
+            schema = {"type": "string", "format": "uri"}
+        else:
+            schema = {"type": ["object", "string"] if encoding == JSON else "string"}
+            description += " The map itself, or its URL."
+        if name == BACKGROUND:
+            schema = {"type": "array", "items": schema}
+        properties[name] = schema | {"description": description}
+    required = [group[0] for group in operation.required if len(group) == 1]
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": required,
+        "additionalProperties": False,
+    }
+
+
+def _parameters(operation: Operation) -> list[Schema]:
+    parameters: list[Schema] = [
+        {
+            "name": "format",
+            "in": "query",
+            "description": "Answer with the document itself, in this format.",
+            "schema": {"type": "string", "enum": list(get_args(Format))},
+        },
+        {
+            "name": "Prefer",
+            "in": "header",
+            "description": "`respond-async` gives 202 and a job at once.",
+            "schema": {"type": "string"},
+        },
+    ]
+    options = Options.model_json_schema()["properties"] if PARAMETERS in operation.fields else {}
+    for name, option in options.items():
+        schema = dict(option.get("anyOf", [option])[0])
+        # Swagger UI would send every default, and the query overrides the `parameters` file.
+        default = schema.pop("default", None)
+        schema.pop("description", None)
+        note = "" if default in (None, []) else f" Default: `{str(default).lower()}`."
+        description = option.get("description", "") + note
+        parameters.append(
+            {"name": name, "in": "query", "description": description, "schema": schema}
+        )
+    return parameters

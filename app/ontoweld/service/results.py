@@ -1,0 +1,115 @@
+"""Stored results: plain documents in a folder that several processes may share."""
+
+import contextlib
+import errno
+import logging
+import os
+import re
+import secrets
+import threading
+import time
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+
+from ontoweld.alignment import Format
+from ontoweld.settings import Settings
+
+log = logging.getLogger("ontoweld.service")
+
+ID = re.compile(r"[0-9a-f]{32}")
+SUFFIXES: dict[Format, str] = {"alignment": "rdf", "sssom": "tsv", "json": "json", "turtle": "ttl"}
+_OURS = re.compile(rf"({ID.pattern})\.({'|'.join(SUFFIXES.values())}|job|lock|cancel|\w+\.tmp)")
+_ABANDONED_SECONDS = 3600
+_SWEEP_SHARE = 0.01
+"""The folder is measured again after this share of its bound, as other processes fill it too."""
+
+
+def new_id() -> str:
+    return secrets.token_hex(16)
+
+
+class Results:
+    def __init__(self, settings: Settings) -> None:
+        self._folder = Path(os.path.expanduser(settings.results))  # noqa: PTH111 (does not raise)
+        self._max_bytes = settings.results_bytes
+        self._keep_seconds = settings.results_days * 86400
+        self._room = 0
+        self._lock = threading.Lock()
+
+    def path(self, id: str, suffix: str) -> Path:
+        return self._folder / f"{id}.{suffix}"
+
+    def put(self, id: str, format: Format, document: bytes) -> None:
+        if len(document) > self._max_bytes:
+            bound = self._max_bytes.human_readable()
+            raise HTTPException(507, f"the result is more than {bound} (ONTOWELD_RESULTS_BYTES)")
+        self.write(id, SUFFIXES[format], document, durable=True)
+        self._room -= len(document)
+        if self._room < 0:
+            self.sweep(spare=id)
+
+    def find(self, id: str) -> tuple[Path, Format] | None:
+        for format, suffix in SUFFIXES.items() if ID.fullmatch(id) else ():
+            with contextlib.suppress(OSError):
+                if time.time() - self.path(id, suffix).stat().st_mtime < self._keep_seconds:
+                    return self.path(id, suffix), format
+        return None
+
+    def write(self, id: str, suffix: str, content: bytes, *, durable: bool = False) -> None:
+        """Readers see all of the file or none. A durable one also survives a power cut."""
+        partial = self.path(id, f"{secrets.token_hex(4)}.tmp")
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with partial.open("wb") as file:
+                file.write(content)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            partial.replace(self.path(id, suffix))
+            if durable:
+                self._sync_folder()
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                partial.unlink()
+            log.error("cannot write to %s: %s", self._folder, error.strerror)
+            why = "the disk is full" if error.errno == errno.ENOSPC else error.strerror
+            raise HTTPException(507, f"cannot store the result: {why} (ONTOWELD_RESULTS)") from None
+
+    def _sync_folder(self) -> None:
+        with contextlib.suppress(OSError):  # Windows and some network file systems cannot.
+            descriptor = os.open(self._folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+    def sweep(self, spare: str | None = None) -> None:
+        """Remove what has expired, then the oldest until the rest is within the size bound."""
+        with self._lock:
+            files = sorted(self._files())
+            total = sum(size for _, size, _, _ in files)
+            busy = {id for _, _, id, suffix in files if suffix == "lock"} | {spare}
+            for modified, size, id, suffix in files:
+                age = time.time() - modified
+                if suffix.endswith("tmp"):
+                    remove = age > _ABANDONED_SECONDS
+                elif id in busy:
+                    remove = age > max(self._keep_seconds, 86400)  # A job that was cut off.
+                else:
+                    remove = age > self._keep_seconds or total > self._max_bytes
+                if remove:
+                    total -= size
+                    with contextlib.suppress(OSError):
+                        self.path(id, suffix).unlink()
+            self._room = min(self._max_bytes - total, int(self._max_bytes * _SWEEP_SHARE))
+
+    def _files(self) -> list[tuple[float, int, str, str]]:
+        found = []
+        with contextlib.suppress(OSError), os.scandir(self._folder) as entries:
+            for entry in entries:
+                if name := _OURS.fullmatch(entry.name):
+                    with contextlib.suppress(FileNotFoundError):
+                        status = entry.stat()
+                        found.append((status.st_mtime, status.st_size, name[1], name[2]))
+        return found

@@ -1,0 +1,161 @@
+"""The routes of the API."""
+
+import asyncio
+import contextlib
+import re
+import time
+from collections.abc import Coroutine
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from ontoweld.alignment import MEDIA_TYPES, Format
+from ontoweld.api import Engine
+from ontoweld.errors import CancelledError
+from ontoweld.service import openapi
+from ontoweld.service.access import base_url, require_key
+from ontoweld.service.inputs import FORM, JSON, Inputs, read_query
+from ontoweld.service.jobs import Job, Jobs
+from ontoweld.service.metrics import Metrics
+from ontoweld.service.operations import CHANGES, CONVERT, MATCH, Operation
+from ontoweld.service.results import Results, new_id
+from ontoweld.service.scheduler import Scheduler, Task
+from ontoweld.settings import Settings
+
+router = APIRouter()
+
+_ASYNC = re.compile(r"(?:^|,)\s*respond-async\s*(?:$|[,;])", re.IGNORECASE)
+
+
+@dataclass
+class Service:
+    settings: Settings
+    engine: Engine
+    metrics: Metrics
+    scheduler: Scheduler
+    results: Results
+    jobs: Jobs
+    ready: bool = False
+
+
+def _service(request: Request, *, key_needed: bool = True) -> Service:
+    service: Service = request.app.state.service
+    if key_needed:
+        require_key(request, service.settings)
+    return service
+
+
+@router.post("/match", **openapi.describe(MATCH))
+async def match(request: Request) -> Response:
+    """Match two ontologies, as MELT's web interface has it.
+
+    Without `format` the answer follows the encoding. Multipart gives Alignment XML, a URL-encoded
+    form gives the bare URL of the stored Alignment XML, and JSON gives JSON.
+    """
+    return await _work(request, MATCH)
+
+
+@router.post("/changes", **openapi.describe(CHANGES))
+async def changes(request: Request) -> Response:
+    """Predict which correspondences a new release breaks, and propose edits.
+
+    The answer is a JSON report or, with any other `format`, the adapted alignment.
+    """
+    return await _work(request, CHANGES)
+
+
+@router.post("/convert", **openapi.describe(CONVERT))
+async def convert(request: Request) -> Response:
+    """Write an alignment in another format: Alignment XML, or JSON for a JSON request."""
+    return await _work(request, CONVERT)
+
+
+@router.get("/results/{id}", **openapi.RESULT)
+def result(request: Request, id: str) -> Response:
+    """A stored result. Its URL cannot be guessed, so it needs no API key."""
+    if found := _service(request, key_needed=False).results.find(id):
+        with contextlib.suppress(FileNotFoundError):
+            return Response(found[0].read_bytes(), media_type=MEDIA_TYPES[found[1]])
+    raise HTTPException(404, "there is no such result, or it has expired")
+
+
+@router.get("/jobs/{id}", **openapi.JOB)
+def job(request: Request, id: str) -> Response:
+    """The state of work that was started with `Prefer: respond-async`."""
+    return _job_response(request, _service(request).jobs.get(id))
+
+
+@router.delete("/jobs/{id}", **openapi.JOB)
+async def cancel(request: Request, id: str) -> Response:
+    """Stop a job. One that has already ended stays as it is."""
+    return _job_response(request, await _service(request).jobs.cancel(id))
+
+
+@router.get("/health", **openapi.HEALTH)
+async def health(request: Request) -> dict[str, Any]:
+    """The device and the models. Requests are accepted while these are still `loading`."""
+    service = _service(request, key_needed=False)
+    return {
+        **service.engine.describe(),
+        "status": "ready" if service.ready else "loading",
+        "queue": service.scheduler.admitted,
+        "api_key_required": service.settings.api_key is not None,
+    }
+
+
+@router.get("/metrics", **openapi.METRICS)
+def metrics(request: Request) -> Response:
+    """Metrics for Prometheus."""
+    return Response(_service(request).metrics.render(), media_type=CONTENT_TYPE_LATEST)
+
+
+router.add_api_route("/results/{id}", result, methods=["HEAD"], include_in_schema=False)
+router.add_api_route("/health", health, methods=["HEAD"], include_in_schema=False)
+
+
+async def _work(request: Request, operation: Operation) -> Response:
+    service, seconds = _service(request), request.state.seconds
+    asked, options = read_query(request.query_params)
+    with contextlib.ExitStack() as resources:
+        resources.enter_context(service.scheduler.admit())
+        inputs = resources.enter_context(Inputs(operation, service.settings))
+        started = time.perf_counter()
+        await inputs.read(request)
+        seconds["upload"] = time.perf_counter() - started
+        usual: Format = "json" if operation is CHANGES or inputs.encoding == JSON else "alignment"
+        task = Task(request.state.id, operation, inputs, options, asked or usual)
+        if _ASYNC.search(",".join(request.headers.getlist("prefer"))):
+            return _job_response(request, await service.jobs.start(task, resources), accepted=True)
+        document = await _while_connected(request, service.scheduler.perform(task, seconds))
+    if operation is MATCH and inputs.encoding == FORM and not asked:
+        await asyncio.to_thread(service.results.put, id := new_id(), task.format, document)
+        url = f"{base_url(request, service.settings)}/results/{id}"
+        return Response(url, media_type="text/plain")
+    return Response(document, media_type=MEDIA_TYPES[task.format])
+
+
+async def _while_connected(request: Request, work: Coroutine[Any, Any, bytes]) -> bytes:
+    working = asyncio.create_task(work)
+    # The body has been read, so all that can still arrive is the news that the client left.
+    leaving = asyncio.ensure_future(request.receive())
+    leaving.add_done_callback(lambda _: working.cancel())
+    try:
+        return await working
+    except asyncio.CancelledError:
+        if leaving.done():
+            raise CancelledError("the client left") from None
+        raise
+    finally:
+        leaving.cancel()
+
+
+def _job_response(request: Request, job: Job | None, *, accepted: bool = False) -> Response:
+    if job is None:
+        raise HTTPException(404, "there is no such job, or it has expired")
+    base = base_url(request, _service(request).settings)
+    job.url = f"{base}/jobs/{job.id}"
+    job.result = f"{base}/results/{job.id}" if job.status == "done" else None
+    headers = {"Location": job.url, "Preference-Applied": "respond-async"} if accepted else None
+    return Response(job.to_json(), 202 if accepted else 200, headers, JSON)

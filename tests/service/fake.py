@@ -1,0 +1,85 @@
+"""The service with an engine that starts at once and does what the source's first line says.
+
+It answers with one correspondence per input, whose labels are the field and a digest of the
+bytes, so that a test can see exactly what arrived.
+"""
+
+import hashlib
+import os
+import sys
+import time
+from pathlib import Path
+
+from ontoweld import api
+from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.cache import Cache
+from ontoweld.errors import ModelError, ParseError
+from ontoweld.progress import checkpoint, stage
+from ontoweld.service import serve
+
+
+def digest(content):
+    return hashlib.sha256(content).hexdigest()
+
+
+def wait_for(path):
+    while not Path(path).exists():
+        checkpoint()
+        time.sleep(0.01)
+
+
+class Engine:
+    def __init__(self, settings):
+        self.cache = Cache(1)
+
+    def check(self):
+        pass
+
+    def load(self):
+        if os.environ.get("FAKE_LOAD_FAILS"):
+            raise ModelError("the weights do not fit")
+        wait_for(os.environ.get("FAKE_LOAD_AFTER", "/"))
+
+    def describe(self):
+        return {"device": "cpu", "models": {}, "pid": os.getpid()}
+
+    def close(self):
+        pass
+
+    def match(self, source, target, *, options, input_alignment, background, fetcher):
+        contents = []
+        with stage("read"):
+            for document in filter(None, [source, target, input_alignment, *background]):
+                with document.open() as file:
+                    contents.append((document.field, file.read()))
+        self.load()
+        order, _, argument = contents[0][1].partition(b"\n")[0].decode("latin-1").partition(" ")
+        with stage("score"):
+            if order == "wait":
+                wait_for(argument)
+            elif order == "panic":
+                raise BaseException("as a Rust parser does")
+            elif order == "crash":
+                raise KeyError(argument)
+        cells = [
+            Correspondence(f"http://a.test/{n}", f"http://b.test/{n}", label1=f, label2=digest(c))
+            for n, (f, c) in enumerate(contents * (int(argument) if order == "repeat" else 1))
+        ]
+        return Alignment(cells, warnings=[options.model_dump_json(exclude_defaults=True)])
+
+    def predict_changes(self, source, *_, **__):
+        raise ParseError("not an ontology", source.field)
+
+
+def no_host(host, port):
+    raise OSError("no such host")
+
+
+if __name__ in ("__main__", "__mp_main__"):
+    api.Engine = Engine
+    if os.environ.get("FAKE_NO_HOSTS"):
+        from ontoweld.fetch import transport
+
+        transport.resolve = no_host
+if __name__ == "__main__":
+    serve(port=0, workers=int(sys.argv[1]))
