@@ -59,10 +59,14 @@ def batches(chunks: Iterable[bytes], tag: str, field: str) -> Iterator[Element]:
             if top is None:
                 top = _started(parser)
             elif len(top) > 1:
-                batch = etree.Element(top.tag, dict(top.attrib), nsmap=top.nsmap)  # type: ignore[arg-type]
-                batch.extend(top[:-1])  # the parser is still writing to the last child
+                batch = empty_copy(top)
+                batch.extend(list(top)[:-1])  # the parser is still writing to the last child
                 yield batch
         yield parser.close()
+
+
+def empty_copy(element: Any) -> Element:
+    return etree.Element(element.tag, element.attrib, nsmap=element.nsmap)
 
 
 def _started(parser: Any) -> Element | None:

@@ -55,6 +55,9 @@ class Annotations:
         graph, structure = self._graph, self._structure
         used = {*graph.literals, *graph.resources}
         roles = {iri: role for iri in used if (role := vocabulary.meaning(iri)) is not None}
+        for iri in roles.keys() - graph.literals.keys():
+            if vocabulary.spelling(iri) in vocabulary.ONLY_AS_TEXT:
+                del roles[iri]
         for parent in sorted(structure.property_children, key=structure.iris.__getitem__):
             role = vocabulary.meaning(structure.iris[parent])
             if isinstance(role, Scope) or role is Role.DEFINITION:
@@ -84,7 +87,11 @@ class Annotations:
                 found = graph.texts(predicate)
                 nodes = np.array(found.nodes, np.intp)
                 more = _take(found, np.flatnonzero(waiting[nodes]))
-                rows = Literals(*([*old, *new] for old, new in zip(rows, more, strict=True)))
+                rows = Literals(
+                    [*rows.nodes, *more.nodes],
+                    [*rows.texts, *more.texts],
+                    [*rows.languages, *more.languages],
+                )
                 waiting[nodes] = False
         return _take(rows, np.argsort(rows.nodes))
 
@@ -186,9 +193,9 @@ class Annotations:
                 flat += (ids[iri], new)
         return as_pairs(flat)
 
-    def deprecated(self, replacements: Nodes) -> Mask:
+    def deprecated(self, replaced: Nodes) -> Mask:
         graph, structure, iris = self._graph, self._structure, self._structure.iris
-        deprecated = structure.mask(replacements[:, 0])
+        deprecated = structure.mask(replaced)
         deprecated[structure.instances(OWL + "DeprecatedClass", OWL + "DeprecatedProperty")] = True
         for predicate in self._predicates[Role.OBSOLESCENCE_REASON]:
             deprecated[graph.pairs(predicate)[:, 0]] = True

@@ -9,13 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoweld.errors import LimitError
-from ontoweld.ontology.identifiers import OWL, RDF
+from ontoweld.ontology.identifiers import OWL, RDF, RDFS, SKOS
 
 Nodes = NDArray[np.intp]
 """Node numbers; with two columns, pairs of them."""
 Mask = NDArray[np.bool_]
 
 MAX_WARNINGS = 20
+NODES_PER_ENTITY = 10
+"""Restrictions, list cells and annotated axioms are nodes too, and take memory."""
+_FREE_NODES = 100_000
 MAX_NAMESPACE = 2048
 MAX_LONG_NAMES = 16 << 20
 """The characters in all long IRIs and language tags together. A prefix can multiply them."""
@@ -136,9 +139,18 @@ class Graph:
         """Refuse early what would exhaust memory. Readers call this between chunks."""
         self._check_names()
         self._check_classes()
+        if len(self.ids) > _FREE_NODES + NODES_PER_ENTITY * self.max_entities:
+            cause = f"there are more than {NODES_PER_ENTITY} nodes for each entity that is allowed"
+            raise LimitError(f"{cause} (ONTOWELD_MAX_ENTITIES)", self.field)
 
     def _check_names(self) -> None:
-        tables = (self.ids, self.resources, self.literals, self.existentials, self.languages)
+        tables: list[dict[str, Any]] = [
+            self.ids,
+            self.resources,
+            self.literals,
+            self.existentials,
+            self.languages,
+        ]
         for number, table in enumerate(tables):
             if added := len(table) - self._measured[number]:
                 self._measured[number] = len(table)
@@ -157,7 +169,8 @@ class Graph:
         self._next_count = len(types) * 5 // 8
         pairs = as_pairs(types)
         named = np.fromiter((":" in key for key in self.ids), bool, len(self.ids))
-        classes = np.unique(pairs[pairs[:, 1] == self.ids.get(OWL + "Class", -1), 0])
+        declarations = self.numbers([OWL + "Class", RDFS + "Class", SKOS + "Concept"])
+        classes = np.unique(pairs[np.isin(pairs[:, 1], declarations), 0])
         # Built-in classes may be declared too, and are not entities.
         if named[classes].sum() > self.max_entities + 100:
             raise too_many_entities(self.max_entities, self.field)

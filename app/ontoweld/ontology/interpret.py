@@ -25,7 +25,9 @@ def interpret(graph: Graph, label_properties: Iterable[str], cross_references: b
     progress.checkpoint()
     names = annotations.names()
     replacements = annotations.replacements()
-    deprecated = annotations.deprecated(replacements)
+    # Between individuals, being replaced is a fact about the world, not about the ontology.
+    replaced = replacements[kinds[replacements[:, 0]] != Kind.INDIVIDUAL.value, 0]
+    deprecated = annotations.deprecated(replaced)
 
     merged = {iri: node for node, iri in sorted(annotations.references(vocabulary.ALT_ID))}
     former = np.array(graph.numbers(merged), np.intp)

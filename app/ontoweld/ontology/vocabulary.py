@@ -148,6 +148,12 @@ _SPELLINGS: dict[Scope | Role, str] = {
     Role.REPLACED_BY: "replaced by, is replaced by, superseded by, term replaced by",
 }
 _BY_NAME = {name: role for role, names in _SPELLINGS.items() for name in names.split(", ")}
+ONLY_AS_TEXT = ("label", "symbol")
+"""Pointing to a resource, these mean something else: a record's label, a country's symbol."""
+
+
+def spelling(predicate: str) -> str:
+    return words(local_name(predicate)).removeprefix("has ")
 
 
 @lru_cache(maxsize=4096)
@@ -159,7 +165,7 @@ def meaning(predicate: str) -> Scope | Role | None:
     """
     if predicate in _BY_IRI:
         return _BY_IRI[predicate]
-    return _BY_NAME.get(words(local_name(predicate)).removeprefix("has "))
+    return _BY_NAME.get(spelling(predicate))
 
 
 def marks_abbreviation(synonym_type: str) -> bool:

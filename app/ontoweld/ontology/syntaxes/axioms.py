@@ -27,7 +27,7 @@ _BINARY = {
     "SameIndividual": OWL + "sameAs",
     "InverseObjectProperties": OWL + "inverseOf",
 }
-_OF_PROPERTY = {}  # the type that an axiom gives its first operand
+_OF_PROPERTY: dict[str, str] = {}  # the type that an axiom gives its first operand
 for _sort in ("Object", "Data", "Annotation"):
     _names = {
         f"Sub{_sort}PropertyOf": vocabulary.SUBPROPERTY,

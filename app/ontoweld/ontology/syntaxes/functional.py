@@ -29,7 +29,7 @@ _ESCAPE = re.compile(r'\\(["\\])')
 
 def read(member: Member, base: str, graph: Graph) -> Graph:
     parser = _Parser(graph, base)
-    line, text, tokens = 1, "", []
+    line, text = 1, ""
     for line, text, tokens in _batches(member, graph):
         remaining = iter(tokens)
         try:

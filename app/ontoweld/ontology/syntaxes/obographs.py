@@ -73,6 +73,10 @@ class _Reader:
             elif key == "id":
                 if isinstance(identifier := stream.value(), str):
                     self.graph.declare(self.node(identifier), OWL + "Ontology")
+            elif key == "@context" and stream.peek() == "{":
+                for prefix, iri in stream.value().items():
+                    if isinstance(iri, str) and "://" in iri:
+                        self.graph.idspaces[prefix] = self.graph.namespace(iri)
             elif key in self.sections:
                 add = self.sections[key]
                 for _ in stream.elements():

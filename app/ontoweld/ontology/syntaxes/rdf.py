@@ -15,8 +15,11 @@ from ontoweld.ontology.identifiers import NO_BASE
 from ontoweld.ontology.syntaxes.text import text_chunks, too_long
 
 MAX_TRIPLE_TERMS = 1000
-_LONG_PREFIX = re.compile(rb"prefix\s*+[^\s:<]{0,200}+:(?:\s++|#.*+)*+<[^>]{%d}" % MAX_NAMESPACE)
-_BASE = re.compile(rb"base(?<![\w:/#-]base)(?:\s++|#[^\n]{0,200}+\n)*+<([^>\s]*+)")
+# A word before the keyword makes it prose.
+_LONG_PREFIX = re.compile(
+    rb"prefix(?<!\w prefix)\s*+[^\s:<]{0,200}+:(?:\s++|#.*+)*+<[^>]{%d}" % MAX_NAMESPACE
+)
+_BASE = re.compile(rb"base(?<![\w:/#-]base)(?<!\w base)(?:\s++|#[^\n]{0,200}+\n)*+<([^>\s]*+)")
 
 
 class _Stream(io.RawIOBase):

@@ -126,7 +126,7 @@ def _load_repaired(batch: xmlsafe.Element, base: str, graph: Graph) -> None:
     for element in batch.iter():
         _repair(element)
     _flatten_literals(batch)
-    root = etree.Element(batch.tag, dict(batch.attrib), nsmap=batch.nsmap)  # type: ignore[arg-type]
+    root = xmlsafe.empty_copy(batch)
     for node in list(batch):
         root[:] = [node]
         try:
