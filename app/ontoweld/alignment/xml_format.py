@@ -21,6 +21,7 @@ _MEASURE = "ext_measure"
 """The column that keeps a measure outside 0 to 1."""
 _NAME = r"[A-Za-z_][A-Za-z0-9_.-]*"
 _EXTENSION = re.compile(rf"((?:https?://[\w.-]+|urn:\w[\w.:-]*)(?:/[\w.~/-]*)?[/#])({_NAME})", re.A)
+_NOT_IN_NAME = r"^[^A-Za-z_]|[^A-Za-z0-9_.-]|_(?=x)|^(?=(?:relation|measure|entity[12])$)."
 _NEEDS_ESCAPE = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 _ESCAPES |= {space: f"&#{ord(space)};" for space in "\t\n\r"}
@@ -62,8 +63,9 @@ def _cell(row: Correspondence) -> str:
         symbol = "%" if row.relation == "=" else "?"
     else:
         symbol = row.relation
-    if symbol != "?" or row.relation == "?":
-        del record["relation"]
+    relation = record.pop("relation")
+    if symbol == "?" and relation != "?":
+        record["meaning"] = relation  # not `relation`, as readers often ignore namespaces
     lines = [
         f'  <map><Cell>\n    <entity1 rdf:resource="{_escape(record.pop("entity1"))}"/>',
         f'<entity2 rdf:resource="{_escape(record.pop("entity2"))}"/>',
@@ -86,7 +88,7 @@ def _tags(key: str) -> tuple[str, str]:
     foreign = _EXTENSION.fullmatch(key)
     if foreign and not key.startswith((ALIGN[:-1], OWN, COLUMN, RDF, "http://www.w3.org/2000/xml")):
         return f'<x:{foreign[2]} xmlns:x="{foreign[1]}">', f"</x:{foreign[2]}>"
-    name = re.sub(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]|_(?=x)", lambda m: f"_x{ord(m[0]):04X}_", key)
+    name = re.sub(_NOT_IN_NAME, lambda m: f"_x{ord(m[0]):04X}_", key)
     return f"<column:{name or '_'}>", f"</column:{name or '_'}>"
 
 
@@ -159,11 +161,10 @@ def _read_cell(cell: Element) -> Correspondence | None:
         elif name == "measure":
             measure = text.strip()
 
-    if record.get("rated") != "false":
+    if record.get("rated") != "false" or measure != "1.0":
         record["confidence"] = _clip(measure, metadata)
     relation, kept = read_relation(symbol)
-    if symbol != "?" or "relation" not in record:
-        record |= relation
+    record |= {"relation": record["meaning"]} if symbol == "?" and "meaning" in record else relation
     record["metadata"] = metadata | kept
     return records.from_record(record)
 

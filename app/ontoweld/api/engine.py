@@ -218,8 +218,7 @@ class Engine:
         return self.cache.get(
             (given.key, repr(matcher.describe())),
             lambda: matching.encode(given.ontology, matcher),
-            # It keeps its ontology alive, also once the ontology's own entry is dropped.
-            lambda encoded: encoded.nbytes + _size(encoded.ontology),
+            lambda encoded: encoded.nbytes,
         )
 
 

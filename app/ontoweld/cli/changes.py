@@ -123,9 +123,8 @@ def _summarise(report: "ChangeReport") -> None:
         f"alignment and {summary['needs_change']:,} likely to need an edit"
     )
     say("proposals: " + ", ".join(f"{n:,} {action}" for action, n in summary["proposals"].items()))
-    say(
-        f"newly broken: {report.newly_broken:,} of {counted(report.correspondences, 'correspondence')}"
-    )
+    total = counted(report.correspondences, "correspondence")
+    say(f"newly broken: {report.newly_broken:,} of {total}")
 
 
 def _table(columns: list[str], rows: list[list[str]]) -> None:

@@ -86,9 +86,7 @@ def _tracks(
     for name, error in result.failures:
         say(f"error: {name}: {error}")
     if result.failures:
-        say(
-            f"{len(result.failures)} of {counted(len(cases), 'case')} failed; no average counts them"
-        )
+        say(f"{len(result.failures)} of {counted(len(cases), 'case')} failed, and are not averaged")
         raise typer.Exit(1)
 
 

@@ -56,15 +56,17 @@ def with_options(*, only: Collection[str] = ()) -> Callable[[Command], Command]:
     for name, field in Options.model_fields.items():
         if only and name not in only:
             continue
-        kind: Any = list[str] if get_origin(field.annotation) is tuple else field.annotation
+        repeated = get_origin(field.annotation) is tuple
+        kind: Any = list[str] if repeated else field.annotation
         default = {True: "on", False: "off"}[field.default] if kind is bool else field.default
         text = f"{field.description}  [default: {default}]" if default else field.description
+        option = typer.Option(help=text, show_default=False, metavar="IRI" if repeated else None)
         flags.append(
             inspect.Parameter(
                 name,
                 inspect.Parameter.KEYWORD_ONLY,
                 default=None,
-                annotation=Annotated[kind | None, typer.Option(help=text, show_default=False)],
+                annotation=Annotated[kind | None, option],
             )
         )
 

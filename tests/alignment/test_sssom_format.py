@@ -1,0 +1,109 @@
+import csv
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import yaml
+
+from ontoweld import alignment
+from ontoweld.alignment.model import Alignment, Correspondence
+from tests.alignment.samples import FULL, NASTY, A, B, read
+
+OBO = "http://purl.obolibrary.org/obo/"
+CURATED = """\
+#curie_map:
+#  a: http://example.org/a#
+#  b: http://example.com/b/
+#  who: https://example.org/people/
+#mapping_set_id: https://example.org/set
+#license: https://example.org/licence
+#mapping_set_version: '1.10'
+#mapping_set_confidence: 0.9
+#creator_id:
+#- who:1
+subject_id|subject_label|predicate_id|predicate_modifier|object_id|mapping_justification|author_id|subject_type|confidence|comment|shelf
+a:Hub|hub|owl:equivalentClass||b:C1|semapv:ManualMappingCuration|who:2|owl class|0.8497788952|"a ""b"" c"|7
+a:Hub|hub|skos:exactMatch|Not|b:C2|semapv:MappingReview|||||
+a:Rim||semapv:crossSpeciesExactMatch||b:C3|semapv:UnspecifiedMatching|||||
+a:Bell||skos:exactMatch||sssom:NoTermFound|semapv:MappingReview|||||
+|cog|skos:exactMatch||b:C4|semapv:LexicalMatching||rdfs literal|||
+""".replace("|", "\t")  # noqa: E501
+
+
+def parsed(rows):
+    lines = alignment.write(rows, "sssom").decode().splitlines(keepends=True)
+    count = next(at for at, line in enumerate(lines) if not line.startswith("#"))
+    header = yaml.safe_load("".join(line[1:] for line in lines[:count]))
+    return header, list(csv.DictReader(lines[count:], delimiter="\t"))
+
+
+def test_a_curated_file_is_written_back_byte_for_byte():
+    assert alignment.write(read(CURATED), "sssom").decode() == CURATED
+
+
+@pytest.mark.parametrize("format", ["alignment", "json", "turtle"])
+def test_a_curated_file_survives_another_format(format):
+    converted = alignment.write(read(CURATED), format)
+    assert alignment.write(read(converted), "sssom").decode() == CURATED
+
+
+def test_sssom_py_validates_the_file_and_drops_no_row(tmp_path):
+    parsers = pytest.importorskip("sssom.parsers")
+    path = tmp_path / "all.sssom.tsv"
+    more = [Correspondence(OBO + "HP_0000118", "urn:b:1"), Correspondence("#Hub", "A12")]
+    full = replace(FULL, correspondences=[*FULL, *more])
+    path.write_bytes(alignment.write(full, "sssom"))
+    command = [Path(sys.executable).with_name("sssom"), "validate", path]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr
+    table = parsers.parse_sssom_table(path)
+    mappings = parsers.to_mapping_set_document(table).mapping_set.mappings
+    expand = table.converter.expand
+    assert sorted((expand(row.subject_id), expand(row.object_id)) for row in mappings) == sorted(
+        (row.entity1, row.entity2) for row in full
+    )
+
+
+def test_curies_use_the_ontologies_own_prefixes_and_expand_to_the_iris():
+    iris = [A + "Hub", OBO + "HP_01", "http://example.net/a/Hub", "http://example.net/x/a/Hub"]
+    rows = [Correspondence(iri, B + "C1") for iri in iris]
+    header, table = parsed(Alignment(rows, prefixes={"a": A, "obo": OBO, "": B, "skos": B}))
+    curies = [row["subject_id"] for row in table]
+    assert curies == ["a:Hub", "HP:01", "a2:Hub", "a3:Hub"]
+    assert [header["curie_map"][c.split(":")[0]] + c.split(":")[1] for c in curies] == iris
+
+
+def test_labels_stay_text_and_formulas_are_disarmed():
+    row = parsed(FULL)[1][0]
+    assert row["subject_label"] == NASTY
+    assert (row["object_label"], row["ext_name2"]) == ("'=HYPERLINK(1)", "'-tire")
+
+
+def test_rejections_and_loose_links_keep_their_meaning():
+    rows = [(row["predicate_modifier"], row["predicate_id"]) for row in parsed(FULL)[1]]
+    assert rows[2:] == [
+        ("Not", "skos:exactMatch"),
+        ("", "skos:broadMatch"),
+        ("", "skos:narrowMatch"),
+        ("Not", "skos:broadMatch"),
+        ("", "skos:closeMatch"),
+        ("", "skos:mappingRelation"),
+    ]
+
+
+def test_the_justification_follows_the_evidence():
+    assert [(row["mapping_justification"], row["mapping_tool"]) for row in parsed(FULL)[1][:3]] == [
+        ("semapv:SemanticSimilarityThresholdMatching", "ontoweld"),
+        ("semapv:LexicalMatching", "ontoweld"),
+        ("semapv:UnspecifiedMatching", ""),
+    ]
+
+
+def test_what_sssom_cannot_hold_is_said():
+    row = Correspondence(A + "Größe", B + "C1")
+    warnings = read(alignment.write(Alignment([row], candidates=[row]), "sssom")).warnings
+    assert len(warnings) == 2
+    assert f"such as {A}Größe" in warnings[0]
+    assert "no place for the 1 candidates" in warnings[1]

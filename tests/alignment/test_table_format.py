@@ -1,0 +1,107 @@
+import csv
+import io
+
+import pytest
+
+from ontoweld.errors import ParseError
+from tests.alignment.samples import A, B, cells, read
+
+HEAD = f'# curie_map:\n#   a: "{A}"\n#   b: {B}\n# comment: "one, two; three"\n'
+BODY = (
+    "object_id\tpredicate_id\tsubject_id\tsubject_label\tconfidence\tpredicate_modifier\n"
+    "b:C1\tskos:exactMatch\ta:Hub\tmoyeu #1 à billes\t0.5\n"
+    "b:C2\tskos:exactmatch\ta:Rim\t\t\tNot\n"
+)
+PAIRS = [(A + "Hub", "=", B + "C1"), (A + "Rim", "=", B + "C2")]
+
+
+def resaved(text, delimiter):
+    """As a spreadsheet saves a file that it opened as TSV."""
+    rows = [(line.split("\t") + [""] * 6)[:6] for line in text.splitlines()]
+    out = io.StringIO()
+    csv.writer(out, delimiter=delimiter).writerows(rows)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        HEAD + BODY,
+        (HEAD + BODY).encode("utf-8-sig"),
+        (HEAD + BODY).encode("utf-16"),
+        (HEAD + BODY).encode("cp1252"),
+        (HEAD + BODY).replace("\n", "\r"),
+        f"\n{HEAD}\n{BODY}\n\t\t\n",
+        HEAD + BODY.replace("object_id", " Object ID "),
+        resaved(HEAD + BODY, "\t"),
+        resaved(HEAD + BODY, ","),
+        resaved(HEAD + BODY.replace("0.5", "0,5"), ";"),
+    ],
+    ids=range(10),
+)
+def test_sssom_is_read_as_people_save_it(content):
+    found = read(content)
+    assert cells(found) == PAIRS
+    assert [(row.label1, row.confidence, row.rejected) for row in found] == [
+        ("moyeu #1 à billes", 0.5, False),
+        ("", 1, True),
+    ]
+    assert (found.metadata, found.warnings) == ({"comment": "one, two; three"}, ())
+
+
+def test_undeclared_prefixes_are_kept_with_a_warning():
+    found = read(BODY)
+    assert cells(found)[0] == ("a:Hub", "=", "b:C1")
+    assert found.warnings == ("no curie_map declares the prefixes a, b",)
+
+
+def test_columns_from_before_sssom_1_are_renamed():
+    (row,) = read(f"subject_id\tobject_id\tmatch_type\n{A}Hub\t{B}C1\tHumanCurated")
+    assert row.metadata == {"mapping_justification": "semapv:ManualMappingCuration"}
+
+
+def test_a_term_without_a_counterpart_is_no_correspondence():
+    found = read(HEAD + BODY + "sssom:NoTermFound\tskos:exactMatch\ta:Bell\n")
+    assert cells(found) == PAIRS
+    assert [row.entity1 for row in found.asides] == [A + "Bell"]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{a}Hub\t{b}C1\n{a}Rim\t{b}C2",
+        "<{a}Hub>,<{b}C1>\n<{a}Rim>,<{b}C2>\n",
+        "workshop;store 2\n{a}Hub;{b}C1\n{a}Rim;{b}C2\n",
+        "Our mappings\n\nTarget,Source\n{b}C1,{a}Hub\n{b}C2,{a}Rim\n",
+        "SrcEntity\tTgtEntity\tScore\n{a}Hub\t{b}C1\t1.0\n{a}Rim\t{b}C2\t0.9\n",
+        "{a}Hub,owl:equivalentClass,{b}C1\n{a}Rim,owl:equivalentClass,{b}C2\n",
+        "{a}Hub|{b}C1|=|0.7\n{a}Rim|{b}C2|=|0.9\n",
+    ],
+)
+def test_plain_tables_are_read_with_or_without_a_header(template):
+    assert cells(read(template.format(a=A, b=B))) == PAIRS
+
+
+def test_a_table_may_hold_a_term_tables_bare_identifiers():
+    assert cells(read("ours,theirs\nA1,B7\nA2,B9\n")) == [("A1", "=", "B7"), ("A2", "=", "B9")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (HEAD + BODY.replace("0.5", "50"), "line 6: the confidence '50' is not a number from 0"),
+        (HEAD + BODY.replace("Not", "Maybe"), "line 7: predicate_modifier is 'Maybe'"),
+        (HEAD + BODY.replace("a:Rim", ""), "line 7: the row has no subject_id"),
+        (HEAD + BODY.replace("skos:exactmatch", ""), "line 7: the row has no predicate_id"),
+        (HEAD + BODY.replace("Not", "Not\tx"), "line 7: the row has more cells"),
+        (HEAD + BODY.replace("confidence", "object_id"), "line 5: two columns have the same name"),
+        (HEAD.replace(f"b: {B}", "b: [") + BODY, "broken SSSOM metadata"),
+        ("#curie_map: &m {a: x}\n#more: *m\n" + BODY, "line 2: .*aliases"),
+        ("a:1,b:1,rejected\na:2,b:2,accepted\n", "not clear what column 3 holds"),
+        ("id,label\nA:1,hub\nA:2,rim\n", "not clear what column 2 holds"),
+    ],
+    ids=range(10),
+)
+def test_an_ambiguous_table_is_refused_with_its_line(content, message):
+    with pytest.raises(ParseError, match=message):
+        read(content)

@@ -1,0 +1,60 @@
+import shutil
+
+import pytest
+
+from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.scoring import Counts
+from ontoweld.api import Engine
+from ontoweld.evaluation.tracks import evaluate_cases, find_cases, score
+from ontoweld.ontology.builder import Builder
+from ontoweld.ontology.model import Kind
+from ontoweld.settings import Settings
+
+BELLS = "https://example.org/workshop#Bell,https://example.com/store/C1049\n"
+
+
+def test_scores_are_split_by_kind_and_by_triviality():
+    source = Builder().entity("a:1", "FrontWheel").entity("a:2", "tyre").entity("a:3", "mudguard")
+    source.entity("a:p", "colour", kind=Kind.DATA_PROPERTY)
+    target = Builder().entity("b:1", "Wheel, front").entity("b:2", "tire").entity("b:3", "fender")
+    target.entity("b:i", "Acme", kind=Kind.INDIVIDUAL)
+    found, reference = (
+        Alignment([Correspondence(f"a:{end}", f"b:{end}") for end in ends])
+        for ends in ("12i", "123p")
+    )
+    scores = score(found, reference, source.build(), target.build())
+    assert scores.counts == Counts(correct=2, wrong=1, missed=2)
+    assert scores.non_trivial.recall == pytest.approx(1 / 3)
+    assert scores.kinds == {
+        "classes": Counts(2, 0, 1),
+        "properties": Counts(0, 0, 1),
+        "instances": Counts(0, 1, 0),
+    }
+
+
+@pytest.fixture
+def case(tmp_path, examples):
+    shutil.copytree(examples, folder := tmp_path / "track" / "case")
+    (folder / "reference.sssom.tsv").write_text(BELLS)
+    return folder
+
+
+def counts_of(case):
+    with Engine(Settings()) as engine:
+        return evaluate_cases(find_cases(case.parent), engine).micro.counts
+
+
+def test_a_partial_track_judges_only_pairs_that_touch_the_reference(case):
+    assert counts_of(case).wrong > 30
+    (case.parent / "PARTIAL").touch()
+    assert counts_of(case) == Counts(correct=1)
+
+
+def test_a_cases_own_parameters_input_and_exclusions_apply(case):
+    (case.parent / "PARTIAL").touch()
+    (case / "parameters.rdf").write_text("http://oaei.ontologymatching.org/matchingClasses: false")
+    assert counts_of(case) == Counts(missed=1)
+    (case / "input.rdf").write_text(BELLS)
+    assert counts_of(case) == Counts(correct=1)
+    (case / "evaluationexclusion.rdf").write_text(BELLS)
+    assert counts_of(case) == Counts()
