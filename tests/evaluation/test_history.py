@@ -2,12 +2,12 @@ from contextlib import closing
 
 import pytest
 from rich.console import Console
-from tests.evolution.samples import S, T
-from tests.training.changes.histories import write_history
 
 from ontoweld.api import Engine
 from ontoweld.evaluation.history import Edits, evaluate_history
 from ontoweld.settings import Settings
+from tests.evolution.samples import S, T
+from tests.training.changes.histories import write_history
 
 
 @pytest.fixture(scope="module")

@@ -85,8 +85,9 @@ def test_a_deprecated_end_without_successor_stays_for_review_with_a_suggestion()
         (onto(S, "b", a=dead("b")), onto(S, "b", a=dead("b")), "b=x"),
         (onto(S, "b", a=dead()), onto(S, "b"), None),
         (onto(S, "b"), onto(S, "b"), None),
+        (onto(S, b={"merged": "a"}), onto(S, b={"merged": "a"}), "b=x"),
     ],
-    ids=["deprecated", "deprecated, now removed", "unknown"],
+    ids=["deprecated", "deprecated, now removed", "unknown", "merged"],
 )
 def test_what_was_broken_before_stays_for_review(old, new, suggested):
     release = release_of(old, new, "a=x")

@@ -6,16 +6,25 @@ from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from ontoweld.alignment.model import Correspondence
-from ontoweld.evolution.arrays import Values, row, total
+from ontoweld.evolution.arrays import Values, any_of, row, total
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import Rematch
-from ontoweld.evolution.report import SIDES, Change, Difference, Mention, Proposal, Side, State
+from ontoweld.evolution.report import (
+    SIDES,
+    Change,
+    Concerned,
+    Difference,
+    Mention,
+    Proposal,
+    Side,
+    State,
+)
 from ontoweld.evolution.wording import Wording
 from ontoweld.matching.arrays import group_best, neighbours
-from ontoweld.ontology.model import Link
+from ontoweld.ontology.model import Link, Ontology
 
 MOST_RELATIVES = 10
 """How many correspondences of its parents and children a change lists."""
@@ -24,33 +33,40 @@ _WORTH_NAMING = 0.05  # the probability of being touched from which a relative e
 
 class Describer:
     def __init__(self, release: Release, rematch: Rematch, touched: Values) -> None:
-        self.release, self.touched, self.words = release, touched, Wording(release)
-        self.rows: dict[int, list[int]] = defaultdict(list)
-        for number, ends in enumerate(release.ends.tolist()):
+        self.release, self.touched, self.matches = release, touched, rematch.matches
+        self.words = Wording(release)
+        self.bereaved = set(np.flatnonzero(any_of(release.partners, release.retired)).tolist())
+        self.own: dict[int, list[Concerned]] = defaultdict(list)
+        """The correspondences of each node in the family of a change."""
+        wanted = any_of(release.family, release.changed)[release.ends] & (release.ends >= 0)
+        rows = np.flatnonzero(wanted.any(axis=1))
+        for number, ends in zip(rows.tolist(), release.ends[rows].tolist(), strict=True):
+            whole = release.asserted[number]
+            brief = Concerned(
+                whole.entity1, whole.entity2, whole.relation, *release.labels_of(whole)
+            )
             for end in ends:
-                self.rows[end].append(number)
-        self.matches = rematch.matches
-        self._brief: dict[int, Correspondence] = {}
+                self.own[end].append(brief)
 
     def changes(self, probabilities: NDArray[np.float64], threshold: float) -> list[Change]:
         """One for each of the release's `near`, most probable first."""
         release, near = self.release, self.release.near
         owners, members = neighbours(release.family, near)
-        suspects = members[group_best(owners, self.touched[members], len(near))].tolist()
+        suspects = members[group_best(owners, self.touched[members], len(near))]
+        suspects = np.where(self.touched[suspects] >= _WORTH_NAMING, suspects, near)
         own = np.bincount(release.ends[release.ends >= 0], minlength=len(release))
-        counts = total(release.family, own.astype(np.float32))[near].astype(int).tolist()
-        mapped = release.family.multiply(release.mapped[None, :]).tocsr()
-        mapped.eliminate_zeros()
-        mapped.sort_indices()
+        counts = total(release.family, own.astype(np.float32))[near].astype(int)
+        states = {diff: _States(diff) for diff in (release.source, release.target)}
         changes = []
-        for node, probability, suspect, count in zip(
-            near.tolist(), probabilities.round(6).tolist(), suspects, counts, strict=True
+        for node, probability, suspect, count, family in zip(
+            near.tolist(),
+            probabilities.round(6).tolist(),
+            suspects.tolist(),
+            counts.tolist(),
+            map(_Rows(release.family), near.tolist()),
+            strict=True,
         ):
-            relatives = (self.rows[each] for each in row(mapped, node) if each != node)
-            rows = [
-                *self.rows.get(node, ()),
-                *islice(chain.from_iterable(relatives), MOST_RELATIVES),
-            ]
+            relatives = chain.from_iterable(self.own.get(n, ()) for n in family if n != node)
             diff, number = release.locate(node)
             changes.append(
                 Change(
@@ -58,10 +74,10 @@ class Describer:
                     probability=probability,
                     needs_change=probability >= threshold,
                     reason=self._reason(node, suspect, count),
-                    correspondences=[self._abridge(each) for each in rows],
+                    correspondences=[*self.own.get(node, ()), *islice(relatives, MOST_RELATIVES)],
                     correspondence_count=count,
-                    old=_state(diff, number, new=False),
-                    new=_state(diff, number, new=True),
+                    old=states[diff].old(number),
+                    new=states[diff].new(number),
                 )
             )
         return sorted(changes, key=lambda change: (-change.probability, change.side, change.entity))
@@ -81,23 +97,13 @@ class Describer:
         side = SIDES[node >= release.offset]
         return side, release.iris[node], release.labels[node], self.words.kinds[node]
 
-    def _abridge(self, number: int) -> Correspondence:
-        if number not in self._brief:
-            whole = self.release.asserted[number]
-            label1, label2 = self.release.labels_of(whole)
-            self._brief[number] = Correspondence(
-                whole.entity1, whole.entity2, whole.relation, label1=label1, label2=label2
-            )
-        return self._brief[number]
-
     def _reason(self, node: int, suspect: int, count: int) -> str:
-        own = len(self.rows.get(node, ()))
-        if own:
+        if own := len(self.own.get(node, ())):
             stake = f"It has {_correspondences(own)}."
         else:
             stake = f"Its parents and children have {_correspondences(count)}."
         sentences = [self.words.summary(node), stake, *self._signs(node)]
-        if suspect != node and self.touched[suspect] >= _WORTH_NAMING:
+        if suspect != node:
             role = "parent" if suspect in row(self.release.parents, node) else "child"
             sentences.append(f"An edit is likeliest at its {role} {self.words.name(suspect)}.")
             if self.release.changed[suspect]:
@@ -107,15 +113,13 @@ class Describer:
 
     def _signs(self, node: int) -> list[str]:
         """What the other side says about a node."""
-        release, words = self.release, self.words
-        partners = row(release.partners, node)
-        signs = [f"Its partner {words.fate(each)}" for each in partners if release.retired[each]][
-            :1
-        ]
-        for match in islice(self.matches.get(node, ()), 1):
-            signs.append(
-                f"The matcher pairs it with {words.name(match)}, which the alignment does not."
-            )
+        release, signs = self.release, []
+        if node in self.bereaved:
+            lost = next(each for each in row(release.partners, node) if release.retired[each])
+            signs.append(f"Its partner {self.words.fate(lost)}")
+        if node in self.matches:
+            match = self.words.name(next(iter(self.matches[node])))
+            signs.append(f"The matcher pairs it with {match}, which the alignment does not.")
         return signs
 
 
@@ -123,24 +127,54 @@ def _correspondences(count: int) -> str:
     return "a correspondence" if count == 1 else f"{count} correspondences"
 
 
-def _state(diff: Diff, node: int, *, new: bool) -> State | None:
-    if not (diff.is_there if new else diff.was_there)[node]:
-        return None
-    ontology, entity = (diff.new, node) if new else (diff.old, int(diff.old_of_node[node]))
-    labels, iris, deprecated = ontology.labels, ontology.iris, bool(ontology.deprecated[entity])
-    successors = []
-    if deprecated:
-        successors = (
-            row(diff.successors, node) if new else ontology.linked(Link.REPLACED_BY, entity)
+class _Rows:
+    """A matrix as lists, which are several times faster to slice one row at a time."""
+
+    def __init__(self, matrix: csr_array) -> None:
+        matrix = matrix.sorted_indices()
+        self.starts: list[int] = matrix.indptr.tolist()
+        self.columns: list[int] = matrix.indices.tolist()
+
+    def __call__(self, row: int) -> list[int]:
+        return self.columns[self.starts[row] : self.starts[row + 1]]
+
+
+class _Version:
+    def __init__(self, ontology: Ontology, successors: csr_array) -> None:
+        self.ontology, self.starts = ontology, ontology.name_starts.tolist()
+        self.deprecated = ontology.deprecated.tolist()
+        self.parents, self.successors = _Rows(ontology.links[Link.PARENT]), _Rows(successors)
+        self.mentions: dict[int, Mention] = {}
+
+    def state(self, entity: int) -> State:
+        label, *synonyms = self.ontology.names.text[self.starts[entity] : self.starts[entity + 1]]
+        deprecated = self.deprecated[entity]
+        return State(
+            label,
+            list(dict.fromkeys(synonyms)),
+            self.ontology.definitions[entity],
+            list(map(self._mention, self.parents(entity))),
+            deprecated,
+            list(map(self._mention, self.successors(entity))) if deprecated else (),
         )
-    starts = ontology.name_starts
-    return State(
-        label=labels[entity],
-        synonyms=list(dict.fromkeys(ontology.names.text[starts[entity] + 1 : starts[entity + 1]])),
-        definition=ontology.definitions[entity],
-        parents=[
-            Mention(iris[each], labels[each]) for each in ontology.linked(Link.PARENT, entity)
-        ],
-        deprecated=deprecated,
-        successors=[Mention(iris[each], labels[each]) for each in successors],
-    )
+
+    def _mention(self, entity: int) -> Mention:
+        if entity not in self.mentions:
+            self.mentions[entity] = Mention(
+                self.ontology.iris[entity], self.ontology.labels[entity]
+            )
+        return self.mentions[entity]
+
+
+class _States:
+    def __init__(self, diff: Diff) -> None:
+        self.old_of_node, self.kept = diff.old_of_node.tolist(), len(diff.new)
+        self.before = _Version(diff.old, diff.old.links[Link.REPLACED_BY])
+        self.after = _Version(diff.new, diff.successors)
+
+    def old(self, node: int) -> State | None:
+        entity = self.old_of_node[node]
+        return self.before.state(entity) if entity >= 0 else None
+
+    def new(self, node: int) -> State | None:
+        return self.after.state(node) if node < self.kept else None

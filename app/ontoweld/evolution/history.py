@@ -42,7 +42,7 @@ class Snapshot:
     def digests(self) -> dict[str, str]:
         digests = {}
         for part in PARTS:
-            with self.document(part).open() as file:
+            with self.paths[part].open("rb") as file:
                 digests[part] = file_digest(file, "sha256").hexdigest()
         return digests
 

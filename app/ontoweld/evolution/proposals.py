@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontoweld.alignment.model import Correspondence
-from ontoweld.alignment.predicates import SEMAPV, SKOS
+from ontoweld.alignment.predicates import SEMAPV, SKOS_PREDICATES
 from ontoweld.evolution.arrays import Values, row
 from ontoweld.evolution.release import Pair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
@@ -32,12 +32,11 @@ class _Heir(NamedTuple):
 def propose(
     release: Release, rematch: Rematch, touched: Values, threshold: float, many_to_many: bool
 ) -> list[Proposal]:
-    """By action, then most confident first. `touched` and `threshold` are the network's."""
+    """By action; newly broken and confident first. `touched` and `threshold` are the network's."""
     proposer = _Proposer(release, rematch, many_to_many)
     proposals = [*proposer.repairs(), *proposer.doubts(touched, threshold), *proposer.additions()]
-    return sorted(
-        proposals, key=lambda p: (ACTIONS.index(p.action), -p.confidence, p.entity1, p.entity2)
-    )
+    proposals.sort(key=lambda p: (not p.newly_broken, -p.confidence, p.entity1, p.entity2))
+    return sorted(proposals, key=lambda proposal: ACTIONS.index(proposal.action))
 
 
 class _Proposer:
@@ -64,9 +63,8 @@ class _Proposer:
 
     def _repair(self, old: Correspondence, one: int, two: int) -> Proposal:
         release = self.release
-        if missing := [iri for iri, node in ((old.entity1, one), (old.entity2, two)) if node < 0]:
-            reason = f"Broken before this release: neither version has {listed(missing)}."
-            return Proposal("review", old, None, _UNDECIDED, reason, applied=False)
+        if min(one, two) < 0:
+            return self._unknown(old, one, two)
 
         dead = [node for node in (one, two) if not release.is_live[node]]
         newly = bool(release.retired[dead].all())
@@ -85,11 +83,11 @@ class _Proposer:
         if pair in release.rejected:
             return review(f"{facts} A curator has rejected the pair that would follow.")
         if not newly:
-            return review(f"Broken before this release. {facts}", self._unless_present(new))
+            return review(f"Broken before this release. {facts}", self._unless_settled(new))
         successors = [len(row(release.successors, node)) for node in dead]
         removed = release.kinds["removed"][dead]
         if any(not count and not gone for count, gone in zip(successors, removed, strict=True)):
-            return review(facts, self._unless_present(new))
+            return review(facts, self._unless_settled(new))
         if not (first and second and new and pair):
             if max(successors) > 1:
                 return review(f"{facts} No one successor stands out.")
@@ -103,6 +101,20 @@ class _Proposer:
         self.present.add(pair)
         self.taken[[first.node, second.node]] = True
         return Proposal("replace", old, new, confidence, facts, True, True)
+
+    def _unknown(self, old: Correspondence, one: int, two: int) -> Proposal:
+        """An end that neither version has may have been merged away long ago."""
+        release = self.release
+        missing = [iri for iri, node in ((old.entity1, one), (old.entity2, two)) if node < 0]
+        reason, new = f"Broken before this release: neither version has {listed(missing)}.", None
+        if one < 0:
+            one = release.source.new.merged.get(old.entity1, -1)
+        if two < 0 and old.entity2 in release.target.new.merged:
+            two = release.target.new.merged[old.entity2] + release.offset
+        if min(one, two) >= 0 and release.is_live[[one, two]].all():
+            reason += " An earlier release merged it into another entity."
+            new = self._unless_settled(self._successor(old, one, two, 1.0))
+        return Proposal("review", old, new, _UNDECIDED, reason, applied=False)
 
     def _heir(self, old: Correspondence, node: int, partner: int) -> _Heir | None:
         """Rows that state the same pair get the same heir."""
@@ -214,8 +226,9 @@ class _Proposer:
             names.append(set(normalise_all(diff.old.names.text[start:stop])))
         return bool(names[0] & names[1])
 
-    def _unless_present(self, new: Correspondence | None) -> Correspondence | None:
-        return None if new and (new.entity1, new.entity2) in self.present else new
+    def _unless_settled(self, new: Correspondence | None) -> Correspondence | None:
+        pair = new and (new.entity1, new.entity2)
+        return None if pair in self.present or pair in self.release.rejected else new
 
     def _pair(self, one: int, two: int) -> Pair:
         return self.release.iris[one], self.release.iris[two]
@@ -227,4 +240,4 @@ def _statement(row: Correspondence) -> tuple[str, str, str, str | None]:
 
 def _means_same(correspondence: Correspondence) -> bool:
     """Whether names can speak for or against it. Most cross-references are equivalences."""
-    return correspondence.relation in "=~" and correspondence.predicate != f"{SKOS}relatedMatch"
+    return correspondence.relation in "=~" and correspondence.predicate != SKOS_PREDICATES["~"]

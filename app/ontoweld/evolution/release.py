@@ -104,7 +104,9 @@ class Release:
     @cached_property
     def renamed(self) -> Mask:
         """Live in both versions, under other names."""
-        return (self.kinds["label"] | self.kinds["synonyms"]) & self.was_live & self.is_live
+        return np.asarray(
+            (self.kinds["label"] | self.kinds["synonyms"]) & self.was_live & self.is_live
+        )
 
     @cached_property
     def fresh(self) -> Mask:
@@ -123,7 +125,7 @@ class Release:
 
     def needs_change(self, curated: Alignment) -> Mask:
         """For each of `near`, whether it, a parent or a child is touched."""
-        return any_of(self.family, self.touched(curated))[self.near]
+        return any_of(self.family[self.near], self.touched(curated))
 
 
 def _joined(source: csr_array, target: csr_array) -> csr_array:

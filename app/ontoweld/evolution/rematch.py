@@ -87,7 +87,7 @@ def rematch(
 
 
 def _worth_searching(release: Release) -> Mask:
-    searched = release.fresh | any_of(release.partners, ~release.is_live)
+    searched = (release.fresh & ~release.mapped) | any_of(release.partners, ~release.is_live)
     for side in (slice(release.offset), slice(release.offset, None)):
         live = release.was_live[side]
         if (release.mapped[side] & live).sum() >= _COMPLETE_COVERAGE * live.sum():
@@ -98,7 +98,7 @@ def _worth_searching(release: Release) -> Mask:
 def _worth_scoring(
     release: Release, searched: Mask, source: Encoded, target: Encoded
 ) -> tuple[Nodes, Nodes]:
-    """Unaligned namesakes, what successors would inherit, and old pairs around the searched nodes.
+    """Unaligned namesakes, what successors would inherit, and old pairs around what changed.
 
     The matcher needs the last to judge a candidate by how well its neighbours match.
     """
@@ -106,7 +106,7 @@ def _worth_scoring(
     one, two = _namesakes(source, target)
     namesakes = adjacency(one, two + release.offset, len(release))
     inherited = release.successors.T @ partners
-    around = partners.multiply(any_of(release.family, searched)[:, None])
+    around = partners.multiply(any_of(release.family, searched | release.renamed)[:, None])
     pairs = (namesakes > partners) + inherited + around
     one, two = (pairs + pairs.T).nonzero()
     wanted = (one < two) & release.is_live[one] & release.is_live[two]

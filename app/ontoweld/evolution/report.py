@@ -1,10 +1,11 @@
 """What a new release means for an alignment: the answer of change prediction."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any, Literal
+
+import pydantic_core
 
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.records import to_record
@@ -20,6 +21,17 @@ ACTIONS: tuple[Action, ...] = ("replace", "remove", "review", "add")
 class Mention:
     entity: str
     label: str
+
+
+@dataclass(frozen=True)
+class Concerned:
+    """A correspondence in brief."""
+
+    entity1: str
+    entity2: str
+    relation: str
+    label1: str
+    label2: str
 
 
 @dataclass(frozen=True)
@@ -55,7 +67,7 @@ class Change(Difference):
     """That a correspondence of the entity, a parent or a child must be added or removed."""
     needs_change: bool
     reason: str
-    correspondences: Sequence[Correspondence]
+    correspondences: Sequence[Concerned]
     """Its own, then the first of its parents' and children's."""
     correspondence_count: int
     """How many there are, listed or not."""
@@ -145,27 +157,14 @@ class ChangeReport:
             "other_changes": self.other_changes,
             "warnings": self.warnings,
         }
-        return json.dumps(
-            document, default=_fields, ensure_ascii=False, separators=(",", ":")
-        ).encode()
-
-
-def _fields(value: object) -> dict[str, Any]:
-    if isinstance(value, Correspondence):
-        return {
-            "entity1": value.entity1,
-            "entity2": value.entity2,
-            "label1": value.label1,
-            "label2": value.label2,
-            "relation": value.relation,
-        }
-    return vars(value)
+        return pydantic_core.to_json(document)
 
 
 def _proposal(proposal: Proposal) -> dict[str, Any]:
+    subject = proposal.subject
     return {
         "action": proposal.action,
-        **_fields(proposal.subject),
+        **{field.name: getattr(subject, field.name) for field in fields(Concerned)},
         "confidence": proposal.confidence,
         "reason": proposal.reason,
         "applied": proposal.applied,
