@@ -63,6 +63,7 @@ def test_norwegian_is_a_language_and_one_iri_is_a_list():
     [
         ("threshold: 70", "parameters: threshold should be less than or equal to 1, not 70"),
         ("threshold: .nan", "parameters: threshold should be"),
+        ("targetLanguage: German", "target_language: should be an ISO 639 code"),
         ("method: magic", "parameters: method should be 'ontoweld'"),
         ("threshold=0.7", "parameters: expected a JSON or YAML map"),
         ('{"threshold": 0.7\n"topK": 1}\n', "parameters, line 2: neither JSON nor YAML"),
@@ -70,7 +71,7 @@ def test_norwegian_is_a_language_and_one_iri_is_a_list():
         ("a: !!python/object:os.getcwd []", "neither JSON nor YAML"),
         ("[" * 100_000, "nesting"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_parameters_are_named(text, message):
     with pytest.raises(InputError, match=message):

@@ -15,6 +15,7 @@ MELT = "http://oaei.ontologymatching.org/"
 MAX_BYTES = 1 << 20
 
 _MELT_KEY = re.compile("^matching|^nonMatching|Language$")
+_LANGUAGE = re.compile("[a-z]{2,3}([-_][a-z0-9]+)*")
 _FIELDS = {name.replace("_", ""): name for name in Options.model_fields}
 
 
@@ -65,8 +66,11 @@ def _known(values: Mapping[Any, object]) -> dict[str, object]:
         field = Options.model_fields[name]
         if field.annotation is bool and str(key).startswith(MELT) and not _is_flag(value):
             continue  # MELT's own matchers take such a value as absent
-        if name.endswith("_language") and value is False:
-            value = "no"  # YAML reads Norwegian as a flag
+        if name.endswith("_language"):
+            # YAML reads Norwegian as a flag.
+            value = "no" if value is False else str(value).strip().lower()
+            if not _LANGUAGE.fullmatch(value):
+                raise InputError(f"should be an ISO 639 code such as en, not {value!r:.60}", name)
         if get_origin(field.annotation) is tuple and isinstance(value, str):
             value = (value,)
         known[name] = value

@@ -17,8 +17,8 @@ def load(text: str | bytes, field: str, failure: str, *, typed: bool = True) -> 
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if isinstance(event, yaml.AliasEvent) or depth > MAX_DEPTH:
-                problem = "aliases and deep nesting are not supported"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+                problem, mark = "aliases and deep nesting are not supported", event.start_mark
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=mark)  # type: ignore[arg-type]
         return yaml.load(text, yaml.CSafeLoader if typed else yaml.CBaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None

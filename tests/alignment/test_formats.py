@@ -97,7 +97,7 @@ def test_compressed_alignments_are_read(pack):
         (b'{"graphs": []}', "no list named 'correspondences'"),
         (b'{"correspondences": [{"entity1": "a:1"}]}', "correspondence 1: .* no entity2"),
         (b'{"correspondences": [], "version": 2}', "version 1 only"),
-        (b'{"correspondences": [], "metadata": {"a": NaN}}', "NaN is not a number"),
+        (b'{"correspondences": [], "metadata": {"a": NaN}}', "holds NaN"),
         (b"[" * 100_000, "nested too deeply"),
         (b"Dear colleague,\nthe mappings follow soon.\n", "not an alignment"),
         (zipped(b"a:1,b:1", b"a:2,b:2"), "one alignment and nothing else"),

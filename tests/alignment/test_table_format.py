@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from ontoweld.errors import ParseError
+from ontoweld.errors import LimitError, ParseError
 from tests.alignment.samples import A, B, cells, read
 
 HEAD = f'# curie_map:\n#   a: "{A}"\n#   b: {B}\n# comment: "one, two; three"\n'
@@ -58,6 +58,18 @@ def test_undeclared_prefixes_are_kept_with_a_warning():
 def test_columns_from_before_sssom_1_are_renamed():
     (row,) = read(f"subject_id\tobject_id\tmatch_type\n{A}Hub\t{B}C1\tHumanCurated")
     assert row.metadata == {"mapping_justification": "semapv:ManualMappingCuration"}
+
+
+def test_dates_that_a_spreadsheet_changed_are_kept_with_a_warning():
+    found = read(f"subject_id,object_id,mapping_date\n{A}Hub,{B}C1,02/01/2024")
+    assert found.correspondences[0].metadata == {"mapping_date": "02/01/2024"}
+    assert found.warnings[0].startswith("mapping_date holds '02/01/2024'")
+
+
+@pytest.mark.parametrize("content", [HEAD.replace(B, B * 100) + BODY, "a:1," * 1000], ids=range(2))
+def test_a_table_that_would_blow_up_is_refused(content):
+    with pytest.raises(LimitError):
+        read(content)
 
 
 def test_a_term_without_a_counterpart_is_no_correspondence():

@@ -69,7 +69,7 @@ def cluster():
         port = probe.getsockname()[1]
     # Ray puts sockets in this folder, and pytest's paths are too long for those.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        # Without this file the head asks cloud metadata addresses where it runs, usage stats or not.
+        # Without this file the head probes cloud metadata addresses, usage stats or not.
         Path(home, "ray_bootstrap_config.yaml").write_text("max_workers: 0\n")
         environment = os.environ | {
             "HOME": home,

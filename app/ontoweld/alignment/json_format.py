@@ -26,12 +26,12 @@ def write(alignment: Alignment) -> str:
 
 def read(data: bytes, field: str) -> Alignment:
     try:
-        document = json.loads(data, parse_constant=_refuse_constant)
+        document = records.from_json(data)
     except json.JSONDecodeError as error:
         raise ParseError(f"not valid JSON: {error.msg}", field, error.lineno) from None
     if not isinstance(document, dict) or not isinstance(document.get("correspondences"), list):
         raise ValueError("this JSON is not an alignment: it has no list named 'correspondences'")
-    if document.get("version", VERSION) != VERSION:
+    if str(document.get("version", VERSION)) != str(VERSION):
         raise ValueError(f"this release reads alignments in JSON of version {VERSION} only")
     rows = []
     for number, record in enumerate(document["correspondences"], 1):
@@ -40,10 +40,6 @@ def read(data: bytes, field: str) -> Alignment:
         except ValueError as error:
             raise ValueError(f"correspondence {number}: {error}") from None
     return records.from_header(document, rows)
-
-
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"not valid JSON: {name} is not a number")
 
 
 def _entities(ontology: Ontology) -> list[records.Record]:

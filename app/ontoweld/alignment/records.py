@@ -12,6 +12,7 @@ from ontoweld.ontology.model import Kind, Summary
 
 Record = dict[str, Any]
 
+LITERAL = "rdfs literal"
 KIND_NAMES = {kind: kind.name.lower() for kind in Kind}
 _KINDS = {name: kind for kind, name in KIND_NAMES.items()}
 _EVIDENCE = get_args(Evidence)
@@ -64,9 +65,6 @@ def from_record(record: object, *, aside: bool = False) -> Correspondence:
     """The reverse of `to_record`; numbers and flags may be text. Raises ValueError."""
     if not isinstance(record, dict):
         raise ValueError("a correspondence must be an object")
-    for key in ("entity1", "entity2"):
-        if not (aside or record.get(key)):
-            raise ValueError(f"a correspondence has no {key}")
     predicate = _text(record, "predicate")
     relation = _text(record, "relation") or (relation_of(predicate) if predicate else "=")
     if relation not in RELATIONS:
@@ -77,6 +75,9 @@ def from_record(record: object, *, aside: bool = False) -> Correspondence:
     metadata = record.get("metadata") or {}
     if not isinstance(metadata, dict) or not all(isinstance(v, str) for v in metadata.values()):
         raise ValueError("a correspondence's metadata must map names to text")
+    for key, side in (("entity1", "subject"), ("entity2", "object")):
+        if not (record.get(key) or (aside and metadata.get(f"{side}_type") == LITERAL)):
+            raise ValueError(f"a correspondence has no {key}")
     confidence = to_confidence(record.get("confidence"))
     return Correspondence(
         entity1=_text(record, "entity1"),
@@ -148,6 +149,16 @@ def from_header(header: Mapping[str, Any], rows: list[Correspondence]) -> Alignm
 
 def to_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+
+
+def from_json(text: str | bytes) -> Any:
+    """Refuses what Python's parser takes, but no format can hold. Raises ValueError."""
+    value = json.loads(text)
+    try:
+        to_json(value).encode()
+    except ValueError:
+        raise ValueError("the JSON holds NaN, infinity or half a surrogate pair") from None
+    return value
 
 
 def to_text(value: str | bool | float) -> str:

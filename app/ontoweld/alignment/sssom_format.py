@@ -16,6 +16,7 @@ from ontoweld.alignment import records
 from ontoweld.alignment.curies import Abbreviator
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.predicates import BUILT_IN_PREFIXES, OWN, SKOS_PREDICATES
+from ontoweld.errors import LimitError
 
 SCHEMA_COLUMNS = (
     "record_id", "subject_id", "subject_label", "subject_category", "predicate_id",
@@ -56,6 +57,7 @@ JUSTIFICATIONS = {
     "structure": "semapv:CompositeMatching",
 }
 TOOL = "ontoweld"
+MAX_COLUMNS = 200
 
 _FORMULA = re.compile(r"'*[ \n]*[=+@\t\r-]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
@@ -80,6 +82,8 @@ def write(alignment: Alignment) -> str:
     short = Abbreviator({TOOL: OWN, **alignment.prefixes})
     rows = [_cells(row, short, alignment) for row in (*alignment, *alignment.asides)]
     present = dict.fromkeys([*REQUIRED_COLUMNS, *(key for row in rows for key in row)])
+    if len(present) > MAX_COLUMNS:
+        raise LimitError(f"as SSSOM, the alignment would have more than {MAX_COLUMNS} columns")
     columns = [column for column in SCHEMA_COLUMNS if column in present]
     columns += [column for column in EXTENSIONS if column in present]
     others = [column for column in present if column not in columns]
@@ -92,6 +96,7 @@ def write(alignment: Alignment) -> str:
     writer.writerows([row.get(column, "") for column in columns + others] for row in rows)
     body = table.getvalue()
 
+    extensions: dict[str, str | None]
     extensions = {name: OWN + EXTENSIONS[name] for name in columns if name in EXTENSIONS}
     extensions |= {name: key if _is_iri(key) else None for key, name in names.items()}
     texts = {value for row in (*alignment, *alignment.asides) for value in row.metadata.values()}

@@ -18,7 +18,9 @@ from ontoweld.alignment.predicates import (
     SSSOM,
     read_relation,
 )
-from ontoweld.errors import ParseError
+from ontoweld.errors import LimitError, ParseError
+
+MAX_NAMESPACE = 500
 
 _ALIASES = {
     "subject_id": "subject source entity1 src_entity source_id source_iri source_uri source_entity "
@@ -48,6 +50,7 @@ _KINDS = {name: kind for kind, name in sssom.TYPES.items()}
 _NO_TERM = f"{SSSOM}NoTermFound"
 _COMMENTS = re.compile(r'(?:(?:"?#[^\n]*|[ \t,;]*)(?:\n|\Z))*')
 _IDENTIFIER = re.compile(r"(?=\S*[:0-9])\S+|\w+://.*")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TITLE_ROWS = 20
 _NOT_A_TABLE = (
     "this is not an alignment: expected Alignment XML, SSSOM, JSON, Turtle, or a table with the "
@@ -64,6 +67,11 @@ def read(text: str, field: str, warnings: list[str]) -> Alignment:
     declared = metadata.pop("curie_map", None) or {}
     if not isinstance(declared, dict) or not all(isinstance(v, str) for v in declared.values()):
         raise ValueError("curie_map must map each prefix to a namespace")
+    # Each row gets a copy, so a long namespace would multiply the file's size.
+    if any(len(namespace) > MAX_NAMESPACE for namespace in declared.values()):
+        raise LimitError(f"a namespace is longer than {MAX_NAMESPACE} characters", field)
+    if any(len(row.cells) > sssom.MAX_COLUMNS for row in rows):
+        raise LimitError(f"the table has more than {sssom.MAX_COLUMNS} columns", field)
     header = _own_header(metadata)
     header["prefixes"] = {
         p: space for p, space in declared.items() if p not in BUILT_IN_PREFIXES and space != OWN
@@ -84,6 +92,13 @@ def read(text: str, field: str, warnings: list[str]) -> Alignment:
     if reader.undeclared:
         names = ", ".join(sorted(reader.undeclared)[:10])
         warnings.append(f"no curie_map declares the prefixes {names:.200}")
+    for column in (name for name in sssom.SCHEMA_COLUMNS if name.endswith("_date")):
+        dates = (row.metadata[column] for row in pairs if column in row.metadata)
+        if odd := next((date for date in dates if not _DATE.fullmatch(date)), None):
+            warnings.append(
+                f"{column} holds {odd!r:.40}, which is kept, but SSSOM needs YYYY-MM-DD; "
+                "a spreadsheet may have changed the dates"
+            )
     return replace(records.from_header(header, pairs), asides=tuple(asides))
 
 
@@ -112,7 +127,7 @@ def _own_header(metadata: dict[str, Any]) -> dict[str, Any]:
     for slot, name in sssom.HEADER_EXTENSIONS.items():
         if slot in metadata:
             try:
-                header[name] = json.loads(metadata.pop(slot))
+                header[name] = records.from_json(metadata.pop(slot))
             except (TypeError, json.JSONDecodeError):
                 raise ValueError(f"{slot} does not hold JSON") from None
     if isinstance(definitions := metadata.pop("extension_definitions", None), list):
@@ -230,7 +245,7 @@ class _RowReader:
     def _entity(self, cells: dict[str, str], side: str) -> str:
         if identifier := cells.pop(f"{side}_id", ""):
             return self._iri(identifier)
-        if cells.get(f"{side}_type") != "rdfs literal":
+        if cells.get(f"{side}_type") != records.LITERAL:
             raise ValueError(f"the row has no {side}_id")
         return ""
 

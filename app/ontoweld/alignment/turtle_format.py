@@ -12,6 +12,7 @@ from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.predicates import MAPPING_PREDICATES, OWN, triple_of
 from ontoweld.errors import LimitError
 from ontoweld.ontology.identifiers import NO_BASE, OWL, namespace
+from ontoweld.progress import checkpoint
 
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 _IRI_FIELDS = ("entity1", "entity2", "predicate")
@@ -90,10 +91,11 @@ def read(data: bytes, field: str) -> Alignment:
     for node, record in nodes.items():
         if "entity1" in record:
             annotated.add(tuple(axioms[node]))
-            record["metadata"] = json.loads(record.get("metadata", "{}"))
+            if "metadata" in record:
+                record["metadata"] = records.from_json(record["metadata"])
             rows.append(records.from_record(record))
         else:
-            header |= {key: json.loads(value) for key, value in record.items()}
+            header |= {key: records.from_json(value) for key, value in record.items()}
     rows += [
         records.from_record({"entity1": subject, "predicate": predicate, "entity2": object_})
         for subject, predicate, object_ in stated
@@ -112,7 +114,7 @@ def _triples(data: bytes, field: str) -> Iterator[tuple[str, str, str]]:
     from ontoweld.ontology.syntaxes import rdf
 
     def text(term: object) -> str:
-        if isinstance(term, NamedNode | Literal):
+        if isinstance(term, (NamedNode, Literal)):
             return term.value.removeprefix(NO_BASE)
         return f"_:{term.value}" if isinstance(term, BlankNode) else "_:"
 
@@ -120,7 +122,11 @@ def _triples(data: bytes, field: str) -> Iterator[tuple[str, str, str]]:
         raise LimitError(f"there are more than {rdf.MAX_TRIPLE_TERMS:,} triple terms", field)
     data = data.removeprefix(BOM_UTF8)
     try:
-        for quad in parse(data, RdfFormat.TURTLE, base_iri=NO_BASE, lenient=True):
+        for number, quad in enumerate(
+            parse(data, RdfFormat.TURTLE, base_iri=NO_BASE, lenient=True)
+        ):
+            if number % 4096 == 0:
+                checkpoint()
             yield text(quad.subject), quad.predicate.value, text(quad.object)
     except SyntaxError as error:
         raise rdf.broken("Turtle", error, field) from None

@@ -12,6 +12,7 @@ from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.predicates import OWN, SYMBOL, read_relation
 from ontoweld.errors import ParseError
 from ontoweld.ontology.identifiers import RDF, XSD
+from ontoweld.progress import checkpoint
 from ontoweld.xmlsafe import Element
 
 ALIGN = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
@@ -104,10 +105,11 @@ def read(root: Element, field: str, warnings: list[str]) -> Alignment:
         raise ValueError("this XML is not an alignment: it has no Alignment element")
     rows, complex_cells = [], 0
     for cell in root.iter("{*}Cell"):
+        checkpoint()
         try:
             row = _read_cell(cell)
         except ValueError as error:
-            raise ParseError(str(error), field, cell.sourceline) from None
+            raise ParseError(str(error), field, cell.sourceline) from None  # type: ignore[arg-type]
         if row is None:
             complex_cells += 1
         else:
@@ -127,7 +129,7 @@ def _read_header(top: Element) -> dict[str, Any]:
         text = (child.text or "").strip()
         if namespace == OWN:
             try:
-                header[name] = json.loads(text)
+                header[name] = records.from_json(text)
             except json.JSONDecodeError:
                 raise ValueError(f"the extension ow:{name} does not hold JSON") from None
         elif name in _SIDES:
@@ -197,6 +199,7 @@ def _character(escape: re.Match[str]) -> str:
     return chr(int(escape[1], 16))
 
 
+@lru_cache(maxsize=256)
 def _split(tag: object) -> tuple[str, str]:
     namespace, _, name = str(tag).rpartition("}")
     return namespace[1:], name

@@ -207,7 +207,7 @@ class Engine:
             if options.follow_imports or not self.cache.max_bytes:
                 return _Input(read(), None)
             with given.open() as file:
-                digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[arg-type]
+                digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
             key = (digest, given.url, options.label_properties)
             return _Input(self.cache.get(key, read, _size), key)
 

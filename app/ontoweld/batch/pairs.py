@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from unicodedata import normalize
 
 from ontoweld import tables
 from ontoweld.documents import Document
@@ -34,7 +35,7 @@ def read_pairs(document: Document, folder: Path) -> list[Pair]:
     with document.open() as file:
         text = tables.decode(file.read(), field)
     rows = [row for row in tables.rows(text, field) if not row.cells[0].startswith("#")]
-    if all(len(row.cells) == 1 for row in rows):
+    if all(len(row.cells) == 1 and len(row.cells[0].split()) == 2 for row in rows):
         rows = [tables.Row(line, cells[0].split()) for line, cells in rows]
 
     columns = list(_COLUMNS.values())
@@ -51,7 +52,7 @@ def read_pairs(document: Document, folder: Path) -> list[Pair]:
             cause = "expected a source and a target, and at most a name and an inputAlignment"
             raise ParseError(cause, field, line)
         source, target, known = values["source"], values["target"], values.get("known", "")
-        name = values.get("name") or _default_name(source, target, known)
+        name = normalize("NFC", values.get("name", "")) or _default_name(source, target, known)
         if not _NAME.fullmatch(name):
             cause = f"the name {name!r:.60} may hold only letters, digits, spaces and . + - _"
             raise ParseError(cause, field, line)

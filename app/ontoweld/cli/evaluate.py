@@ -55,8 +55,8 @@ def _histories(folders: list[Path], engine: "Engine", options: "Options", as_jso
 
     results = []
     with bar(len(folders)) as show:
-        for folder in folders:
-            show(folder.name, len(results))
+        for done, folder in enumerate(folders):
+            show(folder.name, done)
             results.append(evaluate_history(folder, engine, options))
     if as_json:
         typer.echo(json.dumps({"histories": [result.to_dict() for result in results]}, indent=2))
