@@ -154,6 +154,14 @@ def test_replacement_in_its_several_spellings(statement):
     assert (links(ontology, Link.REPLACED_BY), deprecated(ontology)) == ({("T_1", "T_2")}, {"T_1"})
 
 
+def test_facts_about_individuals_are_not_taken_for_annotations():
+    ontology = turtle("""
+        :album a :Record ; :label :acme . :acme a :Company ; rdfs:label "Acme" ; :replacedBy :apex .
+        :apex a :Company .""")
+    assert names(ontology, "album") == ["LOCAL_NAME album"]
+    assert (names(ontology, "acme"), deprecated(ontology)) == (["LABEL Acme"], set())
+
+
 def test_a_merged_id_is_not_an_entity_even_when_owl_declares_it():
     ontology = turtle("""obo:T_1 a owl:Class ; oio:hasAlternativeId "T:9" .
         obo:T_9 a owl:Class ; owl:deprecated true ; obo:IAO_0100001 obo:T_1 .""")

@@ -48,7 +48,8 @@ def test_scaffolding_and_built_in_vocabulary_are_not_entities():
         :subnote rdfs:subPropertyOf :note .
         :scheme a skos:ConceptScheme, owl:NamedIndividual . :group a skos:Collection .
         :A a owl:Class ; rdfs:subClassOf owl:Thing ; xl:prefLabel :l ; oio:hasRelatedSynonym :s ;
-            oio:hasDefinition :d ; owl:equivalentClass <http://elsewhere.org/A> ; skos:broader :gone .
+            oio:hasDefinition :d ; owl:equivalentClass <http://elsewhere.org/A> ;
+            skos:broader :gone .
         :l a xl:Label . :s a owl:NamedIndividual . :d a oio:Definition . :axiom a owl:Axiom .
         :p a owl:DatatypeProperty ; rdfs:range :Celsius .""")
     assert short(ontology) == ["A", "p"]
@@ -66,7 +67,8 @@ def test_cross_references_are_read_only_when_asked_for():
 def test_values_are_an_individuals_literals_and_a_propertys_datatypes():
     ontology = turtle("""
         :age a owl:DatatypeProperty ; rdfs:range xsd:int .
-        :i a owl:NamedIndividual ; rdfs:label "Ann" ; :age 41 ; :town "Oslo" ; oio:hasDbXref "X:1".""")
+        :i a owl:NamedIndividual ; rdfs:label "Ann" ; :age 41 ; :town "Oslo" ;
+            oio:hasDbXref "X:1" .""")
     assert ontology.values == {0: ["http://www.w3.org/2001/XMLSchema#int"], 1: ["41", "Oslo"]}
 
 
@@ -91,6 +93,11 @@ def test_entities_are_limited_exactly():
     assert len(turtle(body, settings=Settings(max_entities=2))) == 2
     with pytest.raises(LimitError, match="ONTOWELD_MAX_ENTITIES"):
         turtle(body, settings=Settings(max_entities=1))
+
+
+def test_blank_nodes_are_bounded_by_the_limit_on_entities():
+    with pytest.raises(LimitError, match=r"nodes for each entity.*ONTOWELD_MAX_ENTITIES"):
+        turtle(":A :p " + "(" * 200_000, settings=Settings(max_entities=10))
 
 
 def test_too_many_classes_are_refused_before_the_file_ends():

@@ -22,8 +22,11 @@ def test_id_label_synonyms_and_parents():
         CLEAN.replace("\n", "\r").encode("utf-8-sig"),
         "My terms,,,\nMay 2024,,,\n,,,\n" + CLEAN + ",,,\nTotal: 2 terms,,,\n",
         CLEAN + "ID,Label,Synonyms,Parents\n",
-        'sep=;\nClass ID;Preferred Label;Synonym(s);Parent\nT:1;organ\nT:2;cœur, left;"cor; ticker";organ',
-        "Parent_ID\tName\tID\tSynonym 1\tSynonym 2\n\torgan\tT:1\nT:1\tcœur, left\t T:2 \tcor\tticker\n",
+        "sep=;\nClass ID;Preferred Label;Synonym(s);Parent\n"
+        'T:1;organ\nT:2;cœur, left;"cor; ticker";organ',
+        "Parent_ID\tName\tID\tSynonym 1\tSynonym 2\n"
+        "\torgan\tT:1\nT:1\tcœur, left\t T:2 \tcor\tticker\n",
+        CLEAN + "Total\n",
         'id,label,synonym,is_a\nT:1,organ\nT:2,"cœur, left",cor,T:1\nT:2,,ticker\n',
     ],
 )

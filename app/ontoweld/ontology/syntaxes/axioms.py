@@ -93,13 +93,14 @@ def _add(graph: Graph, name: str, operands: Term, header: int) -> None:
         [[kind, iri]] = operands
         graph.declare(_node(graph, iri), DECLARED[kind])
     elif name in _BINARY:
-        first, *others = (_node(graph, operand) for operand in operands)
-        if not others:
-            raise ValueError
-        for node in others:
-            graph.add(first, _BINARY[name], node)
-        for node, following in pairwise(others):
-            graph.add(node, _BINARY[name], following)
+        first, second, *others = operands
+        # Each pair gets nodes of its own, as in RDF: a shared one would link the named classes.
+        for start, end in [
+            (first, second),
+            *((first, other) for other in others),
+            *pairwise(operands[1:]),
+        ]:
+            graph.add(_node(graph, start), _BINARY[name], _node(graph, end))
     elif name == "ClassAssertion":
         expression, individual = operands
         graph.add(_node(graph, individual), vocabulary.TYPE, _node(graph, expression))

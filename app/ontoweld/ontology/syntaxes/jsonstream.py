@@ -69,7 +69,10 @@ class JsonStream:
                 if at_end and self._fill():
                     continue
                 self._at = error.pos
-                cause = f"the file is truncated ({error.msg})" if at_end else error.msg
+                closes = self._text[error.pos :].startswith(("}", "]"))
+                cause = (
+                    f"the file is truncated ({error.msg})" if at_end and not closes else error.msg
+                )
                 raise self.error(f"broken JSON: {cause}") from None
             except RecursionError:
                 raise too_deep(self._field) from None

@@ -71,14 +71,17 @@ def read(member: Member, base: str, graph: Graph) -> Graph:
         if _ROUNDED.fullmatch(name):
             cause = f"a spreadsheet has rounded the id {name}; format that column as text"
             raise ParseError(cause, graph.field, row.line)
-        if not name or (len(row.cells) == 1 and (" " in name or name.startswith("#"))):
+        if not name:
             graph.warn(f"line {row.line} has no id and was skipped")
+        elif len(row.cells) == 1:  # a note or a total, unless another row refers to it
+            known[name] = graph.ids[expand(name, {})]
+            graph.warn(f"line {row.line} holds only {name[:100]!r}, and no label")
         elif name.casefold() != header.cells[identity].casefold():  # not a repeated header
             known[name] = node = graph.ids[expand(name, {})]
             graph.declare(node, OWL + "Class")
             terms.append((node, row))
     graph.check_size()
-    graph.prefixes = obo_prefixes(known, {})
+    graph.prefixes = obo_prefixes((name for name in known if " " not in name), {})
     for column in sorted(columns, key=lambda column: column.predicate in _LINKS):
         progress.checkpoint()
         at = column.position
