@@ -1,12 +1,16 @@
 import gzip
+import shutil
 import socket
+import ssl
+import subprocess
 import threading
+import time
 from email.utils import formatdate
 
 import pytest
 
 from ontoweld.errors import CancelledError, FetchError, LimitError, ParseError, RefusedError
-from ontoweld.fetch import Fetcher
+from ontoweld.fetch import Fetcher, transport
 from ontoweld.progress import Run
 from ontoweld.settings import Settings
 from tests.fetch.origin import OK, Origin, endless, redirect
@@ -170,3 +174,26 @@ def test_the_copies_stay_within_their_bound(origin):
     for path, route in [("/1", first), ("/2", second), ("/2", second), ("/1", first)]:
         fetch(origin.add(path, route), url_cache_bytes=1000)
     assert (first.sent, second.sent) == (2, 1)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_https_checks_the_certificate_against_the_name_and_not_the_address(tmp_path, monkeypatch):
+    pem = tmp_path / "both.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=a -addext subjectAltName=DNS:a.test"
+    subprocess.run([*make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    server_side = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    server_side.load_cert_chain(pem)
+    monkeypatch.setattr(transport, "tls_context", lambda: ssl.create_default_context(cafile=pem))
+    monkeypatch.setattr(transport, "resolve", lambda host, port: ["127.0.0.1"])
+
+    def after_a_pause(request):
+        time.sleep(0.5)
+        request.reply(200, b"content")
+
+    origin = Origin()
+    origin.socket = server_side.wrap_socket(origin.socket, server_side=True)
+    with origin:
+        origin.add("/a", after_a_pause)
+        assert fetch(f"https://a.test:{origin.server_port}/a") == b"content"
+        with pytest.raises(FetchError, match="CERTIFICATE_VERIFY_FAILED"):
+            fetch(f"https://b.test:{origin.server_port}/a")

@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 import httpx
 
 ROOT = Path(__file__).parents[2]
+_NOT_INHERITED = re.compile("ONTOWELD_(?!MODELS$|DEVICE$)")
 
 
 @dataclass
@@ -60,7 +61,7 @@ def running(folder, *, fake=False, workers=1, wait=True, limits=None, env=None, 
     With `fake` its engine is that of `fake.py`. `limits` maps names in `resource` to caps.
     """
     settings = {"results": Path(folder, "results"), **settings}
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("ONTOWELD_")}
+    environment = {k: v for k, v in os.environ.items() if not _NOT_INHERITED.match(k)}
     environment |= {f"ONTOWELD_{name.upper()}": str(value) for name, value in settings.items()}
     if fake:
         command = [sys.executable, "-m", "tests.service.fake", str(workers)]

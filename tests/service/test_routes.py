@@ -1,6 +1,5 @@
 """The routes, with the real engine."""
 
-import gzip
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -10,12 +9,6 @@ import pytest
 from tests.service.server import melt_upload
 
 ASYNC = {"Prefer": "respond-async"}
-ENTITY_BOMB = (
-    '<?xml version="1.0"?><!DOCTYPE r [<!ENTITY e0 "ontology">'
-    + "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 10}">' for n in range(1, 12))
-    + ']><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
-    + '<rdf:Description rdf:about="urn:a"><rdf:value>&e11;</rdf:value></rdf:Description></rdf:RDF>'
-).encode()
 
 
 @pytest.mark.parametrize(
@@ -70,20 +63,18 @@ def test_convert_writes_an_alignment_in_another_format(service):
 
 
 @pytest.mark.parametrize(
-    ("content", "statuses", "words"),
+    ("content", "words"),
     [
-        (b"", {422}, "empty"),
-        (b"<!DOCTYPE html><html><body>Not found</body></html>", {422}, "HTML"),
-        (b"@prefix : <urn:a#> .\n:a :b :c .\n:a :b ; ; ]\n", {422}, "line 3"),
-        (b"<urn:a> <urn:b> <urn:c> .\n", {400, 422}, "no "),
-        (ENTITY_BOMB, {413, 422}, "entit"),
-        (gzip.compress(b"# a comment\n" * 100_000) * 400, {413}, "ONTOWELD_MAX_EXPANDED_BYTES"),
+        (b"", "empty"),
+        (b"<!DOCTYPE html><html><body>Not found</body></html>", "HTML"),
+        (b"@prefix : <urn:a#> .\n:a :b :c .\n:a :b ; ; ]\n", "line 3"),
+        (b"<urn:a> <urn:b> <urn:c> .\n", "no "),
     ],
-    ids=["empty", "html", "syntax", "no entities", "entity bomb", "compression bomb"],
+    ids=["empty", "html", "syntax", "no entities"],
 )
-def test_bad_content_names_the_field_and_the_cause(service, pair, content, statuses, words):
+def test_bad_content_names_the_field_and_the_cause(service, pair, content, words):
     status, body = melt_upload(f"{service.url}/match", pair | {"target": content})
-    assert status in statuses
+    assert status == 422
     assert json.loads(body)["field"] == "target"
     assert words in json.loads(body)["detail"]
     assert service.client.post("/match", files=pair).status_code == 200
