@@ -1,5 +1,6 @@
 import csv
 import os
+import secrets
 import signal
 import socket
 import subprocess
@@ -68,13 +69,19 @@ def cluster():
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     # Ray puts sockets in this folder, and pytest's paths are too long for those.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
         # Without this file the head probes cloud metadata addresses, usage stats or not.
         Path(home, "ray_bootstrap_config.yaml").write_text("max_workers: 0\n")
         environment = os.environ | {
             "HOME": home,
             "RAY_TMPDIR": home,
+            "RAY_AUTH_MODE": "token",
+            "RAY_AUTH_TOKEN": secrets.token_hex(32),
             "RAY_USAGE_STATS_ENABLED": "0",
+            # The head would still tell its makers that usage stats are off.
+            "RAY_USAGE_STATS_REPORT_URL": f"http://127.0.0.1:{deaf.getsockname()[1]}/",
+            "no_proxy": "*",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # loopback only, on Linux too
         }
         command = [

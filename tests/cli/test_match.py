@@ -42,10 +42,19 @@ def test_flags_win_over_the_parameters_file(run, here):
     }
 
 
-def test_a_rejected_pair_is_not_proposed(run, here):
+def test_a_rejected_pair_is_not_proposed_and_is_no_cell_for_melt(run, here):
     rows = ["subject_id,object_id,predicate_modifier", ",".join([*BELLS, "Not"])]
     (here / "no.csv").write_text("\n".join(rows))
-    assert BELLS not in pairs(run("match source.ttl target.owl --input-alignment no.csv").out)
+    xml, sssom = (
+        run("match source.ttl target.owl --input-alignment no.csv -f", format)
+        for format in ("alignment", "sssom")
+    )
+    assert BELLS not in pairs(xml.out) | pairs(sssom.out)
+    assert [sum(row.rejected for row in read_alignment(each.out)) for each in (xml, sssom)] == [
+        0,
+        1,
+    ]
+    assert "warning: the 1 rejected pairs of the input alignment are left out" in xml.err
 
 
 def test_for_melt_urls_go_in_and_a_url_comes_out(run, here):

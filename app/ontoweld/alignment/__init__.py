@@ -1,6 +1,14 @@
 """Correspondences, their formats, and scoring against a reference."""
 
-from ontoweld.alignment.formats import MEDIA_TYPES, Format, read, warnings_in, without_report, write
+from ontoweld.alignment.formats import (
+    MEDIA_TYPES,
+    Format,
+    as_answer,
+    read,
+    warnings_in,
+    without_report,
+    write,
+)
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.orientation import orient
 
@@ -9,6 +17,7 @@ __all__ = [
     "Alignment",
     "Correspondence",
     "Format",
+    "as_answer",
     "orient",
     "read",
     "warnings_in",

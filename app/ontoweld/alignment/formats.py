@@ -37,6 +37,18 @@ def write(alignment: Alignment, format: Format = "alignment") -> bytes:
     return text.encode(errors="backslashreplace")
 
 
+def as_answer(alignment: Alignment, format: str) -> Alignment:
+    """A match's result, to be written in `format`. MELT would score a rejection as a claim."""
+    rows = [row for row in alignment if not row.rejected]
+    if format != "alignment" or len(rows) == len(alignment):
+        return alignment
+    warning = (
+        f"the {len(alignment) - len(rows)} rejected pairs of the input alignment are left out, "
+        "as MELT would score them; the other formats list them"
+    )
+    return replace(alignment, correspondences=rows, warnings=(*alignment.warnings, warning))
+
+
 def warnings_in(alignment: Alignment, format: str) -> tuple[str, ...]:
     """The alignment's warnings, and those about what this format can't hold."""
     module = _module(format)

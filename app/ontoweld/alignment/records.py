@@ -7,12 +7,13 @@ from dataclasses import asdict
 from typing import Any, get_args
 
 from ontoweld.alignment.model import RELATIONS, Alignment, Correspondence, Evidence, Explanation
-from ontoweld.alignment.predicates import relation_of
+from ontoweld.alignment.predicates import SSSOM, relation_of
 from ontoweld.ontology.model import Kind, Summary
 
 Record = dict[str, Any]
 
 LITERAL = "rdfs literal"
+_NO_ENTITY = ("", f"{SSSOM}NoTermFound")
 KIND_NAMES = {kind: kind.name.lower() for kind in Kind}
 _KINDS = {name: kind for kind, name in KIND_NAMES.items()}
 _EVIDENCE = get_args(Evidence)
@@ -97,6 +98,10 @@ def from_record(record: object, *, aside: bool = False) -> Correspondence:
     )
 
 
+def is_aside(row: Correspondence) -> bool:
+    return row.entity1 in _NO_ENTITY or row.entity2 in _NO_ENTITY
+
+
 def to_confidence(value: object) -> float | None:
     """A number from 0 to 1, also as a spreadsheet writes it; None for an empty cell.
 
@@ -133,6 +138,9 @@ def to_header(alignment: Alignment) -> Record:
 
 def from_header(header: Mapping[str, Any], rows: list[Correspondence]) -> Alignment:
     """The reverse of `to_header`. Raises ValueError."""
+    asides = tuple(from_record(row, aside=True) for row in _typed(header, "asides", list))
+    if not all(map(is_aside, asides)):
+        raise ValueError("an aside relates two entities, so it belongs with the correspondences")
     return Alignment(
         rows,
         source=_summary(header.get("source")),
@@ -143,7 +151,7 @@ def from_header(header: Mapping[str, Any], rows: list[Correspondence]) -> Alignm
         prefixes={str(k): str(v) for k, v in _typed(header, "prefixes", dict).items()},
         metadata=_typed(header, "metadata", dict),
         candidates=tuple(map(from_record, _typed(header, "candidates", list))),
-        asides=tuple(from_record(row, aside=True) for row in _typed(header, "asides", list)),
+        asides=asides,
     )
 
 

@@ -15,7 +15,6 @@ from ontoweld.alignment.predicates import (
     MAPPING_PREDICATES,
     OWN,
     SKOS_PREDICATES,
-    SSSOM,
     read_relation,
 )
 from ontoweld.errors import LimitError, ParseError
@@ -47,7 +46,6 @@ _OLD_JUSTIFICATIONS = {
     "Logical": "semapv:LogicalReasoning",
 }
 _KINDS = {name: kind for kind, name in sssom.TYPES.items()}
-_NO_TERM = f"{SSSOM}NoTermFound"
 _COMMENTS = re.compile(r'(?:(?:"?#[^\n]*|[ \t,;]*)(?:\n|\Z))*')
 _IDENTIFIER = re.compile(r"(?=\S*[:0-9])\S+|\w+://.*")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -88,7 +86,7 @@ def read(text: str, field: str, warnings: list[str]) -> Alignment:
             row = reader.read(cells)
         except ValueError as error:
             raise ParseError(str(error), field, line) from None
-        (asides if {row.entity1, row.entity2} & {"", _NO_TERM} else pairs).append(row)
+        (asides if records.is_aside(row) else pairs).append(row)
     if reader.undeclared:
         names = ", ".join(sorted(reader.undeclared)[:10])
         warnings.append(f"no curie_map declares the prefixes {names:.200}")

@@ -47,6 +47,7 @@ def perform(task: Task, engine: Engine) -> Answer:
                 options=task.options,
                 fetcher=fetcher,
             )
+        found = alignments.as_answer(found, task.format)
         return Answer(alignments.write(found, task.format), len(found))
     except ModelError:
         raise
@@ -98,7 +99,7 @@ def _connect(address: str) -> Any:
     try:
         # What the nodes print would end up on stdout.
         ray.init(address, log_to_driver=False, logging_level="ERROR")
-    except (ConnectionError, ValueError, RuntimeError) as error:
+    except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
         raise OntoweldError(f"cannot connect to Ray at {address}: {error}") from None
     return ray
 

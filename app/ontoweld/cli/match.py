@@ -68,6 +68,7 @@ def match(
                 found = alignments.read(Document("the answer", data), inputs.settings)
             else:
                 found = _match([p for _, p in parts if isinstance(p, Document)], options, inputs)
+                found = alignments.as_answer(found, format)
                 with stage("write"):
                     data = alignments.write(found, format)
 
