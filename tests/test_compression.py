@@ -44,6 +44,13 @@ def test_the_limit_covers_all_members_together():
         contents(data, max_expanded_bytes=len(TEXT) + 1)
 
 
+def test_a_bomb_is_refused_after_its_first_32_megabytes_however_long_it_is():
+    [member] = expand(Document("source", gzip.compress(b" " * 2**20) * 2000), Settings())
+    with pytest.raises(LimitError, match="like a compression bomb"):
+        member.read()
+    assert member.size < 33 * 2**20
+
+
 def test_reading_twice_counts_once():
     [member] = expand(Document("source", TEXT), Settings(max_expanded_bytes=len(TEXT)))
     assert member.read() == member.read() == TEXT

@@ -46,13 +46,18 @@ class _Allowance:
     def spend(self, size: int) -> None:
         self.used += size
         if self.used > self.limit:
-            cause = f"holds more than {self.limit:,} bytes once expanded"
-        elif self.used > max(_RATIO_APPLIES_FROM, MAX_RATIO * self.stored):
-            cause = f"expands more than {MAX_RATIO}-fold, like a compression bomb; uncompressed, "
-            cause += f"it may hold up to {self.limit:,} bytes"
-        else:
-            return
-        raise LimitError(f"the file {cause} (ONTOWELD_MAX_EXPANDED_BYTES)", self.field)
+            raise self._refusal(f"holds more than {self.limit:,} bytes once expanded")
+        self.check_ratio(self.used, self.stored)
+
+    def check_ratio(self, expanded: int, stored: int) -> None:
+        if expanded > max(_RATIO_APPLIES_FROM, MAX_RATIO * stored):
+            raise self._refusal(
+                f"expands more than {MAX_RATIO}-fold, like a compression bomb; uncompressed, "
+                f"it may hold up to {self.limit:,} bytes"
+            )
+
+    def _refusal(self, cause: str) -> LimitError:
+        return LimitError(f"the file {cause} (ONTOWELD_MAX_EXPANDED_BYTES)", self.field)
 
 
 class Member:
@@ -77,24 +82,27 @@ class Member:
     def chunks(self) -> Iterator[bytes]:
         """The content in pieces, with a `progress.checkpoint` before each."""
         position = 0
-        for chunk in self._decompress():
+        for chunk, consumed in self._decompress():
             progress.checkpoint()
             position += len(chunk)
             if position > self.size:
                 self._allowance.spend(position - self.size)
                 self.size = position
+            self._allowance.check_ratio(position, consumed)
             yield chunk
 
-    def _decompress(self) -> Iterator[bytes]:
+    def _decompress(self) -> Iterator[tuple[bytes, int]]:
+        """Chunks, each with the number of stored bytes read so far."""
         with ExitStack() as stack:
             try:
-                stream = stack.enter_context(self._open())
+                raw = stream = stack.enter_context(self._open())
                 for _ in range(MAX_LAYERS + 1):
                     magic = stream.read(6)
                     stream.seek(0)
                     codec = next((c for key, c in _CODECS.items() if magic.startswith(key)), None)
                     if codec is None:
-                        yield from iter(partial(stream.read, CHUNK_BYTES), b"")
+                        while chunk := stream.read(CHUNK_BYTES):
+                            yield chunk, raw.tell()
                         return
                     stream = stack.enter_context(codec(stream))
             except EOFError:

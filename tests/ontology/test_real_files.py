@@ -1,4 +1,5 @@
 import hashlib
+import io
 import lzma
 import re
 
@@ -28,7 +29,8 @@ def distinct_ontologies(data):
 
 def compare_with_rdflib(ontology, content, path):
     syntax = "xml" if ontology.syntax == "RDF/XML" else "turtle"
-    graph = rdflib.Graph(store="SimpleMemory").parse(data=content, format=syntax)
+    content = content.replace(b'rdf:ID="', b'rdf:about="#')  # rdflib refuses a repeated ID
+    graph = rdflib.Graph(store="SimpleMemory").parse(io.BytesIO(content), format=syntax)
     ours = {*ontology.index, *ontology.merged}
     taken = set()
     for kind, types in DECLARED.items():
@@ -61,7 +63,11 @@ def test_every_ontology_loads_and_agrees_with_an_independent_count(data):
     for path in paths:
         ontology = read(Document("source", path))
         content = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
-        if ontology.syntax in ("RDF/XML", "Turtle"):
+        # rdflib is slow, and the releases of one history are all written by the same converter.
+        earlier = "history" in path.relative_to(data).parts and path.parent != max(
+            path.parents[1].iterdir()
+        )
+        if ontology.syntax in ("RDF/XML", "Turtle") and not earlier:
             compare_with_rdflib(ontology, content, path)
         elif ontology.syntax == "OBO":
             terms = set(re.findall(rb"\[Term\]\s+id: (\S+)", content))
