@@ -8,7 +8,8 @@ from tests.ontology.samples import kinds, short, turtle
 
 def test_declarations_give_kinds():
     ontology = turtle("""
-        :A a owl:Class . :B a rdfs:Class . :c a skos:Concept . :i a owl:NamedIndividual .
+        :A a owl:Class . :B a rdfs:Class, rdfs:Datatype .
+        :c a skos:Concept . :i a owl:NamedIndividual .
         :o a owl:ObjectProperty . :t a owl:TransitiveProperty, rdf:Property .
         :d a owl:DatatypeProperty, owl:FunctionalProperty . :r a rdf:Property .""")
     assert kinds(ontology) == {

@@ -76,6 +76,7 @@ def _declared(structure: Structure, text_nodes: Nodes) -> Kinds:
 def _datatypes(structure: Structure, kinds: Kinds, reserved: Mask) -> Mask:
     graph, iris = structure.graph, structure.iris
     datatypes = structure.mask(structure.instances(RDFS + "Datatype", OWL + "DataRange"))
+    datatypes[kinds == Kind.CLASS.value] = False
     datatypes[[n for n in np.flatnonzero(reserved).tolist() if iris[n].startswith(XSD)]] = True
     datatypes[graph.numbers(_LITERAL_TYPES)] = True
     ranges, fillers = graph.pairs(RDFS + "range"), graph.pairs(*_FILLERS)
