@@ -23,6 +23,7 @@ from ontoweld.progress import checkpoint, stage
 from ontoweld.settings import Settings
 
 if TYPE_CHECKING:
+    from ontoweld.baselines.bento.model import Model as BentoModel
     from ontoweld.evolution.predictor import Predictor
     from ontoweld.evolution.report import ChangeReport
     from ontoweld.inference.worker import Worker
@@ -53,6 +54,7 @@ class Engine:
         self._worker: Worker | None = None
         self._matcher: Matcher | None = None
         self._predictor: Predictor | None = None
+        self._bento: BentoModel | None = None
         self._lock = threading.RLock()
 
     def __enter__(self) -> Self:
@@ -77,9 +79,14 @@ class Engine:
         )
         known = None if given is None else alignments.orient(given, first.ontology, second.ontology)
         extra = [other.ontology for other in others]
-        found = matching.match(
-            self._encode(first), self._encode(second), self.matcher, options, known, extra
-        )
+        if options.method == "bento2020":
+            from ontoweld.baselines.bento.pipeline import match
+
+            found = match(first.ontology, second.ontology, self.bento, options, known, extra)
+        else:
+            found = matching.match(
+                self._encode(first), self._encode(second), self.matcher, options, known, extra
+            )
         warnings = [
             *found.warnings,
             *(f"inputAlignment: {text}" for text in (() if known is None else known.warnings)),
@@ -136,7 +143,7 @@ class Engine:
 
     def describe(self) -> dict[str, Any]:
         """The device and the models that are loaded so far."""
-        models = {"matcher": self._matcher, "changes": self._predictor}
+        models = {"matcher": self._matcher, "changes": self._predictor, "bento2020": self._bento}
         return {
             "device": str(self._worker.device) if self._worker else None,
             "models": {name: model.describe() for name, model in models.items() if model},
@@ -174,6 +181,17 @@ class Engine:
 
                     self._predictor = Predictor.load(self.worker, self.settings.models)
         return self._predictor
+
+    @property
+    def bento(self) -> "BentoModel":
+        """Only a comparison needs it, so `load` leaves it out."""
+        if self._bento is None:
+            with self._loading():
+                if self._bento is None:
+                    from ontoweld.baselines.bento.model import Model
+
+                    self._bento = Model.load(self.worker, self.settings.models)
+        return self._bento
 
     @contextmanager
     def _loading(self) -> Iterator[None]:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ontoweld.cli.train_bento import bento
 from ontoweld.cli.train_changes import changes
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -66,3 +67,4 @@ def matcher(
 
 
 app.command()(changes)
+app.command()(bento)

@@ -1,0 +1,102 @@
+"""`method=bento2020` from end to end."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontoweld.alignment.model import Alignment, Correspondence, Explanation
+from ontoweld.baselines.bento.candidates import close, identical
+from ontoweld.baselines.bento.labels import Classes
+from ontoweld.baselines.bento.model import Model
+from ontoweld.matching.arrays import Flags, Ints, ranks
+from ontoweld.matching.eligibility import CLASSES, families
+from ontoweld.matching.given import Given, Pair, as_arrays, borrowed
+from ontoweld.matching.selection import assign
+from ontoweld.ontology.model import Kind, Ontology
+from ontoweld.options import Options
+from ontoweld.progress import stage
+
+THRESHOLD = 0.5
+
+
+def match(
+    source: Ontology,
+    target: Ontology,
+    model: Model,
+    options: Options,
+    known: Alignment | None = None,
+    background: Sequence[Ontology] = (),
+) -> Alignment:
+    threshold = THRESHOLD if options.threshold is None else options.threshold
+    given = Given.from_rows(known.correspondences if known else (), source, target)
+    settled = [*given.accepted, *borrowed(source, target)]
+    with stage("encode"):
+        one, two = Classes.from_ontology(source), Classes.from_ontology(target)
+        entities = [np.flatnonzero(families(o, options) == CLASSES) for o in (source, target)]
+    with stage("candidates"):
+        first, second, same = _candidates(one, two, *entities, [*settled, *given.rejected])
+    with stage("score"):
+        probability = np.ones(len(first), np.float32)
+        probability[~same] = model.probabilities(one, first[~same], two, second[~same])
+    with stage("select"):
+        if options.many_to_many:
+            chosen = np.flatnonzero(probability >= threshold)
+        else:
+            chosen = _unclaimed(first, second, same, *as_arrays(settled))
+            chosen = chosen[assign(first[chosen], second[chosen], probability[chosen], threshold)]
+        others = np.delete(np.arange(len(first)), chosen)
+        places = np.minimum(*(ranks(end[others], probability[others]) for end in (first, second)))
+
+    def correspondence(row: int) -> Correspondence:
+        labels = source.labels[first[row]], target.labels[second[row]]
+        return Correspondence(
+            source.iris[first[row]],
+            target.iris[second[row]],
+            confidence=round(float(probability[row]), 3),
+            label1=labels[0],
+            label2=labels[1],
+            kind=Kind(source.kinds[first[row]]),
+            explanation=Explanation("identical" if same[row] else "similar", *labels),
+        )
+
+    warnings = ["bento2020 uses no background ontology"] if background else []
+    if not len(chosen) and not given.accepted:
+        if not all(map(len, entities)):
+            why = "bento2020 matches only classes, and a side has none that the parameters allow"
+        elif not len(first):
+            why = "no labels of the two are alike"
+        elif probability.max() >= threshold:
+            why = "every likely pair is already settled"
+        else:
+            why = f"no pair reaches the threshold {threshold:g}"
+        warnings.append(f"no correspondences: {why}")
+    return Alignment(
+        [*given.rows, *map(correspondence, chosen)],
+        source.summary,
+        target.summary,
+        warnings,
+        list(map(correspondence, others[places < options.top_k])),
+        threshold,
+        metadata=known.metadata if known else {},
+    )
+
+
+def _candidates(
+    one: Classes, two: Classes, entities1: Ints, entities2: Ints, closed: Sequence[Pair]
+) -> tuple[Ints, Ints, Flags]:
+    """The open pairs in order of their entities, and whether the labels of each are identical."""
+    labels = [one.labels[e] for e in entities1], [two.labels[e] for e in entities2]
+    equal = np.array(identical(*labels))
+    rows, columns = np.hstack([equal, close(*labels)])
+    first, second = entities1[rows], entities2[columns]
+    keys, (closed1, closed2) = first << 32 | second, as_arrays(closed)
+    order = np.argsort(keys)
+    order = order[~np.isin(keys[order], closed1 << 32 | closed2)]
+    return first[order], second[order], order < equal.shape[1]
+
+
+def _unclaimed(first: Ints, second: Ints, same: Flags, taken1: Ints, taken2: Ints) -> Ints:
+    """The rows that may be selected: settled pairs go first, and identical labels next."""
+    free = ~np.isin(first, taken1) & ~np.isin(second, taken2)
+    rivals = np.isin(first, first[free & same]) | np.isin(second, second[free & same])
+    return np.flatnonzero(free & (same | ~rivals))

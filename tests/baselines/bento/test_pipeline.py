@@ -1,0 +1,83 @@
+import subprocess
+import sys
+
+import pytest
+
+from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.api import Engine
+from ontoweld.fetch import Fetcher
+from ontoweld.ontology.builder import Builder
+from ontoweld.ontology.model import Kind
+from ontoweld.options import Options
+from ontoweld.settings import Settings
+
+
+def ontology(prefix, *labels):
+    builder = Builder().entity(f"{prefix}:property", "part of", kind=Kind.OBJECT_PROPERTY)
+    for number, label in enumerate(labels):
+        builder.entity(f"{prefix}:{number}", label)
+    return builder.build()
+
+
+SOURCE = ontology("s", "Lymph_Node", "femoral vein", "eye")
+TARGET = ontology("t", "lymph node", "femoral veins", "lymph nodes", "ear")
+
+
+@pytest.fixture(scope="module")
+def engine(trained):
+    with Engine(Settings(models=trained)) as engine:
+        yield engine
+
+
+def match(engine, target=TARGET, given=None, **options):
+    with Fetcher(engine.settings) as fetcher:
+        chosen = Options(method="bento2020", **options)
+        return engine.match(SOURCE, target, options=chosen, input_alignment=given, fetcher=fetcher)
+
+
+def pairs(rows):
+    return [(row.entity1, row.entity2) for row in rows]
+
+
+def test_identical_class_labels_are_accepted_outright(engine):
+    found = match(engine, threshold=1)
+    assert [(row.entity1, row.entity2, row.confidence) for row in found] == [("s:0", "t:0", 1)]
+    assert (found.source.counts["class"], found.target.counts["class"]) == (3, 4)
+    assert list(engine.describe()["models"]) == ["bento2020"]
+
+
+def test_the_threshold_decides_on_what_passes_the_filter(engine):
+    assert pairs(match(engine, threshold=0)) == [("s:0", "t:0"), ("s:1", "t:1")]
+    several = match(engine, threshold=0, many_to_many=True)
+    assert pairs(several) == [("s:0", "t:0"), ("s:0", "t:2"), ("s:1", "t:1")]
+
+
+def test_other_candidates_are_listed_on_request(engine):
+    assert pairs(match(engine, threshold=1, top_k=1).candidates) == [("s:0", "t:2"), ("s:1", "t:1")]
+
+
+def test_the_input_alignment_is_kept_and_obeyed(engine):
+    given = Alignment([Correspondence("s:2", "t:0"), Correspondence("s:1", "t:1", rejected=True)])
+    found = match(engine, given=given, threshold=0)
+    assert [(row.entity1, row.entity2, row.known) for row in found if not row.rejected] == [
+        ("s:2", "t:0", True),
+        ("s:0", "t:2", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("labels", "why"),
+    [([], "matches only classes"), (["ox"], "no labels"), (["lymph nodes"], "the threshold 1")],
+)
+def test_an_empty_alignment_says_why(engine, labels, why):
+    found = match(engine, ontology("t", *labels), threshold=1)
+    assert len(found) == 0
+    assert why in found.warnings[0]
+
+
+def test_serving_needs_none_of_the_optional_libraries():
+    code = (
+        "import sys, ontoweld.baselines.bento.pipeline;"
+        "print(sorted({'pykeen', 'gensim', 'sklearn'} & sys.modules.keys()))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
