@@ -1,7 +1,7 @@
 """`ontoweld evaluate`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from ontoweld.alignment.scoring import Counts, Rates
     from ontoweld.api import Engine
+    from ontoweld.evaluation.history import HistoryResult
     from ontoweld.evaluation.tracks import Case, Scores, TrackResult
     from ontoweld.options import Options
 
@@ -30,34 +31,60 @@ def evaluate(
     ],
     url: flags.Url = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+    baselines: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--baseline",
+            metavar="NAME",
+            help="On a history, also a system of Jurisch and Igler: all, rgcn, transe:rf...",
+        ),
+    ] = None,
+    budget: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="How much a baseline trains.")
+    ] = None,
+    work: Annotated[
+        Path | None, typer.Option(file_okay=False, help="Keep the baselines' work here, to resume.")
+    ] = None,
     parameters: flags.Parameters = None,
     *,
     overrides: flags.Overrides,
 ) -> None:
     """A case is a folder with source.*, target.* and reference.*. A history has dated folders."""
     from ontoweld.api import Engine
-    from ontoweld.evaluation.history import is_history
+    from ontoweld.baselines.jurisch.plan import Budget, choose
+    from ontoweld.evaluation.history import compare_history, evaluate_history, is_history
 
     histories = [is_history(folder) for folder in folders]
     if any(histories) and (url or not all(histories)):
         raise InputError("histories are evaluated on their own, without tracks or --url")
+    if baselines and not any(histories):
+        raise InputError("--baseline is for histories; on tracks, use --method bento2020")
+    if (budget or work) and not baselines:
+        raise InputError("--budget and --work need --baseline")
+    systems, allowed = choose(baselines or ()), Budget.parse(budget or ())
     # With a cache, the time of a case would depend on the cases before it.
     with flags.open_inputs(cache_bytes=0) as inputs, Engine(inputs.settings) as engine:
         options = inputs.options(parameters, overrides)
+
+        def measure(folder: Path) -> "HistoryResult":
+            if not systems:
+                return evaluate_history(folder, engine, options)
+            return compare_history(folder, engine, systems, allowed, options, work=work)
+
         if any(histories):
-            _histories(folders, engine, options, as_json)
+            _histories(folders, measure, as_json)
         else:
             _tracks(folders, engine, options, url, as_json)
 
 
-def _histories(folders: list[Path], engine: "Engine", options: "Options", as_json: bool) -> None:
-    from ontoweld.evaluation.history import evaluate_history
-
+def _histories(
+    folders: list[Path], measure: Callable[[Path], "HistoryResult"], as_json: bool
+) -> None:
     results = []
     with bar(len(folders)) as show:
         for done, folder in enumerate(folders):
             show(folder.name, done)
-            results.append(evaluate_history(folder, engine, options))
+            results.append(measure(folder))
     if as_json:
         typer.echo(json.dumps({"histories": [result.to_dict() for result in results]}, indent=2))
     else:

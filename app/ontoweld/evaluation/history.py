@@ -1,8 +1,10 @@
 """Change prediction on the last step of a history, against what the curators really did."""
 
-from dataclasses import asdict, dataclass
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from rich.console import Group
@@ -10,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ontoweld.api import Engine
+from ontoweld.baselines.jurisch.plan import Budget, System, require_libraries
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.history import StepReader, is_history, steps_of
 from ontoweld.evolution.metrics import Metrics, measure
@@ -17,7 +20,12 @@ from ontoweld.evolution.release import Pair, Release, pairs_of
 from ontoweld.evolution.report import SIDES, ChangeReport
 from ontoweld.options import Options
 
-__all__ = ["Edits", "HistoryResult", "evaluate_history", "is_history"]
+if TYPE_CHECKING:
+    from ontoweld.baselines.jurisch.run import Outcome
+
+__all__ = ["Edits", "HistoryResult", "compare_history", "evaluate_history", "is_history"]
+
+HEADINGS = ("F1", "Accuracy", "Precision", "Recall", "ROC AUC", "Average precision")
 
 
 @dataclass(frozen=True)
@@ -46,21 +54,33 @@ class HistoryResult:
     `reviewed` sets the reviews against the removals that no applied proposal makes."""
     trained_on: bool
     """The model was trained or validated on a step of this name, so the figures flatter it."""
+    seconds: float
+    """CPU time of the prediction, without reading the files or loading the weights."""
+    baselines: Sequence["Outcome"] = ()
+    budget: Budget | None = None
 
     def to_dict(self) -> dict[str, Any]:
         edits = {
             name: asdict(each) | {"precision": each.precision, "recall": each.recall}
             for name, each in self.edits.items()
         }
-        return asdict(self) | {"edits": edits}
+        return asdict(self) | {
+            "edits": edits,
+            "baselines": [outcome.to_dict() for outcome in self.baselines],
+            "budget": self.budget.model_dump() if self.budget else None,
+        }
 
     def __rich__(self) -> Group:
         found = self.metrics
-        metrics = Table("F1", "Accuracy", "Precision", "Recall", "ROC AUC", "Average precision")
-        metrics.add_row(*map(figure, (
-            found.f1, found.accuracy, found.precision, found.recall,
-            found.roc_auc, found.average_precision,
-        )))  # fmt: skip
+        if self.baselines:
+            metrics = Table("Method", "Classifier", "Sampling", *HEADINGS, "CPU seconds")
+            metrics.caption = Text(f"Budget: {self.budget}")
+            metrics.add_row("ontoweld", "", "", *figures(found), f"{self.seconds:.1f}")
+            for other in self.baselines:
+                metrics.add_row(*other.system, *figures(other.metrics), f"{other.seconds:.1f}")
+        else:
+            metrics = Table(*HEADINGS)
+            metrics.add_row(*figures(found))
         edits = Table("Pairs", "Proposed", "By the curators", "Both", "Precision", "Recall")
         for name, each in self.edits.items():
             counts = map(str, (each.proposed, each.curated, each.agreed))
@@ -78,6 +98,34 @@ def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}"
 
 
+def figures(found: Metrics) -> list[str]:
+    """In the order of `HEADINGS`."""
+    five = found.f1, found.accuracy, found.precision, found.recall, found.roc_auc
+    return list(map(figure, (*five, found.average_precision)))
+
+
+def compare_history(
+    folder: Path,
+    engine: Engine,
+    systems: Sequence[System],
+    budget: Budget,
+    options: Options | None = None,
+    *,
+    work: Path | None = None,
+    on_system: Callable[["Outcome"], None] = lambda _: None,
+) -> HistoryResult:
+    """The last step's result, beside baselines that are trained on the steps before it."""
+    require_libraries(systems)
+    from ontoweld.baselines.jurisch.run import Trial  # imports torch
+
+    trial = Trial(steps_of(folder), StepReader(options or Options(), engine.settings), budget, work)
+    ours, outcomes = evaluate_history(folder, engine, options), []
+    for outcome in trial.run(systems):
+        on_system(outcome)
+        outcomes.append(outcome)
+    return replace(ours, baselines=outcomes, budget=budget)
+
+
 def evaluate_history(
     folder: Path, engine: Engine, options: Options | None = None, step: int = -1
 ) -> HistoryResult:
@@ -90,8 +138,10 @@ def evaluate_history(
     from ontoweld.matching import encode
 
     matcher, predictor = engine.matcher, engine.predictor
+    started = time.process_time()
     encoded = encode(new.source, matcher), encode(new.target, matcher)
     report = predict(old.source, old.target, *encoded, old.alignment, matcher, predictor, options)
+    seconds = time.process_time() - started
 
     release = Release(Diff(old.source, new.source), Diff(old.target, new.target), old.alignment)
     told = {(change.side, change.entity): change.probability for change in report.changes}
@@ -105,6 +155,7 @@ def evaluate_history(
         ),
         edits=_edits(report, pairs_of(old.alignment), pairs_of(new.alignment)),
         trained_on=chosen.name in {*training.get("steps", ()), *training.get("validation", ())},
+        seconds=seconds,
     )
 
 

@@ -1,10 +1,12 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.api import Engine
+from ontoweld.baselines.bento.labels import Classes
 from ontoweld.fetch import Fetcher
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.model import Kind
@@ -81,3 +83,10 @@ def test_serving_needs_none_of_the_optional_libraries():
         "print(sorted({'pykeen', 'gensim', 'sklearn'} & sys.modules.keys()))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_the_served_network_prefers_pairs_like_its_positives(engine):
+    one = Classes.from_ontology(ontology("s", "abcabccbaabc", "uvwuvwwvuuvw"))
+    two = Classes.from_ontology(ontology("t", "defdeffeddef", "xyzxyzzyxxyz"))
+    found = engine.bento.probabilities(one, np.array([0, 0, 1]), two, np.array([0, 1, 0]))
+    assert found.argmax() == 0

@@ -122,7 +122,7 @@ def _cross_referenced(corpus: Corpus) -> Iterator[Task]:
 
 
 def _synonyms(ontology: Ontology, holdout: Holdout, random: np.random.Generator) -> dict[int, str]:
-    """One exact synonym for each entity that has any, to stand for its label in another ontology."""
+    """One exact synonym of each entity that has any, to stand for its label elsewhere."""
     rows = random.permutation(np.flatnonzero(ontology.names.scope == Scope.EXACT))
     drawn = dict(zip(ontology.names.entity[rows].tolist(), rows.tolist(), strict=True))
     texts = [ontology.names.text[row] for row in drawn.values()]

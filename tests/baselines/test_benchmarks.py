@@ -1,0 +1,39 @@
+"""Small versions of the two commands that regenerate docs/papers.md."""
+
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.baselines.conftest import write_case
+from tests.training.changes.histories import write_history
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def regenerate(tmp_path, monkeypatch):
+    def regenerate(script, *arguments):
+        page = Path(shutil.copy(ROOT / "docs/papers.md", tmp_path))
+        monkeypatch.syspath_prepend(ROOT / "benchmarks")
+        monkeypatch.setattr("sys.argv", [script, str(tmp_path), *arguments, "--write", str(page)])
+        runpy.run_path(str(ROOT / "benchmarks" / script), run_name="__main__")
+        return page.read_text()
+
+    return regenerate
+
+
+def test_bentos_table_is_regenerated(regenerate, tmp_path, trained, monkeypatch):
+    write_case(tmp_path / "anatomy/case", [("Eye", "eye"), ("ear", "auris")])
+    monkeypatch.setenv("ONTOWELD_MODELS", str(trained))
+    page = regenerate("bento.py")
+    assert "| Anatomy | `bento2020`, one to one | 1.000 | 0.500 | 0.667 |" in page
+    assert "| HP-MP | No data here |" in page
+
+
+def test_jurischs_table_is_regenerated(regenerate, tmp_path):
+    write_history(tmp_path / "tools", snapshots=3)
+    page = regenerate("jurisch.py", "--history=tools", "--baseline=rgcn", "--budget=rgcn_epochs=2")
+    assert "#### tools/2022-01-01\n\n6 of 24 changes led to an edit." in page
+    assert page.count("\n| rgcn | ") == 2
