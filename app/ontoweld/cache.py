@@ -25,24 +25,25 @@ class Cache:
     def get(self, key: Hashable, compute: Callable[[], T], size: Callable[[T], int]) -> T:
         """The value of `key`, from the cache, from a thread that is at it, or from `compute`.
 
-        A failure is not shared, since it may be one caller's cancellation: the next one computes.
+        A failure is not shared, since it may be one caller's cancellation. Those who waited for it
+        each compute their own, as queueing again behind a stream of failures would starve them.
         """
-        while True:
-            with self._lock:
-                if key in self._values:
-                    self.hits += 1
-                    self._values.move_to_end(key)
-                    return cast(T, self._values[key][0])
-                if (running := self._pending.get(key)) is None:
-                    self.misses += 1
-                    mine = self._pending[key] = _Computation()
-                    break
+        with self._lock:
+            if key in self._values:
+                self.hits += 1
+                self._values.move_to_end(key)
+                return cast(T, self._values[key][0])
+            mine = _Computation()
+            running = self._pending.setdefault(key, mine)
+            self.misses += running is mine
+        if running is not mine:
             while not running.done.wait(POLL_SECONDS):
                 checkpoint()
-            if running.result:
-                with self._lock:
-                    self.hits += 1
-                return cast(T, running.result[0])
+            if not running.result:
+                return compute()
+            with self._lock:
+                self.hits += 1
+            return cast(T, running.result[0])
         try:
             value = compute()
             mine.result = (value,)
