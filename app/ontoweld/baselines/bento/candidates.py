@@ -10,10 +10,10 @@ from ontoweld.baselines.bento.labels import LENGTH
 from ontoweld.matching.arrays import Ints, join, number
 from ontoweld.progress import checkpoint
 
-# The largest multiple of 0.005 that leaves few enough of Anatomy's pairs for two minutes.
+# The largest multiple of 0.005 that by itself leaves Anatomy under two minutes on one core.
 MAX_INDEX = 0.025
 # Any two labels of 40 characters pass that test, so long labels need a second limit. On FMA-NCI
-# this one keeps 97 % of the reference pairs that the first does.
+# this one keeps about 97 % of the reference pairs that the first does.
 NEAREST = 5
 
 _CROWD = 32

@@ -145,7 +145,7 @@ def _negatives(
     firsts, seconds = _class_numbers(task.source), _class_numbers(task.target)
     found: list[Pair] = []
     for _ in range(_DRAWS * count):
-        one, two = task.pairs[random.integers(len(task.pairs))]
+        one, two = task.pairs[int(random.integers(len(task.pairs)))]
         if random.integers(2):
             one = firsts[random.integers(len(firsts))]
         else:

@@ -49,7 +49,7 @@ class Network(nn.Module):
         windows = functional.pad(codes, (KERNEL // 2, KERNEL // 2)).long().unfold(1, KERNEL, 1)
         places = windows + len(ALPHABET) * torch.arange(KERNEL, device=codes.device)
         x = functional.embedding_bag(places.flatten(0, 1), self.table.flatten(0, 1), mode="sum")
-        x = (x + self.bias).relu().unflatten(0, codes.shape)
+        x = (x + self.bias).relu().view(*codes.shape, -1)
         return self._block(1, self._block(0, x))
 
     def _block(self, block: int, x: Tensor) -> Tensor:
@@ -57,7 +57,7 @@ class Network(nn.Module):
         for layer in range(max(2 * block - 1, 0), 2 * block + 1):
             x = self.convolutions[layer](x).relu()
         x = x[:, :, 0].transpose(1, 2)
-        return x[:, : x.shape[1] // 2 * 2].unflatten(1, (-1, 2)).sum(2) / 2
+        return torch.unflatten(x[:, : x.shape[1] // 2 * 2], 1, (-1, 2)).sum(2) / 2
 
     def _skipping_blanks(self, codes: Tensor) -> Tensor:
         """`first_blocks` of rows that lie amid blanks, computed only within reach of a character.
@@ -65,7 +65,7 @@ class Network(nn.Module):
         Most of the input is padding, where every cell gives the same vector. The other cells are
         laid end to end; each run of them begins and ends with enough blanks to keep runs apart.
         """
-        cells = functional.pad(codes.unflatten(1, (-1, _CELL)), (0, 0, _REACH, _REACH))
+        cells = functional.pad(torch.unflatten(codes, 1, (-1, _CELL)), (0, 0, _REACH, _REACH))
         written = (cells > 0).any(2).float()[:, None]
         near = functional.max_pool1d(written, 2 * _REACH + 1, 1, _REACH)[:, 0] > 0
         kept = cells[near]

@@ -34,13 +34,14 @@ def match(
         one, two = Classes.from_ontology(source), Classes.from_ontology(target)
         entities = [np.flatnonzero(families(o, options) == CLASSES) for o in (source, target)]
     with stage("candidates"):
-        first, second, same = _candidates(one, two, *entities, [*settled, *given.rejected])
+        closed = [*settled, *given.rejected]
+        first, second, same = _candidates(one, two, entities[0], entities[1], closed)
     with stage("score"):
         probability = np.ones(len(first), np.float32)
         probability[~same] = model.probabilities(one, first[~same], two, second[~same])
     with stage("select"):
         if options.many_to_many:
-            chosen = np.flatnonzero(probability >= threshold)
+            chosen: Ints = np.flatnonzero(probability >= threshold)
         else:
             chosen = _unclaimed(first, second, same, *as_arrays(settled))
             chosen = chosen[assign(first[chosen], second[chosen], probability[chosen], threshold)]
@@ -71,7 +72,7 @@ def match(
             why = f"no pair reaches the threshold {threshold:g}"
         warnings.append(f"no correspondences: {why}")
     return Alignment(
-        [*given.rows, *map(correspondence, chosen)],
+        [*given.rows, *map(correspondence, chosen.tolist())],
         source.summary,
         target.summary,
         warnings,

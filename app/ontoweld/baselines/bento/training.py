@@ -166,7 +166,10 @@ def optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
     """Adam moves every weight alike, so the wide layers get a tenth of the rate."""
     wide = list(network.dense[1:].parameters())
     rest = [p for p in network.parameters() if all(p is not other for other in wide)]
-    groups = [{"params": rest}, {"params": wide, "lr": recipe.learning_rate / 10}]
+    groups: list[dict[str, Any]] = [
+        {"params": rest},
+        {"params": wide, "lr": recipe.learning_rate / 10},
+    ]
     return torch.optim.Adam(groups, recipe.learning_rate, fused=True)
 
 

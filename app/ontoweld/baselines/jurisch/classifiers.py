@@ -19,7 +19,7 @@ def classify(name: str, features: Values, labels: Mask, tested: Values, budget: 
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model = _classifier(name, len(labels), budget).fit(features, labels)
     if name == "nb":  # its probabilities round to 0 and 1, which would lose the ranking
-        return np.diff(model.predict_joint_log_proba(tested))[:, 0]
+        return np.asarray(np.diff(model.predict_joint_log_proba(tested))[:, 0])
     if hasattr(model, "decision_function"):
         return np.asarray(model.decision_function(tested))
     return np.asarray(model.predict_proba(tested)[:, 1] - 0.5)

@@ -59,7 +59,7 @@ class Network(nn.Module):
             states = states.relu()
             if self.training:
                 states = states * ((torch.rand_like(states) >= DROPOUT) / (1 - DROPOUT))
-            sent = states.index_select(0, self.senders).split(self.counts)
+            sent = torch.split(states.index_select(0, self.senders), self.counts)
             states = self._deliver(torch.cat(list(map(torch.mm, sent, weights))))
         return states[:, 0] + self.bias
 
@@ -75,7 +75,7 @@ def predict(method: str, graph: Graph, training: Changes, budget: Budget) -> Val
     nodes, labels = torch.from_numpy(training.nodes), torch.from_numpy(training.labels).float()
     network.bias.data.fill_(labels.mean().logit())
     # The penalty is on the first layer, whose weights belong to single nodes and can memorise them.
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [network.first], "weight_decay": 2 * PENALTY},
         {"params": [*network.later, network.bias]},
     ]
