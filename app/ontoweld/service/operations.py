@@ -1,7 +1,7 @@
 """The work that the service does: what each kind takes, and how it turns that into a document."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ontoweld import alignment
 from ontoweld.api import Engine
@@ -54,11 +54,8 @@ def _match(engine: Engine, call: Call) -> bytes:
         background=[document for document in call.documents if document.field == BACKGROUND],
         fetcher=call.fetcher,
     )
-    if call.format == "alignment":
-        # MELT scores every cell as a claim, so a negative example that came back would be wrong.
-        result = replace(result, correspondences=[row for row in result if not row.rejected])
     with stage("write"):
-        return alignment.write(result, call.format)
+        return alignment.write(alignment.as_answer(result, call.format), call.format)
 
 
 def _predict_changes(engine: Engine, call: Call) -> bytes:

@@ -1,0 +1,180 @@
+"""Put a service of its own under load, on loopback. Run it from the root of the checkout.
+
+python -m benchmarks.load soak
+python -m benchmarks.load throughput [SOURCE TARGET] [--workers 2]
+"""
+
+import argparse
+import gzip
+import random
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlencode
+
+import psutil
+from tests.fetch.origin import Origin, redirect
+from tests.service.server import ROOT, Server, answer, melt_send, melt_upload, running, until
+
+Answer = tuple[int, bytes]
+Files = dict[str, bytes]
+
+EXAMPLES = ROOT / "examples"
+MAX_GROWTH = 1.05
+"""Memory counts as flat if the last fifth of the soak peaks within this of the middle fifth."""
+
+
+def fresh(files: Files, number: int) -> Files:
+    """The same ontologies in other bytes, which the cache has not seen."""
+    blanks = f"{number:b}".replace("0", " ").replace("1", "\t").encode()
+    return files | {side: b"%s\n%s\n" % (files[side], blanks) for side in ("source", "target")}
+
+
+def resident(server: Server) -> int:
+    process = psutil.Process(server.process.pid)
+    return sum(p.memory_info().rss for p in [process, *process.children(recursive=True)])
+
+
+def mixture(server: Server, origin: Origin, pair: Files) -> dict[str, Callable[[int], Answer]]:
+    """Kinds of request, good and bad. Each takes a number that makes its bytes unique."""
+    release = {
+        "source": (EXAMPLES / "source.ttl").read_bytes(),
+        "target": (EXAMPLES / "target.owl").read_bytes(),
+        "alignment": (EXAMPLES / "reference.sssom.tsv").read_bytes(),
+        "newSource": (EXAMPLES / "source-v2.ttl").read_bytes(),
+    }
+    urls = {side: origin.add(f"/{side}", pair[side]) for side in pair}
+    bomb = gzip.compress(b"<urn:a> <urn:b> <urn:c> .\n" + b"#" * (1 << 20) + b"\n") * 40
+
+    def upload(path: str, files: Files, number: int) -> Answer:
+        return melt_upload(server.url + path, fresh(files, number))
+
+    def fixed(files: Files, _: int) -> Answer:
+        return melt_upload(f"{server.url}/match", files)
+
+    def form(fields: dict[str, str], _: int) -> Answer:
+        body, kind = urlencode(fields).encode(), "application/x-www-form-urlencoded"
+        status, text = answer(melt_send(f"{server.url}/match", body, kind))
+        return status, server.client.get(text.decode()).content if status == 200 else text
+
+    def job(number: int) -> Answer:
+        headers = {"Prefer": "respond-async"}
+        started = server.client.post("/match", files=fresh(pair, number), headers=headers)
+        result = server.client.get(server.ended(started.json())["result"])
+        return result.status_code, result.content
+
+    return {
+        "match": partial(upload, "/match", pair),
+        "cached": partial(fixed, pair),
+        "json": partial(upload, "/match?format=json&topK=3&details=true", pair),
+        "sssom": partial(upload, "/match?format=sssom&threshold=0.8", pair),
+        "spooled": partial(upload, "/match", pair | {"source": pair["source"] + b"\n" * (2 << 20)}),
+        "changes": partial(upload, "/changes", release),
+        "form": partial(form, urls),
+        "job": job,
+        "missing field": partial(fixed, {"source": pair["source"]}),
+        "empty": partial(fixed, pair | {"target": b""}),
+        "html": partial(fixed, pair | {"source": b"<!DOCTYPE html><html></html>"}),
+        "truncated": partial(fixed, pair | {"target": release["target"][:2000]}),
+        "bomb": partial(fixed, pair | {"source": bomb}),
+        "dead url": partial(form, urls | {"target": f"{origin.url}/gone"}),
+        "looping url": partial(form, urls | {"source": origin.add("/loop", redirect("/loop"))}),
+        "refused url": partial(form, urls | {"source": "file:/elsewhere/a.owl"}),
+    }
+
+
+def soak(server: Server, origin: Origin, pair: Files, requests: int) -> bool:
+    kinds = mixture(server, origin, pair)
+    alone = {kind: send(0) for kind, send in kinds.items()}
+    plan = random.Random(0).choices(list(kinds), k=requests)
+    memory, seconds, health, finished = [], [], [], threading.Event()
+
+    def send(number: int) -> tuple[int, bool]:
+        started = time.perf_counter()
+        got = kinds[plan[number]](number + 1)
+        seconds.append(time.perf_counter() - started)
+        memory.append(resident(server))
+        return got[0], got == alone[plan[number]]
+
+    def watch() -> None:
+        while not finished.wait(0.25):
+            started = time.perf_counter()
+            server.client.get("/health").raise_for_status()
+            health.append(time.perf_counter() - started)
+
+    with ThreadPoolExecutor(1) as watcher, ThreadPoolExecutor(16) as clients:
+        watching = watcher.submit(watch)
+        try:
+            answers = list(clients.map(send, range(requests)))
+        finally:
+            finished.set()
+        watching.result()
+    statuses = Counter(status for status, _ in answers)
+    different = Counter(kind for kind, (_, same) in zip(plan, answers, strict=True) if not same)
+    peaks = [max(memory[n * requests // 5 : (n + 1) * requests // 5]) >> 20 for n in range(5)]
+    print(f"{requests} requests of {len(kinds)} kinds from 16 clients")
+    print(f"statuses: {dict(sorted(statuses.items()))}")
+    print(f"answers that differ from the one given alone: {different.total()} {dict(different)}")
+    print(f"peak resident MiB in each fifth of the run: {peaks}")
+    print(f"slowest request: {max(seconds):.2f} s; slowest /health: {max(health, default=0):.2f} s")
+    return max(statuses) < 500 and not different and peaks[4] <= MAX_GROWTH * peaks[2]
+
+
+def throughput(server: Server, pair: Files, requests: int) -> bool:
+    def timed(number: int) -> float:
+        files, started = fresh(pair, number), time.perf_counter()
+        status, body = melt_upload(f"{server.url}/match", files)
+        if status != 200:
+            sys.exit(f"HTTP {status}: {body[:200]!r}")
+        return time.perf_counter() - started
+
+    with ThreadPoolExecutor(4) as clients:
+        list(clients.map(timed, range(8)))
+    print("| Clients | Requests/s | p50 | p99 |\n|---|---|---|---|")
+    for count in (1, 4, 16):
+        started = time.perf_counter()
+        with ThreadPoolExecutor(count) as clients:
+            seconds = list(
+                clients.map(timed, range(8 + count * requests, 8 + (count + 1) * requests))
+            )
+        rate = requests / (time.perf_counter() - started)
+        cuts = statistics.quantiles(seconds, n=100, method="inclusive")
+        print(f"| {count} | {rate:.1f} | {cuts[49] * 1e3:.0f} ms | {cuts[98] * 1e3:.0f} ms |")
+    return True
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("mode", choices=["soak", "throughput"])
+    for side, example in (("source", "source.ttl"), ("target", "target.owl")):
+        parser.add_argument(
+            side, nargs="?", type=Path, default=EXAMPLES / example, help="uncompressed"
+        )
+    parser.add_argument("--requests", type=int, help="default: 2000 for soak, 300 for throughput")
+    parser.add_argument("--workers", type=int, default=1)
+    args = parser.parse_args()
+    pair = {"source": args.source.read_bytes(), "target": args.target.read_bytes()}
+    # A small cache is full early in the soak, so that any later growth is a leak.
+    settings = {"cache_bytes": "16MiB", "allowed_hosts": "127.0.0.1"} if args.mode == "soak" else {}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Origin() as origin,
+        running(folder, workers=args.workers, **settings) as server,
+    ):
+        until(lambda: server.log.count("Ready on") == args.workers)
+        if args.mode == "soak":
+            return int(not soak(server, origin, pair, args.requests or 2000))
+        return int(not throughput(server, pair, args.requests or 300))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
