@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-PAPERS = Path(__file__).parents[1] / "docs" / "papers.md"
+DOCS = Path(__file__).parents[1] / "docs"
+PAPERS = DOCS / "papers.md"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

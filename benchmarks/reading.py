@@ -135,14 +135,14 @@ SYNTAXES = {
 }
 
 
-def generate(path: Path, syntax: Syntax, size: float) -> None:
+def generate(path: Path, syntax: Syntax, size: float, most: int = 10**9) -> None:
     rng = random.Random(0)
     words = ["".join(rng.choices(ascii_lowercase, k=rng.randint(3, 11))) for _ in range(20_000)]
     definitions = [" ".join(rng.choices(words, k=30)) for _ in range(1000)]
     term = Template(syntax.term)
     with path.open("w") as file:
         written, number = file.write(syntax.opening), 0
-        while written < size * syntax.share:
+        while written < size * syntax.share and number < most:
             names = {key: " ".join(rng.choices(words, k=4)) for key in TEXTS}
             names["definition"] = rng.choice(definitions)
             text = term.substitute(names, n=number, parent=number // 5, whole=number // 7)

@@ -23,3 +23,14 @@ def data():
 @pytest.fixture(scope="session")
 def examples():
     return Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture(scope="session")
+def matcher():
+    """The bundled matcher, on the CPU."""
+    from ontoweld.inference.worker import Worker
+    from ontoweld.matching import Matcher
+
+    worker = Worker("cpu")
+    yield Matcher.load(worker)
+    worker.close()

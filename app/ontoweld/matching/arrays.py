@@ -1,6 +1,8 @@
 """Operations on ragged and grouped arrays that the stages share."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,9 +18,9 @@ T = TypeVar("T", bound=Hashable)
 
 def number(items: Iterable[T]) -> tuple[list[T], Ints]:
     """The distinct items in order of appearance, and each item's place among them."""
-    items = list(items)
-    places = {item: place for place, item in enumerate(dict.fromkeys(items))}
-    return list(places), np.fromiter(map(places.__getitem__, items), np.int64, len(items))
+    places: dict[T, int] = defaultdict(count().__next__)
+    found = np.fromiter(map(places.__getitem__, items), np.int64)
+    return list(places), found
 
 
 def starts_of(lengths: Ints) -> Ints:
@@ -145,6 +147,6 @@ def unit(vectors: Floats) -> Floats:
 
 def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
     """A matrix with a 1 at each (row, column), however often it is named."""
-    matrix = csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
-    matrix.data[:] = 1
-    return matrix
+    rows, columns = np.divmod(distinct(rows.astype(np.int64) * shape[1] + columns), shape[1] or 1)
+    starts = starts_of(np.bincount(rows, minlength=shape[0]))
+    return csr_array((np.ones(len(rows), np.float32), columns, starts), shape=shape)

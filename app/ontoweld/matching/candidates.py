@@ -24,10 +24,12 @@ from ontoweld.matching.search import nearest
 from ontoweld.matching.sides import Side
 from ontoweld.ontology.model import Kind
 
-# On the training tracks, wider settings add under 0.1 % to the recall of the final alignment.
+# On the training tracks, wider settings add under 0.3 % to the recall of the final alignment.
 NEAREST_NAMES = 4
 PER_ENTITY = 3
-FAINTEST = 0.45
+FAINT, FAINTEST = 0.6, 0.45
+PROPERTY_ALLOWANCE = 0.2  # domain and range can make up for a fainter name
+MOST_QUERIES = 4  # names of an entity that are searched for; all of them can be found
 WIDEST_GAP = 0.2
 CROWD = 12  # entities that may share a name before they are no longer all paired
 MOST_NAMES = 12  # compared for each entity, besides the name through which a pair was found
@@ -69,7 +71,7 @@ def find_candidates(
     usable = _allowed(one, two, *found) & (one.asking[found[0]] | two.asking[found[1]])
     rows1, rows2 = rows1[usable], rows2[usable]
     keys = found[0][usable] * width + found[1][usable]
-    near = _promising(*np.divmod(keys, width), _fit(one, two, rows1, rows2), per_entity)
+    near = _promising(one, *np.divmod(keys, width), _fit(one, two, rows1, rows2), per_entity)
     rows1, rows2, keys = rows1[near], rows2[near], keys[near]
 
     linked = [_sharing(one.technical, two.technical), _sharing(one.general, two.general)]
@@ -96,19 +98,23 @@ def find_candidates(
 
     cosine = fit[best]
     keep = (find(kept, pairs) >= 0) | (identical > 0)
-    keep |= _promising(source, target, cosine, per_entity) & (
+    keep |= _promising(one, source, target, cosine, per_entity) & (
         np.minimum(ranks(source, cosine), ranks(target, cosine)) < per_entity
     )
     columns = (source, target, all1[best], all2[best], cosine, identical)
     return Candidates(*(column[keep] for column in columns), acronym[keep])  # type: ignore[call-arg, arg-type]
 
 
-def _promising(source: Ints, target: Ints, cosine: Floats, per_entity: int) -> Flags:
-    """Not faint, and not far behind the best of both ends, unless the caller wants long lists."""
+def _promising(one: Side, source: Ints, target: Ints, cosine: Floats, per_entity: int) -> Flags:
+    """Alike and not far behind a rival, or else each other's best; all, for a long list."""
     if per_entity > PER_ENTITY or not len(cosine):
         return np.ones(len(cosine), bool)
+    cosine = cosine + PROPERTY_ALLOWANCE * (one.family[source] == PROPERTIES)
     best1, best2 = (group_max(side, cosine, side.max() + 1)[side] for side in (source, target))
-    return (cosine >= FAINTEST) & (cosine >= np.minimum(best1, best2) - WIDEST_GAP)
+    behind = np.maximum(best1, best2) - cosine
+    return np.asarray(
+        (cosine >= FAINT) & (behind <= WIDEST_GAP) | (cosine >= FAINTEST) & (behind == 0)
+    )
 
 
 def _allowed(one: Side, two: Side, source: Ints, target: Ints) -> Flags:
@@ -158,11 +164,11 @@ def languages_differ(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
 def _similar_names(asker: Side, other: Side, worker: Worker, k: int) -> tuple[Ints, Ints]:
     """For each of the asker's entries, the other's nearest entries of the same family."""
     mine, theirs = asker.encoded.entries, other.encoded.entries
+    place = np.arange(len(mine.entity)) - mine.starts[mine.entity]
+    leading = (place < MOST_QUERIES) & (mine.is_label | ~mine.acronym)
     rows1, rows2 = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
     for family in (CLASSES, PROPERTIES, INDIVIDUALS):
-        queries = np.flatnonzero(
-            (asker.asking & (asker.family == family))[mine.entity] & (mine.is_label | ~mine.acronym)
-        )
+        queries = np.flatnonzero((asker.asking & (asker.family == family))[mine.entity] & leading)
         base = np.flatnonzero(
             (other.family == family)[theirs.entity] & (theirs.is_label | ~theirs.acronym)
         )

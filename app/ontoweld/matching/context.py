@@ -12,20 +12,25 @@ from ontoweld.matching.arrays import (
     distinct,
     find,
     group_best,
+    incidence,
     neighbours,
 )
 from ontoweld.matching.candidates import Candidates
+from ontoweld.matching.eligibility import INDIVIDUALS
 from ontoweld.matching.encoding import Encoded
 from ontoweld.matching.name_features import Features, both
+from ontoweld.matching.sides import Side
 from ontoweld.matching.signatures import substitution
 from ontoweld.ontology.model import Link
 
 MOST_NEIGHBOURS = 40  # a sample of a hub's neighbours says as much as all ten thousand
 
 
-def _capped(matrix: csr_array, most: int = MOST_NEIGHBOURS) -> csr_array:
+def _capped(matrix: csr_array, most: int) -> csr_array:
+    if np.diff(matrix.indptr).max(initial=0) <= most:
+        return matrix
     rows, columns = neighbours(matrix, np.arange(matrix.shape[0]), most)
-    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), matrix.shape)
+    return incidence(rows, columns, matrix.shape)
 
 
 def _relations(side: Encoded) -> dict[str, csr_array]:
@@ -59,7 +64,11 @@ class _Relation:
 class Context:
     """Turns one round's probabilities into features for the next."""
 
-    def __init__(self, first: Encoded, second: Encoded, pairs: Candidates) -> None:
+    def __init__(self, one: Side, two: Side, pairs: Candidates) -> None:
+        first, second = one.encoded, two.encoded
+        self._families = one.family, two.family
+        self.counted = one.asking, two.asking
+        """The entities over which the matched share is taken."""
         self._pairs, self._sizes = pairs, (len(first.ontology), len(second.ontology))
         self._relations = {}
         for (name, links1), links2 in zip(
@@ -114,4 +123,13 @@ class Context:
             busy.append(((total - own * strength) / (count - own + 2))[end])
         habit = np.bincount(self._change, standing)[self._change] - standing
         found["habit"] = np.log1p(habit.clip(0) * self._changed).clip(0, 4)
-        return found | both("siblings_matched", *busy)
+        return found | both("siblings_matched", *busy) | self._matched_share(strength1, strength2)
+
+    def _matched_share(self, *strengths: Floats) -> Features:
+        """How much the two overlap at all: between strangers, a likeness is more often chance."""
+        shares = []
+        for family, counted, strength in zip(self._families, self.counted, strengths, strict=True):
+            matched = np.bincount(family[counted], strength[counted], INDIVIDUALS + 1)
+            count = np.bincount(family[counted], minlength=INDIVIDUALS + 1)
+            shares.append((matched + 1) / (count + 4))
+        return {"matched_share": np.log(np.maximum(*shares))[self._families[0][self._pairs.source]]}

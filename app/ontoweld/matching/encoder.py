@@ -12,9 +12,12 @@ from scipy.sparse import csr_array
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill, to_arrays
 from ontoweld.inference.worker import Worker
-from ontoweld.matching.arrays import Floats
+from ontoweld.matching.arrays import Floats, number
+from ontoweld.matching.compounds import pieces
 from ontoweld.matching.networks import DIMENSIONS, CharacterCNN, NameJudge
 from ontoweld.matching.words import Words, spell
+
+OWN_SPELLING = 0.3  # what a word's spelling still counts beside its known pieces
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,10 @@ class WordTable:
         return self.offsets[rows] * self.scales[rows, None].astype(np.float32)
 
 
-def differences(bags1: csr_array, bags2: csr_array, words: Floats) -> tuple[Floats, Floats, Floats]:
-    """The judge's input for pairs of word sets: the sums of shared words, and of each side's own."""
+def split_bags(bags1: csr_array, bags2: csr_array) -> tuple[csr_array, csr_array, csr_array]:
+    """Row by row, the shared words and each side's own. The judge reads their summed vectors."""
     shared = bags1.multiply(bags2)
-    return shared @ words, (bags1 - shared) @ words, (bags2 - shared) @ words
+    return shared, bags1 - shared, bags2 - shared
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,22 @@ class Encoder:
         weights.save("encoder", folder, arrays, config)
 
     def words(self, vocabulary: Sequence[str]) -> Floats:
+        """A word that the table lacks is read from its spelling and from known words within it."""
+        known = self.table.rows
+        owners, parts = [], []
+        for place, word in enumerate(vocabulary):
+            if word not in known:
+                for part in pieces(word, known):
+                    owners.append(place)
+                    parts.append(part)
+        more, places = number(parts)
+        found = self._spelled([*vocabulary, *more])
+        vectors = found[: len(vocabulary)]
+        vectors[owners] *= OWN_SPELLING
+        np.add.at(vectors, owners, found[len(vocabulary) + places])
+        return vectors
+
+    def _spelled(self, vocabulary: Sequence[str]) -> Floats:
         vectors = np.empty((len(vocabulary), DIMENSIONS), np.float32)
         remembered = self.table.look_up(vocabulary)
         for places, characters in spell(vocabulary):

@@ -1,15 +1,13 @@
 """Everything about one ontology that matching needs and that does not depend on its partner."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoweld.matching.arrays import Floats, Ints, incidence, number, unit
+from ontoweld.matching.arrays import Floats, Ints, incidence, members, neighbours, number, unit
 from ontoweld.matching.encoder import Encoder
 from ontoweld.matching.entries import Entries
 from ontoweld.matching.signatures import Signatures, Tally, signatures, substitution
@@ -18,15 +16,16 @@ from ontoweld.ontology.model import Kind, Link, Ontology, Scope
 from ontoweld.progress import checkpoint
 
 SUPERCLASS_LEVELS = 5  # Bento et al. gain nothing from more
-_DESCRIPTION_CHARACTERS = 240
-_SEPARATORS = re.compile(r"[.,;:()\"']")
+_MOST_SETTINGS = 6
+_DESCRIPTION_CHARACTERS = 200
+_SEPARATORS = bytes.maketrans(b".,;:()\"'", b" " * 8)
 
 
 @dataclass(frozen=True)
 class Descriptions:
     """The words of each entity's definition, and for an individual of its literal values."""
 
-    vocabulary: Sequence[str]
+    vocabulary: Sequence[bytes]
     bags: csr_array
 
     @classmethod
@@ -35,13 +34,13 @@ class Descriptions:
         for entity, values in ontology.values.items():
             if ontology.kinds[entity] == Kind.INDIVIDUAL:
                 texts[entity] = " ".join([*values, texts[entity]])
-        split = [
-            _SEPARATORS.sub(" ", text[:_DESCRIPTION_CHARACTERS].lower()).split() if text else ()
-            for text in texts
-        ]
-        vocabulary, words = number(chain.from_iterable(split))
-        owners = np.repeat(np.arange(len(split)), list(map(len, split)))
-        return cls(vocabulary, incidence(owners, words, (len(split), len(vocabulary))))
+        described = [entity for entity, text in enumerate(texts) if text]
+        cut = [texts[entity][:_DESCRIPTION_CHARACTERS].replace("\0", " ") for entity in described]
+        plain = "".join(f" \0 {text}" for text in cut).lower().encode(errors="replace")
+        vocabulary, words = number(plain.translate(_SEPARATORS).split())
+        owners = np.array(described, np.int64)[np.cumsum(words == 0) - 1]  # word 0 starts a text
+        owners, words = owners[words > 0], words[words > 0]
+        return cls(vocabulary, incidence(owners, words, (len(texts), len(vocabulary))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,13 +113,41 @@ class Encoded:
 
     @cached_property
     def superclass_vectors(self) -> Floats:
-        """The labels of five levels of superclasses, the nearer counting for more."""
-        step = csr_array(self.above.multiply(0.8 / np.maximum(self.above.sum(1), 1)[:, None]))
+        return self.relatives_vectors(self.above, SUPERCLASS_LEVELS)
+
+    def relatives_vectors(self, links: csr_array, levels: int) -> Floats:
+        """The labels that some steps along `links` reach, the nearer counting for more."""
+        counts = np.diff(links.indptr)
+        shares = np.repeat(0.8 / counts.clip(1), counts).astype(np.float32)
+        step = csr_array((shares, links.indices, links.indptr), links.shape)
         total = step @ self.label_vectors
-        for _ in range(SUPERCLASS_LEVELS - 1):
+        for _ in range(levels - 1):
             total += self.label_vectors
             total = step @ total
         return unit(total)
+
+    @cached_property
+    def name_words(self) -> tuple[Ints, Ints]:
+        """Entities, and the words of all their names."""
+        row, places = members(self.words.starts, self.entries.name)
+        return self.entries.entity[row], self.words.ids[places]
+
+    @cached_property
+    def setting_words(self) -> tuple[Ints, Ints]:
+        """Entities, and the words in the labels of their parents, domains and ranges."""
+        links, everyone = self.ontology.links, np.arange(len(self.ontology))
+        around = (self.above, links[Link.DOMAIN], links[Link.RANGE])
+        found = [neighbours(matrix, everyone, _MOST_SETTINGS) for matrix in around]
+        entity, other = (np.concatenate(column) for column in zip(*found, strict=True))
+        link, label = members(self.entries.starts, other, 1)
+        row, places = members(self.words.starts, self.entries.name[label])
+        return entity[link[row]], self.words.ids[places]
+
+    @cached_property
+    def head_counts(self) -> Ints:
+        """For each word, how many labels it is the head of."""
+        labels = self.entries.name[np.diff(self.entries.entity, prepend=-1) > 0]
+        return np.bincount(self.words.heads[labels], minlength=len(self.words.vocabulary))
 
     @cached_property
     def synonymous(self) -> Tally:

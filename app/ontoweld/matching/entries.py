@@ -10,11 +10,22 @@ import numpy as np
 
 from ontoweld.matching.arrays import Flags, Ints, number
 from ontoweld.matching.names import normalise_all
-from ontoweld.ontology.model import Ontology, Scope
+from ontoweld.ontology.model import Kind, Ontology, Scope
 
 _QUALIFIED = re.compile(r"(.{3,}) \([^()]*\)")
 _WORDY_LOCAL_NAME = re.compile(r"[#/]([A-Za-z][a-z]{2}[A-Za-z_-]*)$")
+_AUXILIARY = re.compile(r"^(?:has|have|is|was)(?: an?| the| been)? ")
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9-]{1,7}s?")
+
+
+def _as_property(name: str) -> str:
+    """ "has part" is "part", but "is part of" is not, though "of" is a stop word elsewhere.
+
+    >>> _as_property("has a part"), _as_property("is part of")
+    ('part', 'part inverse')
+    """
+    name = _AUXILIARY.sub("", name)
+    return f"{name[:-3]} inverse" if name.endswith(" of") else name
 
 
 @dataclass(frozen=True)
@@ -62,6 +73,9 @@ class Entries:
         normalised = normalise_all(written)
         for row in [row for row, text in enumerate(normalised) if not text]:
             normalised[row] = "".join(written[row].split())[:32] or "?"  # all punctuation
+        kinds = ontology.kinds[entity]
+        for row in np.flatnonzero((kinds > Kind.CLASS) & (kinds < Kind.CONCEPT)).tolist():
+            normalised[row] = _as_property(normalised[row])
         live = np.flatnonzero(~ontology.deprecated[entity])
         texts, name = number(map(normalised.__getitem__, live.tolist()))
         first = np.sort(np.unique(entity[live] * len(texts) + name, return_index=True)[1])

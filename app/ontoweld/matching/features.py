@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontoweld.matching.arrays import Floats, Ints, best_rival, row_dots, unit
-from ontoweld.matching.candidates import Candidates, languages_differ
+from ontoweld.matching.candidates import FAINT, Candidates, languages_differ
 from ontoweld.matching.eligibility import INDIVIDUALS, PROPERTIES
 from ontoweld.matching.encoder import Encoder
 from ontoweld.matching.encoding import Encoded
@@ -44,12 +44,23 @@ def _names(first: Encoded, second: Encoded, pairs: Candidates, encoder: Encoder)
     ]
     width = max(len(second.entries.texts), 1)
     keys, places = np.unique(names1 * width + names2, return_inverse=True)
-    compared = NameComparison(first, second, encoder)(*np.divmod(keys, width))
+    comparison = NameComparison(first, second, encoder)
+    compared = comparison(*np.divmod(keys, width))
     best, labels = places[: len(pairs)], places[len(pairs) :]
     found = {name: values[best] for name, values in compared.items()}
     found |= {f"label_{name}": compared[name][labels] for name in _OF_LABELS}
+    chosen = names1[: len(pairs)], names2[: len(pairs)]
+    found |= comparison.unexplained((pairs.source, pairs.target), chosen)
+    # "Guided tour" may well be "tour" if it is the only kind of tour there is.
+    kinds = [
+        side.head_counts[side.words.heads[n]]
+        for side, n in zip((first, second), chosen, strict=True)
+    ]
+    found["only_of_its_kind"] = (
+        found["same_head"] * ~found["same_words"] / np.maximum(*kinds).clip(1)
+    )
     judged = found["judge"] + 10
-    margins = [judged - best_rival(end, judged) for end in (pairs.source, pairs.target)]
+    margins = [judged - best_rival(end, judged).clip(6) for end in (pairs.source, pairs.target)]
     return found | both("judge_margin", margins[0].clip(-8, 8), margins[1].clip(-8, 8))
 
 
@@ -60,7 +71,10 @@ def _entries(one: Side, two: Side, pairs: Candidates) -> Features:
         np.diff(first.entries.starts)[pairs.source],
         np.diff(second.entries.starts)[pairs.target],
     )
-    margins = [pairs.cosine - best_rival(end, pairs.cosine) for end in (pairs.source, pairs.target)]
+    margins = [
+        pairs.cosine - best_rival(end, pairs.cosine).clip(FAINT)
+        for end in (pairs.source, pairs.target)
+    ]
     ambiguity = first.ambiguity[pairs.entry1], second.ambiguity[pairs.entry2]
     return {
         "fit": pairs.cosine,
@@ -160,7 +174,7 @@ def _descriptions(first: Encoded, second: Encoded, pairs: Candidates) -> Feature
     ).sorted_indices()
     has1, has2 = np.diff(bags1.indptr) > 0, np.diff(bags2.indptr) > 0
     counts = np.bincount(np.concatenate([bags1.indices, bags2.indices]), minlength=len(vocabulary))
-    rarity = np.log((has1.sum() + has2.sum() + 1) / counts) ** 2
+    rarity = np.log((has1.sum() + has2.sum() + 1) / counts.clip(1)) ** 2
     rows = np.flatnonzero(has1[pairs.source] & has2[pairs.target])
     share1, share2 = weighted_overlap(bags1[pairs.source[rows]], bags2[pairs.target[rows]], rarity)
     found["described"][rows], found["description"][rows] = 1, np.sqrt(share1 * share2)

@@ -1,16 +1,26 @@
 """How alike two names are: to the CNN, to the judge, as strings and as sets of words."""
 
 from collections.abc import Sequence
+from typing import AnyStr
 
 import numpy as np
 from rapidfuzz.distance import Indel, JaroWinkler
 from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
-from ontoweld.matching.arrays import Floats, Ints, incidence, members, number, row_dots
-from ontoweld.matching.encoder import Encoder, differences
+from ontoweld.matching.arrays import (
+    Floats,
+    Ints,
+    distinct,
+    find,
+    incidence,
+    members,
+    number,
+    row_dots,
+)
+from ontoweld.matching.encoder import Encoder, split_bags
 from ontoweld.matching.encoding import Encoded
-from ontoweld.matching.signatures import stem_hashes
+from ontoweld.matching.names import STOP_WORDS
 from ontoweld.progress import checkpoint
 
 Features = dict[str, np.ndarray]
@@ -24,7 +34,9 @@ def both(name: str, first: np.ndarray, second: np.ndarray) -> Features:
     return {f"{name}_low": np.minimum(first, second), f"{name}_high": np.maximum(first, second)}
 
 
-def shared_numbering(first: Sequence[str], second: Sequence[str]) -> tuple[list[str], Ints]:
+def shared_numbering(
+    first: Sequence[AnyStr], second: Sequence[AnyStr]
+) -> tuple[list[AnyStr], Ints]:
     """One vocabulary that starts with `first`, and the places of `second` in it."""
     vocabulary, places = number([*first, *second])
     return vocabulary, places[len(first) :]
@@ -46,15 +58,12 @@ class NameComparison:
         self._vectors = np.empty((len(vocabulary), first.word_vectors.shape[1]), np.float32)
         self._vectors[places] = second.word_vectors
         self._vectors[self._words[0]] = first.word_vectors
-        hashes, self._stem = np.unique(stem_hashes(vocabulary), return_inverse=True)
-        used = self._stem[np.concatenate([first.words.ids, places[second.words.ids]])]
+        used = np.concatenate([first.words.ids, places[second.words.ids]])
         names = len(first.entries.texts) + len(second.entries.texts)
-        rarity = np.log((names + 1) / np.bincount(used, minlength=len(hashes))).clip(0.1)
-        self._rarity = (rarity / np.log(names + 2) * (hashes != 0)).astype(np.float32)
-        self._counted = (hashes != 0).astype(np.float32)
-        self._marker = np.zeros(len(hashes), np.float32)
-        self._marker[self._stem[[len(word) == 1 or word.isdigit() for word in vocabulary]]] = 1
-        self._marker *= self._counted
+        rarity = np.log((names + 1) / np.bincount(used)).clip(0.1) / np.log(names + 2)
+        counted = [word not in STOP_WORDS for word in vocabulary]
+        marker = [len(word) == 1 or word.isdigit() for word in vocabulary]  # type 1, vitamin B
+        self._measures = (np.array([counted, marker, rarity]) * counted).T.astype(np.float32)
 
     def __call__(self, names1: Ints, names2: Ints) -> Features:
         pieces = []
@@ -65,38 +74,62 @@ class NameComparison:
             )
         return {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
 
+    def unexplained(self, entities: tuple[Ints, Ints], names: tuple[Ints, Ints]) -> Features:
+        """What is left of each name once the words that its partner implies are taken away.
+
+        "germinal center", a part of "lymph node", leaves nothing of "lymph node germinal center".
+        """
+        width, count = len(self._vectors), len(names[0])
+        named, placed = [], []
+        for side, joint in zip(self._sides, self._words, strict=True):
+            for keys, (holders, words) in ((named, side.name_words), (placed, side.setting_words)):
+                keys.append(distinct(holders * width + joint[words]))
+        left: dict[str, list[Floats]] = {"names": [], "setting": [], "own_setting": []}
+        for own, other in ((0, 1), (1, 0)):
+            words = self._sides[own].words
+            pair, places = members(words.starts, names[own])
+            word = self._words[own][words.ids[places]]
+            weight = self._measures[word, 2]
+            for rest, keys, side in zip(
+                left.values(), (named, placed, placed), (other, other, own), strict=True
+            ):
+                weight = weight * (find(keys[side], entities[side][pair] * width + word) < 0)
+                rest.append(np.sqrt(np.bincount(pair, weight, count).clip(0, 2)))
+        return {
+            k: v for name, rest in left.items() for k, v in both(f"beyond_{name}", *rest).items()
+        }
+
     def _compare(self, names1: Ints, names2: Ints) -> Features:
         first, second = self._sides
-        bags, stems, heads, texts = [], [], [], []
+        bags, heads, texts = [], [], []
         for side, joint, names in zip(self._sides, self._words, (names1, names2), strict=True):
             owner, places = members(side.words.starts, names)
             words = joint[side.words.ids[places]]
             bags.append(incidence(owner, words, (len(names), len(self._vectors))))
-            stems.append(incidence(owner, self._stem[words], (len(names), len(self._rarity))))
             heads.append(joint[side.words.heads[names]])
-            texts.append([side.entries.texts[name] for name in names.tolist()])
+            texts.append(list(map(side.entries.texts.__getitem__, names.tolist())))
 
-        shared, only1, only2 = differences(bags[0], bags[1], self._vectors)
+        parts = split_bags(*bags)
+        shared, only1, only2 = (part @ self._vectors for part in parts)
+        common, own1, own2 = ((part @ self._measures).T for part in parts)
+        words, markers, rarity = zip(own1, own2, strict=True)
         size1, size2 = (np.sqrt(np.einsum("ij,ij->i", part, part)) for part in (only1, only2))
         judged = self._encoder.worker.map(self._encoder.judge, shared, only1, only2)
-        common = stems[0].multiply(stems[1])
-        own = [bag @ self._counted - common @ self._counted for bag in stems]
-        markers = [bag @ self._marker - common @ self._marker for bag in stems]
-        rare = [bag @ self._rarity - common @ self._rarity for bag in stems]
+        same = words[0] + words[1] == 0
         lengths = [np.log1p(np.fromiter(map(len, side), np.float32, len(side))) for side in texts]
         return {
             "cosine": row_dots(first.name_vectors, names1, second.name_vectors, names2),
-            "judge": np.where(size1 + size2 > 0, judged.clip(-10, _CERTAIN), _CERTAIN),
+            "judge": np.where(same, _CERTAIN, judged.clip(-10, _CERTAIN)),
             "letters": cpdist(*texts, scorer=Indel.normalized_similarity, dtype=np.float32),
             "prefix": cpdist(*texts, scorer=JaroWinkler.similarity, dtype=np.float32),
             "rest_cosine": np.einsum("ij,ij->i", only1, only2) / (size1 * size2 + 1e-6),
-            "same_head": self._stem[heads[0]] == self._stem[heads[1]],
-            "same_words": own[0] + own[1] == 0,
-            "shared_words": np.log1p(common @ self._counted),
+            "same_head": heads[0] == heads[1],
+            "same_words": same,
+            "shared_words": np.log1p(common[0]),
             **both("rest_weight", np.sqrt(size1), np.sqrt(size2)),
-            **both("own_words", np.minimum(own[0], 4), np.minimum(own[1], 4)),
-            **both("own_markers", np.minimum(markers[0], 1), np.minimum(markers[1], 1)),
-            **both("own_rarity", np.minimum(rare[0], 2), np.minimum(rare[1], 2)),
-            **both("overlap", *weighted_overlap(stems[0], stems[1], self._rarity)),
+            **both("own_words", *(np.minimum(own, 4) for own in words)),
+            **both("own_markers", *(np.minimum(own, 1) for own in markers)),
+            **both("own_rarity", *(np.minimum(own, 2) for own in rarity)),
+            **both("overlap", *(common[2] / (common[2] + own + 1e-6) for own in rarity)),
             "length": np.minimum(*lengths),
         }

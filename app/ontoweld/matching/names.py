@@ -33,33 +33,37 @@ del _NUMBERS["x"]  # far more often a letter: X-linked, X-ray
 STOP_WORDS = frozenset({"the", "of", "an", "s"})
 
 
-def split_names(texts: Sequence[str]) -> list[list[str]]:
-    """The words of each name. All names pass each pattern as one string, which is much faster.
-
-    >>> split_names(["Crohn's_Disease", "hasXMLTitle", "Größe (Typ II)", "5th rib", "α-helix"])
-    ... # doctest: +NORMALIZE_WHITESPACE
-    [['crohn', 'disease'], ['has', 'xml', 'title'], ['grosse', 'typ', '2'], ['5', 'rib'],
-     ['alpha', 'helix']]
-    """
-    if not texts:
-        return []
-    text = "\n".join([name[:MAX_NAME_CHARACTERS].replace("\n", " ") for name in texts])
-    plain = text.isascii()
-    if not plain:
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+def _fold(text: str) -> str:
+    """Without accents, ligatures and the punctuation of other scripts."""
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
     text = _HUMP.sub(r" \g<0>", text).casefold()
-    if not plain:
-        text = _IDEOGRAPH.sub(r" \g<0> ", _SPECIAL.sub(lambda m: _LETTERS[m[0]], text))
-        # Vowel signs (of Devanagari or Thai, say) belong to their word, though `\w` lacks them.
-        text = _OTHER.sub(lambda m: m[0] if unicodedata.category(m[0])[0] == "M" else " ", text)
-    text = _MINUS.sub(" minus ", _PLUS.sub(" plus ", _POSSESSIVE.sub("", text)))
-    text = _DIGITS.sub(r" \1 ", text).translate(_ASCII_PUNCTUATION)
-    number = _NUMBERS.get
-    return [[number(word, word) for word in line.split()] for line in text.split("\n")]
+    text = _IDEOGRAPH.sub(r" \g<0> ", _SPECIAL.sub(lambda m: _LETTERS[m[0]], text))
+    # Vowel signs (of Devanagari or Thai, say) belong to their word, though `\w` lacks them.
+    return _OTHER.sub(lambda m: m[0] if unicodedata.category(m[0])[0] == "M" else " ", text)
 
 
 def normalise_all(texts: Sequence[str]) -> list[str]:
-    return list(map(" ".join, split_names(texts)))
+    """Lower-case words with one space between. All names pass each pattern at once, for speed.
+
+    >>> normalise_all(["Crohn's_Disease", "hasXMLTitle", "Größe (Typ II)", "5th rib", "α-helix"])
+    ['crohn disease', 'has xml title', 'grosse typ 2', '5 rib', 'alpha helix']
+    """
+    if not texts:
+        return []
+    cut = [name[:MAX_NAME_CHARACTERS].replace("\n", " ") for name in texts]
+    if foreign := [place for place, name in enumerate(cut) if not name.isascii()]:
+        folded = _fold("\n".join([cut[place] for place in foreign])).split("\n")
+        for place, name in zip(foreign, folded, strict=True):
+            cut[place] = name
+    text = "\n".join(cut)
+    text = _HUMP.sub(lambda found: " " + found[0], text).lower()
+    text = _MINUS.sub(" minus ", _PLUS.sub(" plus ", _POSSESSIVE.sub("", text)))
+    text = " ".join(_DIGITS.split(text)).translate(_ASCII_PUNCTUATION)
+    plain_words = _NUMBERS.keys().isdisjoint
+    return [
+        " ".join(words if plain_words(words) else map(_NUMBERS.get, words, words))
+        for words in map(str.split, text.split("\n"))
+    ]
 
 
 def normalise(text: str) -> str:
@@ -72,6 +76,7 @@ def normalise(text: str) -> str:
 
 _PLURAL = re.compile(r"(?<=..[^aeiou])ies$|(?<=ss|ch|sh)es$|(?<=..x)es$|(?<=..[^sui])s$")
 _BRITISH = re.compile(r"[ao]e(?=[a-z]{3})|(?<=[a-z]{3})our$|is(?=ation$|ed$|ing$)|(?<=..[tb])re$")
+_NOT_PLURAL = frozenset({"news", "aids", "lens", "means", "arms", "goods", "does"})
 _AMERICAN = {"ies": "y", "ae": "e", "oe": "e", "our": "or", "is": "iz", "re": "er"}
 
 
@@ -81,13 +86,13 @@ def _respell(found: re.Match[str]) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
-    """One form for a word's plural and its British spelling; empty for a stop word.
+    """One form for a word's plural and its British spelling.
 
-    >>> [stem(word) for word in ("arteries", "tumours", "oesophagus", "fibres", "the")]
-    ['artery', 'tumor', 'esophagus', 'fiber', '']
+    >>> [stem(word) for word in ("arteries", "tumours", "oesophagus", "fibres", "news")]
+    ['artery', 'tumor', 'esophagus', 'fiber', 'news']
     """
-    if word in STOP_WORDS:
-        return ""
+    if word in _NOT_PLURAL:
+        return word
     return _BRITISH.sub(_respell, _PLURAL.sub(_respell, word))
 
 
@@ -97,4 +102,4 @@ def key(name: str) -> str:
     >>> key("arteries of the leg") == key("leg artery")
     True
     """
-    return " ".join(sorted(filter(None, map(stem, name.split())))) or name
+    return " ".join(sorted(stem(word) for word in name.split() if word not in STOP_WORDS)) or name

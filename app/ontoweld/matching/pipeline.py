@@ -54,7 +54,7 @@ def match(
         found = explain(coherent, scores, source, target)
     candidates = _shortlist(scorer, scores, coherent, closed, source, target, options.top_k)
 
-    warnings = list(known.warnings) if known else []
+    warnings = []
     if shared:
         warnings.append(
             f"{len(shared)} entities have the same IRI on both sides and need no correspondence"
@@ -72,7 +72,6 @@ def match(
         warnings,
         candidates,
         threshold,
-        prefixes={**two.prefixes, **one.prefixes, **(known.prefixes if known else {})},
         metadata=known.metadata if known else {},
     )
 

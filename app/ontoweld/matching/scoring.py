@@ -88,7 +88,7 @@ def gather(
         candidates = find_candidates(one, two, encoder.worker, include, per_entity)
     with stage("score"):
         features = describe(one, two, candidates, encoder)
-        return Evidence(candidates, features, Context(source, target, candidates))
+        return Evidence(candidates, features, Context(one, two, candidates))
 
 
 def classify(
@@ -178,9 +178,10 @@ def score(
         for value, (first, second) in ((1, accepted), (0, rejected)):
             places = find(pairs.source * width + pairs.target, first * width + second)
             settled[places[places >= 0]] = value
-        alone, *_, final = classify(
+        rounds = classify(
             evidence, matcher.classifier.rounds, matcher.encoder, settled, not options.many_to_many
         )
+        alone, final = rounds[0], rounds[-1]
         in_background = features["technical_agrees"] | features["general_agrees"]
         weak = pairs.acronym & (pairs.cosine < ACRONYM_SUPPORT) & ~in_background & (settled != 1)
         return Scores(

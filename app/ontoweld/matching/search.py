@@ -6,14 +6,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ontoweld.inference.worker import Worker
+from ontoweld.inference.worker import TILE, Worker
 from ontoweld.matching.arrays import Floats, Ints
 from ontoweld.progress import checkpoint
 
 # Past this many pairs of names, building the index costs a CPU less than comparing them all.
-EXACT_PAIRS = 150_000_000
+EXACT_PAIRS = 40_000_000
 _FEWEST_INDEXED = 2000
-_PROBES = 8
+_PROBES = 12
 _GROUP = 16
 _SIMILARITIES_AT_ONCE = {"cpu": 1 << 21, "cuda": 1 << 28}
 
@@ -35,19 +35,21 @@ def exact(queries: Floats, base: Floats, k: int, worker: Worker) -> Ints:
     placed: list[Tensor] = []
 
     def search(batch: Tensor) -> Tensor:
+        # Half precision only ranks here; every pair found is measured again in full.
+        kind = torch.float16 if batch.is_cuda else torch.float32
         if not placed:
-            placed.append(torch.from_numpy(padded).to(batch.device).T)
-        # In proportion to the worker's batch, so that it too shrinks when memory runs out.
-        step = _SIMILARITIES_AT_ONCE[batch.device.type] // len(padded) * len(batch)
-        step = max(step // min(worker.batch_rows, len(queries) + 31) // 32, 2) * 32
-        return torch.cat([_top(piece @ placed[0], k) for piece in batch.split(step)])
+            placed.append(torch.from_numpy(padded).to(batch.device, kind).T)
+        step = max(_SIMILARITIES_AT_ONCE[batch.device.type] // len(padded) // TILE, 2) * TILE
+        pieces = batch.to(kind).split(step)
+        return torch.cat([_top(piece @ placed[0], len(base), k) for piece in pieces])
 
     found = worker.map(search, queries)
     return np.where(found < len(base), found, -1)
 
 
-def _top(similarities: Tensor, k: int) -> Tensor:
+def _top(similarities: Tensor, real: int, k: int) -> Tensor:
     """`topk`, several times faster: the best k lie in the k groups with the largest maxima."""
+    similarities[:, real:] = -2
     grouped = similarities.unflatten(1, (_GROUP, -1))
     groups = grouped.amax(1).topk(k, sorted=False).indices
     best = grouped.gather(2, groups[:, None].expand(-1, _GROUP, -1)).flatten(1).topk(k).indices
@@ -55,16 +57,17 @@ def _top(similarities: Tensor, k: int) -> Tensor:
 
 
 def approximate(queries: Floats, base: Floats, k: int) -> Ints:
-    """An inverted file over k-means cells, which is deterministic."""
+    """A deterministic inverted file of quantised vectors. It gives one more, as it ranks roughly."""
     import faiss
 
-    cells = min(int(2 * math.sqrt(len(base))), len(base) // 40)
-    index = faiss.index_factory(base.shape[1], f"IVF{cells},Flat", faiss.METRIC_INNER_PRODUCT)
+    cells = min(int(math.sqrt(len(base))), len(base) // 40)
+    index = faiss.index_factory(base.shape[1], f"IVF{cells},PQ32x4fs", faiss.METRIC_INNER_PRODUCT)
     index.cp.niter, index.cp.max_points_per_centroid, index.nprobe = 5, 40, _PROBES
+    index.pq.cp.niter, index.pq.cp.max_points_per_centroid = 4, 64
     index.train(base)
     index.add(base)
     found = []
     for start in range(0, len(queries), 20_000):
         checkpoint()
-        found.append(index.search(queries[start : start + 20_000], k)[1])
+        found.append(index.search(queries[start : start + 20_000], k + 1)[1])
     return np.concatenate(found)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoweld.matching.arrays import Ints, find
-from ontoweld.matching.names import stem
+from ontoweld.matching.names import STOP_WORDS
 from ontoweld.matching.words import Words
 
 Signatures = NDArray[np.int64]
@@ -28,7 +28,7 @@ def digest(text: str) -> int:
 
 @lru_cache(maxsize=1 << 17)
 def _stem_digest(word: str) -> int:
-    return digest(stem(word))
+    return 0 if word in STOP_WORDS else digest(word)
 
 
 def stem_hashes(vocabulary: Sequence[str]) -> Signatures:

@@ -1,14 +1,14 @@
-"""Normalised names as numbered words, and words as characters."""
+"""Normalised names as numbered stems, and stems as characters."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontoweld.matching.arrays import Ints, members, number, starts_of
+from ontoweld.matching.names import stem
 
 PADDED_LENGTHS = (8, 12, 20, 32)
 
@@ -25,9 +25,10 @@ class Words:
 
     @classmethod
     def from_names(cls, names: Sequence[str]) -> Self:
-        split = [name.split() for name in names]
-        vocabulary, ids = number(chain.from_iterable(split))
-        starts = starts_of(np.fromiter(map(len, split), np.int64, len(split)))
+        inflected, places = number(" ".join(names).split())
+        vocabulary, stems = number(map(stem, inflected))
+        ids = stems[places]
+        starts = starts_of(np.array([name.count(" ") for name in names], np.int64) + 1)
         heads = starts[1:] - 1
         if "of" in vocabulary:
             places = np.flatnonzero(ids == vocabulary.index("of"))

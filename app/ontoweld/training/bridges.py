@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import product
 
 from ontoweld.alignment.model import Correspondence
+from ontoweld.matching.names import normalise_all
 from ontoweld.ontology.model import Ontology
-from ontoweld.training.corpus import Corpus, Task
+from ontoweld.training.corpus import Corpus, Pair, Task
 
 # A track's name, and its pairs of ontologies. Pairs that the corpus lacks are skipped.
 BRIDGED = {
@@ -50,11 +52,28 @@ def bridged_tasks(corpus: Corpus, more: Mapping[str, Ontology]) -> Iterator[Task
                 for side in (source, target)
             )
             imported = left.keys() & right.keys()
-            pairs = set()
+            pairs: set[Pair] = set()
+            unsure: set[Pair] = set()
             for hub, others in cited.items():
                 group = (others | {hub}) - imported
                 firsts, seconds = ([s[i] for i in group if i in s] for s in (left, right))
-                if len(firsts) == len(seconds) == 1:
-                    pairs.add((firsts[0], seconds[0]))
+                (pairs if len(firsts) == len(seconds) == 1 else unsure).update(
+                    product(firsts, seconds)
+                )
+            # Cross-references pick one of several namesakes rather freely.
+            labels = {label: n for n, label in enumerate(normalise_all(target.labels))}
+            unsure.update(
+                (n, labels[label])
+                for n, label in enumerate(normalise_all(source.labels))
+                if label in labels
+            )
             if pairs:
-                yield Task(track, "-".join(titles), source, target, sorted(pairs), complete=False)
+                yield Task(
+                    track,
+                    "-".join(titles),
+                    source,
+                    target,
+                    sorted(pairs),
+                    False,
+                    sorted(unsure - pairs),
+                )

@@ -12,13 +12,12 @@ from torch.nn import functional
 from ontoweld.matching.arrays import Flags, Floats, Ints
 from ontoweld.matching.classifier import Classifier, Round, as_matrix
 from ontoweld.matching.encoder import Encoder
-from ontoweld.matching.encoding import encode_with
+from ontoweld.matching.encoding import Encoded, encode_with
 from ontoweld.matching.given import as_arrays, borrowed
 from ontoweld.matching.lexicon import Background
 from ontoweld.matching.name_features import Features
 from ontoweld.matching.networks import PairClassifier
 from ontoweld.matching.scoring import Evidence, gather
-from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.training.corpus import Task
 from ontoweld.training.fitting import fit
@@ -30,8 +29,16 @@ ROUNDS = 3
 BATCH = 512
 EPOCHS = 12
 DRAWN = 60_000
-HIDDEN_SHARE = 0.2
-THRESHOLD = 0.5
+# A name, whether the lexicon is on, and the share of each side's partners that is hidden.
+VARIANTS = (
+    ("whole", True, 0.0),
+    ("plain", False, 0.0),
+    ("few hidden", False, 0.15),
+    ("many hidden", True, 0.3),
+    ("most hidden", True, 0.44),
+)
+# With calibrated probabilities, F1 peaks at a threshold of about half its own value.
+THRESHOLD = 0.4
 
 
 @dataclass(frozen=True)
@@ -48,10 +55,16 @@ class Lesson:
     """Judged, and not a pair that figures are reported on."""
 
 
-def _hide(ontology: Ontology, entities: Ints) -> Ontology:
-    deprecated = ontology.deprecated.copy()
+def _hide(whole: Encoded, entities: Ints) -> Encoded:
+    """These can no longer be matched, but still lend their labels to their neighbours."""
+    if not len(entities):
+        return whole
+    deprecated = whole.ontology.deprecated.copy()
     deprecated[entities] = True
-    return replace(ontology, deprecated=deprecated)
+    hiding = replace(whole, ontology=replace(whole.ontology, deprecated=deprecated))
+    # The whole task went first, and what it cached holds here too.
+    vars(hiding).update(vars(whole) | {"ontology": hiding.ontology})
+    return hiding
 
 
 def lessons(
@@ -77,18 +90,19 @@ def lessons(
         }
         for side in sides
     ]
-    for variant in ("whole", "plain", "hidden", "hidden plain"):
-        shown = list(sides)
-        if "hidden" in variant:
-            lots = random.random(len(reference))
-            shown = [
-                _hide(sides[0], ends[0][lots < HIDDEN_SHARE]),
-                _hide(sides[1], ends[1][lots > 1 - HIDDEN_SHARE]),
-            ]
-        options = Options(background="plain" not in variant)
-        evidence = gather(
-            *(encode_with(side, encoder) for side in shown), encoder, background, options
-        )
+    whole = [encode_with(side, encoder) for side in sides]
+    for variant, with_lexicon, share in VARIANTS:
+        lots = random.random(len(reference))
+        hidden = ends[0][lots < share], ends[1][lots > 1 - share]
+        shown = [_hide(side, gone) for side, gone in zip(whole, hidden, strict=True)]
+        evidence = gather(*shown, encoder, background, Options(background=with_lexicon))
+        if not task.complete:
+            # The judged entities are a task of their own, with an overlap of their own.
+            one, two = evidence.context.counted
+            evidence.context.counted = (
+                one & np.isin(np.arange(len(one)), ends[0]),
+                two & np.isin(np.arange(len(two)), ends[1]),
+            )
         first, second = evidence.candidates.source, evidence.candidates.target
         keys = first << 32 | second
         judged = ~np.isin(keys, unsure)
@@ -116,7 +130,7 @@ def lessons(
 
 def _weights(taught: Sequence[Lesson]) -> Floats:
     """A task counts by the root of its size, so the large biomedical ones do not drown the rest."""
-    cases = Counter(lesson.task.track for lesson in taught if lesson.variant == "whole")
+    cases = Counter(task.track for task in {lesson.task for lesson in taught})
     return np.concatenate(
         [
             lesson.usable / np.sqrt((len(lesson.task.pairs) + 20) * cases[lesson.task.track])
@@ -164,16 +178,18 @@ def _fit_round(
     return Round(names, network)
 
 
-def train_classifier(taught: Sequence[Lesson], encoder: Encoder, seed: int) -> Classifier:
+def train_classifier(
+    taught: Sequence[Lesson], encoder: Encoder, seed: int, rounds: int = ROUNDS
+) -> Classifier:
     random = np.random.default_rng(seed)
     torch.manual_seed(seed)
-    rounds: list[Round] = []
+    trained: list[Round] = []
     features = [lesson.evidence.features for lesson in taught]
     while True:
-        rounds.append(_fit_round(features, taught, encoder.worker.device, random))
-        if len(rounds) == ROUNDS:
-            return Classifier(rounds, THRESHOLD)
+        trained.append(_fit_round(features, taught, encoder.worker.device, random))
+        if len(trained) == rounds:
+            return Classifier(trained, THRESHOLD)
         features = [
-            shown | lesson.evidence.context(rounds[-1](shown, encoder.worker))
+            shown | lesson.evidence.context(trained[-1](shown, encoder.worker))
             for shown, lesson in zip(features, taught, strict=True)
         ]

@@ -17,7 +17,7 @@ from ontoweld.matching.words import Words, spell
 from ontoweld.training.fitting import fit
 from ontoweld.training.thesaurus import Thesaurus
 
-TABLE_WORDS = 96_000  # 13 MB, which leaves room for the other models
+TABLE_WORDS = 120_000  # 17 MB, which leaves room for the other models
 BATCH = 512
 TEMPERATURE = 0.07
 FORGETTING = 0.1  # the share of words left to their spelling, as new words will be

@@ -7,7 +7,7 @@ import torch
 from torch.nn import functional
 
 from ontoweld.matching.arrays import Floats, Ints, distinct, find, incidence, members, row_dots
-from ontoweld.matching.encoder import Encoder, differences
+from ontoweld.matching.encoder import Encoder, split_bags
 from ontoweld.matching.search import nearest
 from ontoweld.training.encoder import Examples
 from ontoweld.training.fitting import fit
@@ -69,7 +69,7 @@ def train_judge(
     bags = incidence(owners, words.ids, (len(examples.texts), len(word_vectors)))
 
     def loss(batch: Ints) -> torch.Tensor:
-        parts = differences(bags[batch[:, 0]], bags[batch[:, 1]], word_vectors)
+        parts = [part @ word_vectors for part in split_bags(bags[batch[:, 0]], bags[batch[:, 1]])]
         logits = encoder.judge(*(torch.from_numpy(part).to(device) for part in parts))
         truth = torch.from_numpy(batch[:, 2]).to(device, torch.float32)
         return functional.binary_cross_entropy_with_logits(logits, truth)

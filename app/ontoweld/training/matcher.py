@@ -25,6 +25,7 @@ from ontoweld.training.judge import train_judge
 from ontoweld.training.packages import read_packages
 from ontoweld.training.teacher import common_words, teacher_vectors
 from ontoweld.training.thesaurus import Thesaurus
+from ontoweld.training.written import written_tasks
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +53,7 @@ class Training:
     def tasks(self) -> list[Task]:
         tracks = list(self.corpus.tracks("train"))
         sources = {task.name.partition("-")[0]: task.source for task in tracks}
-        return tracks + list(bridged_tasks(self.corpus, sources))
+        return [*tracks, *bridged_tasks(self.corpus, sources)]
 
     def lexicon(self) -> None:
         def compiled(titles: Sequence[str]) -> Lexicon:
@@ -127,15 +128,14 @@ class Training:
             )
         return [
             lesson
-            for task in self.tasks
+            for task in [*self.tasks, *written_tasks()]
             for lesson in lessons(task, encoder, background, holdout, random)
         ]
 
     def classifier(self) -> None:
-        trained = train_classifier(
-            self.lessons(), Encoder.load(self.worker, self.output), self.seed
-        )
-        config = {"seed": self.seed, "tracks": sorted({task.track for task in self.tasks})}
+        taught = self.lessons()
+        trained = train_classifier(taught, Encoder.load(self.worker, self.output), self.seed)
+        config = {"seed": self.seed, "tracks": sorted({lesson.task.track for lesson in taught})}
         trained.save(
             self.output, config | {"encoder": weights.header("encoder", self.output)["id"]}
         )

@@ -8,23 +8,23 @@ import torch
 from numpy.typing import NDArray
 from rich.progress import track
 
-from ontoweld.matching.names import split_names
+from ontoweld.matching.names import normalise_all, stem
 
-LANGUAGES = {"en": 30_000, "de": 7000, "fr": 6000, "es": 6000, "it": 4000, "pt": 4000, "nl": 4000}
+LANGUAGES = {"en": 45_000, "de": 14_000, "fr": 9000, "es": 8000, "it": 6000, "pt": 5000, "nl": 6000}
 LANGUAGES |= {"ru": 3000, "cs": 2000, "ar": 2000, "zh": 3000}
 _BATCH = 256
 
 
 def common_words() -> dict[str, str]:
-    """The commonest words of some languages: the normalised form, and the form as written."""
+    """The commonest words of some languages: the stem, and the form as written."""
     from wordfreq import top_n_list
 
     found: dict[str, str] = {}
     for language, count in LANGUAGES.items():
         written = top_n_list(language, count)
-        for word, parts in zip(written, split_names(written), strict=True):
-            if len(parts) == 1:
-                found.setdefault(parts[0], word)
+        for word, name in zip(written, normalise_all(written), strict=True):
+            if name and " " not in name:
+                found.setdefault(stem(name), word)
     return found
 
 

@@ -1,0 +1,55 @@
+"""Small ontologies with properties, of which the public training data has almost none.
+
+The files in `cases/` are model-written and model-labelled. Each holds several ontologies of one
+domain, an entity a line. Entities with the same `=key` are equivalent:
+
+    ## name of the ontology
+    c Guest =guest < Person,Customer
+    o hasBooking =guest-booking Guest > Reservation ~ madeBy
+    d hasName - > string
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+from pathlib import Path
+
+from ontoweld.errors import ParseError
+from ontoweld.ontology.builder import Builder
+from ontoweld.ontology.model import Kind, Link, Ontology
+from ontoweld.training.corpus import Task
+
+CASES = Path(__file__).with_name("cases")
+
+_KINDS = {"c": Kind.CLASS, "o": Kind.OBJECT_PROPERTY, "d": Kind.DATA_PROPERTY}
+_LINE = re.compile(
+    r"(?P<kind>[cod]) (?P<name>\S+)(?: =(?P<key>\S+))?(?: < (?P<parent>\S+))?"
+    r"(?: (?P<domain>\S+) > (?P<range>\S+))?(?: ~ (?P<inverse>\S+))?"
+)
+
+
+def _ontology(section: str, path: Path) -> tuple[str, Ontology, dict[str, int]]:
+    title, *lines = filter(None, section.splitlines())
+    prefix, builder, keyed = f"urn:example:{title}#", Builder(), {}
+    for line in lines:
+        if not (found := _LINE.fullmatch(line.strip())):
+            raise ParseError(f"not an entity: {line!r}", str(path))
+        iri = prefix + found["name"]
+        builder.entity(iri, kind=_KINDS[found["kind"]])
+        if found["key"]:
+            keyed[found["key"]] = iri
+        for link in (Link.PARENT, Link.DOMAIN, Link.RANGE, Link.INVERSE):
+            for other in (found[link] or "").split(","):
+                builder.link(link, iri, prefix + other)
+    ontology = builder.build()
+    return title, ontology, {key: ontology.index[iri] for key, iri in keyed.items()}
+
+
+def written_tasks(folder: Path = CASES) -> Iterator[Task]:
+    """Every pair of ontologies within each file."""
+    for path in sorted(folder.glob("*.txt")):
+        sections = path.read_text(encoding="utf-8").split("\n## ")[1:]
+        ontologies = [_ontology(section, path) for section in sections]
+        for (name1, one, keys1), (name2, two, keys2) in combinations(ontologies, 2):
+            pairs = sorted((keys1[key], keys2[key]) for key in keys1.keys() & keys2.keys())
+            yield Task("written", f"{path.stem}/{name1}-{name2}", one, two, pairs, complete=True)

@@ -1,0 +1,213 @@
+"""The matcher's results, with each part taken away in turn and each training track left out.
+
+    python -m benchmarks.quality DATA --write
+
+`results` only reports. Choose features and settings by `left-out`, which never scores on `test/`.
+"""
+
+import argparse
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from benchmarks.pages import DOCS, publish, table
+
+from ontoweld import matching
+from ontoweld.alignment.scoring import Counts
+from ontoweld.inference.worker import Worker
+from ontoweld.matching.arrays import row_dots
+from ontoweld.matching.classifier import Classifier
+from ontoweld.matching.scoring import classify
+from ontoweld.matching.selection import assign
+from ontoweld.ontology.model import Kind
+from ontoweld.options import Options
+from ontoweld.training.classifier import Lesson, train_classifier
+from ontoweld.training.corpus import Corpus, Task
+from ontoweld.training.matcher import Training
+
+LEVELS = (0, 1, 5, 10)
+HIERARCHY = ("parents", "superclasses", "children", "have_", "like_parent", "distinguishing")
+
+
+def count(found: Iterable[tuple[int, int]], task: Task, classes: bool = False) -> Counts:
+    given, expected = set(found) - set(task.unsure), set(task.pairs)
+    if classes:
+        given, expected = (
+            {p for p in pairs if task.source.kinds[p[0]] == Kind.CLASS}
+            for pairs in (given, expected)
+        )
+    if not task.complete:
+        firsts, seconds = ({pair[side] for pair in expected} for side in (0, 1))
+        given = {(a, b) for a, b in given if a in firsts or b in seconds}
+    return Counts(len(given & expected), len(given - expected), len(expected - given))
+
+
+def rates(counts: Counts) -> list[str]:
+    return [f"{value:.3f}" for value in (counts.precision, counts.recall, counts.f1)]
+
+
+def calibration_error(confidence: Sequence[float], right: Sequence[bool]) -> str:
+    """The mean gap between confidence and share of right answers, over ten equal bins."""
+    bins = np.minimum(np.multiply(confidence, 10).astype(int), 9)
+    gaps = np.bincount(bins, np.subtract(confidence, right))
+    return f"{np.abs(gaps).sum() / len(bins):.3f}"
+
+
+def pairs_of(rows: Iterable, task: Task) -> list[tuple[int, int]]:
+    return [(task.source.index[row.entity1], task.target.index[row.entity2]) for row in rows]
+
+
+def results(corpus: Corpus, matcher: matching.Matcher) -> str:
+    first = matcher.classifier.rounds[0]
+    variants = {
+        "No lexicon": (matcher, Options(background=False)),
+        "No repair": (matcher, Options(repair=False)),
+        "No neighbour rounds": (
+            replace(matcher, classifier=Classifier([first], matcher.threshold)),
+            Options(),
+        ),
+    }
+    rows = []
+    for name, tasks in groupby(
+        corpus.tracks("test"), lambda t: t.track if t.track == "conference" else t.name
+    ):
+        totals, confidence, right = (
+            dict.fromkeys(["all", "classes", *variants, "same"], Counts()),
+            [],
+            [],
+        )
+        for task in tasks:
+            sides = [matching.encode(side, matcher) for side in (task.source, task.target)]
+            found = matching.match(*sides, matcher, Options())
+            pairs, expected = pairs_of(found, task), set(task.pairs)
+            totals["all"] += count(pairs, task)
+            totals["classes"] += count(pairs, task, classes=True)
+            for title, variant in variants.items():
+                totals[title] += count(pairs_of(matching.match(*sides, *variant), task), task)
+            scores = matching.score(*sides, matcher, Options())
+            same = assign(scores.source, scores.target, scores.cosine * scores.identical, 0.5)
+            totals["same"] += count(
+                zip(scores.source[same].tolist(), scores.target[same].tolist(), strict=True), task
+            )
+            confidence += [row.confidence for row in found]
+            right += [pair in expected for pair in pairs]
+        others = [f"{counts.f1:.3f}" for counts in list(totals.values())[1:]]
+        rows.append([name, *rates(totals["all"]), *others, calibration_error(confidence, right)])
+    return table(
+        [
+            "Case",
+            "P",
+            "R",
+            "F1",
+            "Classes alone",
+            *variants,
+            "Shared names alone",
+            "Calibration error",
+        ],
+        rows,
+    )
+
+
+def left_out(lessons: Sequence[Lesson], matcher: matching.Matcher) -> str:
+    rows = []
+    for track in sorted({lesson.task.track for lesson in lessons}):
+        others = [lesson for lesson in lessons if lesson.task.track != track]
+        classifier = train_classifier(others, matcher.encoder, seed=0)
+        totals, confidence, right = Counts(), [], []
+        for lesson in lessons:
+            if (lesson.task.track, lesson.variant) == (track, "whole"):
+                task = lesson.task
+                sides = [matching.encode(side, matcher) for side in (task.source, task.target)]
+                found = matching.match(*sides, replace(matcher, classifier=classifier), Options())
+                totals += count(pairs_of(found, task), task)
+                probability = classify(lesson.evidence, classifier.rounds, matcher.encoder)[-1]
+                confidence += probability[lesson.judged].tolist()
+                right += lesson.right[lesson.judged].tolist()
+        reference = "complete" if task.complete else "partial"
+        rows.append([track, reference, *rates(totals), calibration_error(confidence, right)])
+    return table(["Track left out", "Reference", "P", "R", "F1", "Calibration error"], rows)
+
+
+def hierarchy(lessons: Sequence[Lesson], matcher: matching.Matcher) -> str:
+    """Table 5 of Bento et al.: the first round alone, trained anew for each cell."""
+    shown, cosines = [], []
+    for lesson in lessons:
+        if lesson.variant == "plain" and lesson.task.track != "written":
+            pairs, cosine = lesson.evidence.candidates, {}
+            sides = [
+                matching.encode(side, matcher) for side in (lesson.task.source, lesson.task.target)
+            ]
+            for way in ("above", "below"):
+                for levels in LEVELS[1:]:
+                    one, two = (
+                        side.relatives_vectors(getattr(side, way), levels) for side in sides
+                    )
+                    cosine[way, levels] = row_dots(one, pairs.source, two, pairs.target)
+            shown.append(lesson)
+            cosines.append(cosine)
+
+    def f1(above: int, below: int) -> str:
+        taught = []
+        for lesson, cosine in zip(shown, cosines, strict=True):
+            features = {
+                k: v for k, v in lesson.evidence.features.items() if not k.startswith(HIERARCHY)
+            }
+            features |= {
+                key[0]: cosine[key] for key in (("above", above), ("below", below)) if key[1]
+            }
+            training = lesson.usable & (lesson.evidence.candidates.source % 5 != 1)
+            taught.append(
+                replace(
+                    lesson, evidence=replace(lesson.evidence, features=features), usable=training
+                )
+            )
+        rounds, totals = train_classifier(taught, matcher.encoder, 0, rounds=1).rounds, Counts()
+        for lesson in taught:
+            pairs, right = lesson.evidence.candidates, lesson.right
+            (probability,) = classify(lesson.evidence, rounds, matcher.encoder)
+            chosen = np.isin(
+                np.arange(len(pairs)),
+                assign(pairs.source, pairs.target, probability, matcher.threshold),
+            )
+            tested = lesson.judged & (pairs.source % 5 == 1)
+            totals += Counts(
+                *(
+                    int((tested & rows).sum())
+                    for rows in (chosen & right, chosen & ~right, ~chosen & right)
+                )
+            )
+        return f"{totals.f1:.3f}"
+
+    rows = [
+        [f"{below} subclass levels", *(f1(above, below) for above in LEVELS)] for below in LEVELS
+    ]
+    return table(["F1", *(f"{above} superclass levels" for above in LEVELS)], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    sections = {
+        "results": ("quality.md", lambda: results(corpus, matcher)),
+        "left-out": ("quality.md", lambda: left_out(lessons(), matcher)),
+        "hierarchy": ("papers.md", lambda: hierarchy(lessons(), matcher)),
+    }
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--models", type=Path, help="weights other than the bundled ones")
+    parser.add_argument("--only", nargs="+", choices=sections, default=list(sections))
+    parser.add_argument("--write", action="store_true", help="put the tables into the docs")
+    given = parser.parse_args()
+    corpus, worker = Corpus(given.data), Worker()
+    matcher = matching.Matcher.load(worker, given.models)
+    lessons = cache(Training(corpus, given.models, worker).lessons)
+    for name in given.only:
+        page, section = sections[name]
+        publish(name, section(), DOCS / page if given.write else None)
+
+
+if __name__ == "__main__":
+    main()

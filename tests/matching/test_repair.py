@@ -1,0 +1,66 @@
+from ontoweld.matching.repair import Merger
+from ontoweld.ontology.builder import Builder
+from ontoweld.ontology.model import Kind, Link
+
+
+def classes(prefix, parents, disjoint=()):
+    builder = Builder()
+    for name, above in parents.items():
+        builder.entity(prefix + name, name, parents=[prefix + parent for parent in above.split()])
+    for one, other in disjoint:
+        builder.link(Link.DISJOINT, prefix + one, prefix + other)
+    return builder
+
+
+def adder(source, target):
+    source, target = source.build(), target.build()
+    merger = Merger(source, target)
+    return lambda a, b, **how: merger.add(source.index["s:" + a], target.index["t:" + b], **how)
+
+
+def zoo():
+    source = classes("s:", {"fish": "", "mammal": "", "whale": "mammal"}, [("fish", "mammal")])
+    return adder(source, classes("t:", {"fish": "", "whale": "fish", "orca": ""}))
+
+
+def test_a_pair_that_puts_a_class_under_two_disjoint_ones_is_refused():
+    add = zoo()
+    assert add("fish", "fish") is None
+    assert add("whale", "whale") == "whale"
+
+
+def test_the_harm_is_seen_when_it_comes_from_above():
+    add = zoo()
+    assert add("whale", "whale") is None
+    assert add("fish", "fish") == "whale"
+
+
+def test_a_refused_pair_leaves_no_trace():
+    add = zoo()
+    add("fish", "fish")
+    add("whale", "whale")
+    assert add("whale", "orca") is None
+
+
+def test_a_class_that_was_unsatisfiable_already_blocks_nothing():
+    source = classes("s:", {"a": "", "b": "", "broken": "a b"}, [("a", "b")])
+    add = adder(source, classes("t:", {"a": "", "c": ""}, [("a", "c")]))
+    assert add("a", "a") is None
+
+
+def test_properties_with_disjoint_domains_cannot_be_equal():
+    source = classes("s:", {"ship": "", "person": ""}, [("ship", "person")])
+    target = classes("t:", {"person": ""})
+    for builder, prefix, domain in ((source, "s:", "ship"), (target, "t:", "person")):
+        builder.entity(prefix + "name", "name", kind=Kind.DATA_PROPERTY)
+        builder.link(Link.DOMAIN, prefix + "name", prefix + domain)
+    add = adder(source, target)
+    assert add("person", "person") is None
+    assert add("name", "name") == "name"
+
+
+def test_cycles_and_very_deep_hierarchies_are_followed():
+    chain = {f"c{n}": f"c{n - 1}" for n in range(1, 5000)} | {"c0": "c1", "other": ""}
+    add = adder(classes("s:", chain, [("c0", "other")]), classes("t:", {"top": "", "leaf": "top"}))
+    assert add("other", "top") is None
+    assert add("c4999", "leaf") is not None

@@ -1,0 +1,94 @@
+import json
+import zipfile
+
+import pytest
+import zstandard
+from typer.testing import CliRunner
+
+from ontoweld.cli.train import app
+from ontoweld.errors import ModelError
+from ontoweld.inference import weights
+from ontoweld.matching import MODEL_NAMES, Matcher
+from ontoweld.training.corpus import Corpus
+from ontoweld.training.matcher import Training
+from ontoweld.training.packages import read_packages
+from tests.matching.samples import align, build
+from tests.training.samples import corpus, write_case
+
+
+def packages(folder):
+    (folder / "wordnet").mkdir(parents=True)
+    files = dict.fromkeys(["index.verb", "data.verb"], "")
+    files["index.noun"] = "car n 1 0 1 0 01\nmotor_car n 1 0 1 0 01\nvehicle n 1 0 1 0 02\n"
+    files["data.noun"] = (
+        "  1 licence\n01 06 n 02 car 0 motor_car 0 001 @ 02 n 0000 | gloss\n"
+        "02 06 n 01 vehicle 0 000 | gloss\n"
+    )
+    files["index.adj"] = "vehicular a 1 0 1 0 01\n"
+    files["data.adj"] = "01 01 a 01 vehicular 0 001 \\ 02 n 0101 | gloss\n"
+    for name, text in files.items():
+        (folder / "wordnet" / name).write_text(text)
+    with zipfile.ZipFile(folder / "cellxgene_ontology_guide-1.whl", "w") as wheel:
+        for title in ("UBERON", "MONDO", "CL", "EFO", "FBbt"):
+            term = {"label": title, "synonyms": ["a name"], "ancestors": {}, "deprecated": False}
+            packed = zstandard.compress(json.dumps({"X:1": term}).encode())
+            wheel.writestr(f"data/{title}-ontology-v1.json.zst", packed)
+    return folder
+
+
+def train(folder, output):
+    arguments = ["matcher", str(folder), "-o", str(output), "--packages", str(folder / "packages")]
+    arguments += ["--teacher", "none", "--epochs", "30"]
+    result = CliRunner().invoke(app, arguments, env={"ONTOWELD_DEVICE": "cpu"})
+    assert result.exit_code == 0, result.exception
+    return [weights.header(name, output)["id"] for name in MODEL_NAMES]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = corpus(tmp_path_factory.mktemp("data"))
+    packages(folder / "packages")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def trained(folder):
+    return train(folder, folder / "models")
+
+
+def test_packaged_vocabularies_are_read(folder):
+    found = {thesaurus.title: thesaurus for thesaurus in read_packages(folder / "packages")}
+    assert found["CL"].concepts == [["cl", "a name"]]
+    assert found["WordNet"].concepts == [["car", "motor car"], ["vehicle"], ["vehicular"]]
+    assert found["WordNet"].parents == [[1], [], []]
+    assert found["WordNet derivations"].concepts == [["vehicle", "vehicular"]]
+
+
+def test_trained_weights_load_and_match(matcher, folder, trained):
+    ours = Matcher.load(matcher.encoder.worker, folder / "models")
+    assert ours.ids != matcher.ids
+    assert {row.label1 == row.label2 for row in align(ours, build("s:"), build("t:"))} == {True}
+
+
+def test_the_same_seed_gives_the_same_weights(folder, trained, tmp_path):
+    assert train(folder, tmp_path) == trained
+
+
+def test_a_classifier_with_another_encoder_is_refused(matcher, folder, trained, tmp_path):
+    name = "classifier.safetensors"
+    (tmp_path / name).write_bytes((folder / "models" / name).read_bytes())
+    with pytest.raises(ModelError, match="trained with another encoder"):
+        Matcher.load(matcher.encoder.worker, tmp_path)
+
+
+def test_the_encoder_sees_no_reported_pair(matcher, folder):
+    thesauri, _ = Training(Corpus(folder), folder, matcher.encoder.worker).synonyms()
+    assert thesauri[0].concepts[:2] == [["lorry", "truck"], ["sofa"]]
+    assert ["torch"] in thesauri[0].concepts
+
+
+def test_the_classifier_sees_no_reported_pair(matcher, folder, tmp_path):
+    write_case(corpus(tmp_path) / "train/home/leak", [("couch", "sofa"), ("kettle", "kettle")])
+    lessons = Training(Corpus(tmp_path), None, matcher.encoder.worker).lessons()
+    lesson = next(lesson for lesson in lessons if lesson.task.name == "leak")
+    assert (lesson.right.tolist(), lesson.usable.tolist()) == ([True, True], [False, True])
