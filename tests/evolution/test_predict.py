@@ -87,6 +87,13 @@ def test_json_has_old_against_new_and_all_that_a_review_needs(run):
     assert document["newSource"]["deprecated"] == 1
 
 
+def test_json_carries_the_adapted_alignment(run):
+    adapted = json.loads(run().to_json())["adapted"]
+    sources = {row["entity1"] for row in adapted["correspondences"]}
+    assert (S + "saddle" in sources, S + "seat" in sources) == (True, False)
+    assert len(adapted["edits"]) == 2
+
+
 def test_identical_versions_give_no_changes(run):
     report = run(new=onto(S, "garage bicycle", pedal=PART, seat=PART))
     assert (report.changes, report.other_changes, report.proposals) == ([], [], [])

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import pydantic_core
 
 from ontoweld.alignment.model import Alignment, Correspondence
-from ontoweld.alignment.records import to_record
+from ontoweld.alignment.records import to_header, to_record
 from ontoweld.ontology.model import Summary
 
 Side = Literal["source", "target"]
@@ -156,6 +156,10 @@ class ChangeReport:
             "proposals": [_proposal(proposal) for proposal in self.proposals],
             "other_changes": self.other_changes,
             "warnings": self.warnings,
+            "adapted": {
+                **to_header(self.adapted),
+                "correspondences": [to_record(row) for row in self.adapted],
+            },
         }
         return pydantic_core.to_json(document)
 
