@@ -1,0 +1,109 @@
+// The proposals, and the adapted alignment under the curator's decisions on them.
+
+import { ACCEPTED, REJECTED, UNDECIDED } from "../shared/decisions.js";
+import { numbering, reviewed, statement } from "../shared/rows.js";
+
+const identity = (row) =>
+  JSON.stringify([statement(row), row.predicate, row.rejected, row.metadata]);
+const ENDS = { source: "entity1", target: "entity2" };
+
+function group(items, keysOf) {
+  const groups = new Map();
+  for (const item of items) {
+    for (const key of new Set(keysOf(item))) {
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key).push(item);
+    }
+  }
+  return groups;
+}
+
+export class Model {
+  constructor({ result, decisions }) {
+    Object.assign(this, { result, decisions });
+    const rows = result.adapted.correspondences;
+    const places = group(rows.keys(), (place) => [identity(rows[place])]);
+    const idOf = numbering();
+    this.proposals = result.proposals.map((proposal, rank) => {
+      const held = proposal.applied ? proposal.new : proposal.old;
+      const id = idOf([proposal.old, proposal.new].map((row) => row && statement(row)).join("\n"));
+      return {
+        ...proposal,
+        id,
+        rank,
+        place: held ? places.get(identity(held))?.shift() : undefined,
+      };
+    });
+    this.byEntity = group(this.proposals, entitiesOf);
+    this.changeOf = new Map(
+      result.changes.map((change) => [`${change.side} ${change.entity}`, change]),
+    );
+  }
+
+  status(proposal) {
+    return this.decisions.verdict(proposal.id);
+  }
+
+  /** An undecided proposal is made, or not, as in the service's own adapted alignment. */
+  isMade(proposal) {
+    const status = this.status(proposal);
+    return status === UNDECIDED ? proposal.applied : status === ACCEPTED;
+  }
+
+  proposalsFor({ side, entity }) {
+    return this.byEntity.get(`${side} ${entity}`) ?? [];
+  }
+
+  changesBehind(proposal) {
+    return [...new Set(entitiesOf(proposal))].flatMap((key) => this.changeOf.get(key) ?? []);
+  }
+
+  changes(proposal, verdict) {
+    return [[proposal.id, verdict === UNDECIDED ? undefined : { verdict }]];
+  }
+
+  alignment() {
+    const rows = [...this.result.adapted.correspondences];
+    const suggested = new Map();
+    for (const proposal of this.proposals) {
+      const status = this.status(proposal);
+      if (status === UNDECIDED) continue;
+      let row =
+        status === ACCEPTED ? proposal.new && reviewed(proposal.new, ACCEPTED) : proposal.old;
+      if (status === REJECTED && !proposal.old) row = reviewed(proposal.new, REJECTED);
+      if (status === REJECTED && !proposal.applied) continue;
+      if (row && !proposal.applied) suggested.set(row, statement(proposal.old));
+      rows[proposal.place ?? rows.length] = row;
+    }
+    const edits = this.proposals.filter((proposal) => this.isMade(proposal)).map(inWords);
+    return {
+      ...this.result.adapted,
+      edits,
+      correspondences: once(rows.filter(Boolean), suggested),
+    };
+  }
+}
+
+/** Reviews of different pairs may suggest one replacement, which is then written for the first only. */
+function once(rows, suggested) {
+  const asserted = rows.filter((row) => !suggested.has(row) && !row.rejected);
+  const origins = new Map(asserted.map((row) => [statement(row), null]));
+  return rows.filter((row) => {
+    if (!suggested.has(row)) return true;
+    if (!origins.has(statement(row))) origins.set(statement(row), suggested.get(row));
+    return origins.get(statement(row)) === suggested.get(row);
+  });
+}
+
+function entitiesOf(proposal) {
+  const rows = [proposal.old, proposal.new].filter(Boolean);
+  return rows.flatMap((row) => Object.entries(ENDS).map(([side, end]) => `${side} ${row[end]}`));
+}
+
+/** What accepting it does, which for a `review` depends on whether it has a replacement. */
+export const effect = (proposal) => (!proposal.old ? "add" : proposal.new ? "replace" : "remove");
+
+function inWords(proposal) {
+  const rows = [proposal.old, proposal.new].filter(Boolean).map(statement);
+  return `${effect(proposal)} ${rows.join(" by ").replaceAll("\t", " ")}: ${proposal.reason}`;
+}

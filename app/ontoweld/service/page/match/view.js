@@ -1,0 +1,80 @@
+// The review of a match.
+
+import { fill, h, meter } from "../shared/dom.js";
+import { count, percent, plural } from "../shared/format.js";
+import { card, contents, warnings } from "../shared/summary.js";
+import { Workspace } from "../shared/workspace.js";
+import { histogram } from "./histogram.js";
+import { pairList, unmatchedList } from "./lists.js";
+import { Model } from "./model.js";
+
+export function review(session, matchAgain) {
+  const { result, settings, saveSettings } = session;
+  const workspace = new Workspace(session);
+  const disagreement = takeVerdicts(session, workspace);
+  const model = new Model(session);
+  model.update();
+  let frame;
+  const onMove = (threshold) => {
+    settings.threshold = threshold;
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => workspace.refresh());
+  };
+  const cards = [
+    sideCard("Source", result.source, model.sides[0].entities),
+    sideCard("Target", result.target, model.sides[1].entities),
+    histogram(model, { onMove, onSettle: saveSettings }),
+  ];
+  const current = () => {
+    model.update();
+    return model.alignment();
+  };
+  return workspace.build({
+    lists: [
+      pairList(model, workspace),
+      ...[0, 1].map((end) => unmatchedList(model, workspace, end)),
+    ],
+    overview: cards.map((each) => each.element),
+    notices: [warnings(result.warnings), disagreement],
+    actions: h("button", { onclick: () => matchAgain(current()) }, "Match again"),
+    stem: "alignment",
+    alignment: current,
+    update() {
+      model.update();
+      for (const each of cards) each.update();
+      const { accepted, rejected, undecided } = model.counts;
+      return `${count(accepted)} accepted · ${count(rejected)} rejected · ${count(undecided)} undecided`;
+    },
+  });
+}
+
+/** Adds a file's verdicts to those saved here. Neither is known to be newer, so a clash is put to the curator. */
+function takeVerdicts({ decisions, verdicts }, workspace) {
+  const clashing = verdicts.filter(
+    ([id, { verdict }]) => decisions.all.has(id) && decisions.verdict(id) !== verdict,
+  );
+  decisions.adopt(verdicts.filter(([id]) => !decisions.all.has(id)));
+  if (!clashing.length) return false;
+  const onclick = () => {
+    workspace.act(clashing, "Took the file's decisions.");
+    notice.remove();
+  };
+  const notice = h(
+    "p.warnings",
+    `Kept ${plural(clashing.length, "decision")} saved in this browser that the file contradicts. `,
+    h("button.link", { onclick }, "Use the file's instead"),
+  );
+  return notice;
+}
+
+function sideCard(title, summary, entities) {
+  const coverage = h("p.line.coverage");
+  const read = h("p.muted", contents(summary));
+  function update() {
+    const matched = entities.reduce((sum, entity) => sum + (entity.partners > 0), 0);
+    const share = matched / (entities.length || 1);
+    const words = `${count(matched)} of ${count(entities.length)} matched`;
+    fill(coverage, h("strong", percent(share)), meter(share), words);
+  }
+  return { element: card(title, summary.iri, coverage, read, warnings(summary.warnings)), update };
+}

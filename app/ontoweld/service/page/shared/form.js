@@ -1,0 +1,100 @@
+// A task's inputs and options.
+
+import { example } from "./api.js";
+import { fill, h } from "./dom.js";
+import { Field } from "./field.js";
+
+export class Form {
+  constructor(task, { onSubmit, onProblem }) {
+    this.task = task;
+    this.fields = task.fields.map((field) => new Field(field));
+    this.boxes = task.options.map(({ name }) => h("input", { type: "checkbox", name }));
+    this.error = h("p.error", { role: "alert" });
+    const onsubmit = (event) => {
+      event.preventDefault();
+      if (this.#complete()) onSubmit();
+    };
+    const onclick = () => this.#takeExample().then(onSubmit, onProblem);
+    this.element = h(
+      "form",
+      { onsubmit, ondrop: (event) => this.#drop(event) },
+      h("h2", task.title),
+      h("p.lead", task.lead),
+      h(
+        "div.fields",
+        this.fields.map((field) => field.element),
+      ),
+      h(
+        "div.line",
+        this.boxes.map((box, place) => h("label", box, task.options[place].label)),
+      ),
+      h(
+        "div.line",
+        h("button.primary", { type: "submit" }, task.verb),
+        h("button", { onclick }, "Try the example"),
+      ),
+      this.error,
+    );
+  }
+
+  /** `{inputs, options}`, by the API's names. */
+  async read() {
+    const inputs = {};
+    for (const field of this.fields) inputs[field.name] = await field.snapshot();
+    return {
+      inputs,
+      options: Object.fromEntries(this.boxes.map((box) => [box.name, box.checked])),
+    };
+  }
+
+  write({ inputs, options }) {
+    for (const field of this.fields) field.value = inputs[field.name];
+    for (const box of this.boxes) box.checked = Boolean(options[box.name]);
+  }
+
+  clearErrors() {
+    for (const field of this.fields) field.complain();
+    fill(this.error);
+  }
+
+  complain(problem) {
+    const field = this.#field(problem.field);
+    if (!field) return void fill(this.error, problem.message);
+    field.complain(problem.beside);
+    field.focus();
+  }
+
+  #field(name) {
+    return this.fields.find((field) => field.name === name);
+  }
+
+  #complete() {
+    this.clearErrors();
+    const missing = this.task.required
+      .map((names) => names.map((name) => this.#field(name)))
+      .filter((group) => !group.some((field) => field.value));
+    for (const [first, ...others] of missing) {
+      first.complain(`Choose a file or paste a URL${others.length ? ", for either side" : ""}.`);
+    }
+    missing[0]?.[0].focus();
+    return !missing.length;
+  }
+
+  async #takeExample() {
+    const named = this.task.fields.filter((field) => field.example);
+    const files = named.map(async (field) => [field.name, await example(field.example)]);
+    this.write({ inputs: Object.fromEntries(await Promise.all(files)), options: {} });
+  }
+
+  /** The first file goes where it was dropped, and any others to the fields that are empty. */
+  #drop({ target, dataTransfer }) {
+    const under = this.fields.find((field) => field.element.contains(target));
+    const free = this.fields.filter((field) => field !== under && !field.value);
+    const link = dataTransfer.getData("text/plain");
+    const dropped = dataTransfer.files.length ? [...dataTransfer.files] : [link].filter(Boolean);
+    under?.element.classList.remove("over");
+    (under ? [under, ...free] : free).forEach((field, place) => {
+      if (dropped[place]) field.value = dropped[place];
+    });
+  }
+}

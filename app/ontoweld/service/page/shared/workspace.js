@@ -1,0 +1,150 @@
+// The frame of a review: its bar, its lists as tabs, undo, and the shortcuts.
+//
+// A list that can be decided on has `changes(item, verdict)` and `status(item)`; one with
+// candidates has `pick(item, number)`. `changes` and `pick` give what `Decisions.apply` takes.
+// `inBulk(item)` says which items "Accept shown" may accept.
+
+import { ACCEPTED, REJECTED, UNDECIDED } from "./decisions.js";
+import { announce, fill, h } from "./dom.js";
+import { exportControls } from "./export.js";
+import { count, plural } from "./format.js";
+import { List } from "./list.js";
+
+export class Workspace {
+  constructor({ title, decisions, flow }) {
+    Object.assign(this, { title, decisions, flow });
+  }
+
+  /** `update` brings the task's own parts up to date, and gives a line on the review's state. */
+  build({ lists, overview, notices, actions, update, stem, alignment }) {
+    this.update = update;
+    this.lists = lists.map((spec) => new List(spec, spec.inBulk && this.#bulkButton()));
+    this.tabs = this.lists.map((list) =>
+      h(
+        "button",
+        { role: "tab", onclick: () => this.#open(list) },
+        list.spec.name,
+        h("span.count"),
+      ),
+    );
+    this.state = h("span.muted.push.state");
+    this.undo = h("button.quiet", { onclick: () => this.#travel("undo") }, "Undo");
+    this.redo = h("button.quiet", { onclick: () => this.#travel("redo") }, "Redo");
+    const tablist = h("div", { role: "tablist", onkeydown: (key) => this.#rove(key) }, this.tabs);
+    this.parts = [
+      h(
+        "div.bar",
+        h("h2.clip", this.title),
+        h("button.link", { onclick: () => this.flow.showInputs() }, "Change inputs"),
+        h("span.push"),
+        this.undo,
+        this.redo,
+        actions,
+        exportControls(stem, alignment),
+      ),
+      h("div.overview", overview),
+      notices,
+      h("div.tabs", tablist, this.state),
+      this.lists.map((list) => list.element),
+    ];
+    this.decisions.onChange = () => this.refresh();
+    this.#open(this.lists[0]);
+    return this;
+  }
+
+  focus() {
+    this.list.focus();
+  }
+
+  refresh(wanted) {
+    fill(this.state, this.update());
+    this.lists.forEach((list, place) => fill(this.tabs[place].lastChild, count(list.size)));
+    this.undo.ariaDisabled = !this.decisions.done.length;
+    this.redo.ariaDisabled = !this.decisions.undone.length;
+    this.list.refresh(wanted);
+  }
+
+  /** Decides on an item of the open list and, unless that clears it, moves on to the next. */
+  decide(item, verdict) {
+    this.act(this.list.spec.changes?.(item, verdict), verdict, verdict !== UNDECIDED && item);
+  }
+
+  act(changes, outcome, leaving) {
+    if (!changes?.length) return;
+    const { list } = this;
+    const { items, item } = list.table;
+    const next = leaving && items[items.indexOf(leaving) + 1];
+    this.decisions.apply(changes, { list, item: leaving || item });
+    const index = list.table.items.indexOf(next);
+    // An item that still awaits a decision, as on its next candidate, stays selected.
+    const settled = leaving && list.spec.status(leaving) !== UNDECIDED;
+    if (settled && index >= 0) list.table.select(index);
+    announce(outcome);
+    this.focus();
+  }
+
+  press(event) {
+    const { table, spec, search } = this.list;
+    const key = event.key.toLowerCase();
+    const decide = (verdict) => () => table.item && this.decide(table.item, verdict);
+    const travel = () => this.#travel(event.shiftKey ? "redo" : "undo");
+    const pick = () => table.item && this.act(spec.pick?.(table.item, +key), "picked", table.item);
+    const plain = {
+      j: () => table.select(table.index + 1),
+      k: () => table.select(table.index - 1),
+      a: decide(ACCEPTED),
+      r: decide(REJECTED),
+      c: decide(UNDECIDED),
+      u: travel,
+      "/": () => search.select(),
+      escape: () => this.focus(),
+    };
+    const chord = event.ctrlKey || event.metaKey;
+    const action = chord ? key === "z" && travel : /^[1-9]$/.test(key) ? pick : plain[key];
+    if (!action || event.altKey) return;
+    event.preventDefault();
+    action();
+  }
+
+  #open(list, wanted) {
+    this.list = list;
+    this.lists.forEach((each, place) => {
+      each.element.hidden = each !== list;
+      this.tabs[place].ariaSelected = each === list;
+      this.tabs[place].tabIndex = each === list ? 0 : -1;
+    });
+    this.refresh(wanted);
+  }
+
+  #rove({ key }) {
+    const step = { ArrowRight: 1, ArrowLeft: this.lists.length - 1 }[key];
+    if (!step) return;
+    const place = (this.lists.indexOf(this.list) + step) % this.lists.length;
+    this.#open(this.lists[place]);
+    this.tabs[place].focus();
+  }
+
+  #travel(direction) {
+    const origin = this.decisions[direction]();
+    if (!origin) return;
+    this.#open(origin.list, origin.item);
+    announce(direction === "undo" ? "Undone." : "Redone.");
+    this.focus();
+  }
+
+  #bulkButton() {
+    const onclick = () => {
+      const { table, spec } = this.list;
+      const open = table.items.filter(
+        (item) => spec.status(item) === UNDECIDED && spec.inBulk(item),
+      );
+      const rows = plural(open.length, "undecided row");
+      if (!open.length || !confirm(`Accept ${rows}? They will be marked as reviewed.`)) return;
+      this.act(
+        open.flatMap((item) => spec.changes(item, ACCEPTED)),
+        `Accepted ${rows}.`,
+      );
+    };
+    return h("button.quiet", { onclick }, "Accept shown");
+  }
+}

@@ -1,0 +1,76 @@
+"""The page, as somebody who uses it."""
+
+import csv
+
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--disable-quic",
+]
+MANUAL = "semapv:ManualMappingCuration"
+
+
+class Curator:
+    def __init__(self, browser, url):
+        self.faults = []
+        self.page = page = browser.new_context(viewport={"width": 1440, "height": 900}).new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", lambda m: m.type == "error" and self.faults.append(m.text))
+        own = (f"{url}/", f"blob:{url}/")
+        page.on("request", lambda r: r.url.startswith(own) or self.faults.append(r.url))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(url)
+        self.grid, self.detail = page.get_by_role("grid"), self.shown(".detail")
+        self.state = self.shown(".state")
+
+    def shown(self, selector):
+        return self.page.locator(f"{selector}:visible")
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=role != "tab").click()
+
+    def choose(self, **files):
+        form = self.shown("form")
+        for name, content in files.items():
+            file = {"name": name, "mimeType": "text/plain", "buffer": content}
+            form.locator(f"input[name={name}]").set_input_files(file)
+
+    def run(self, button):
+        self.click(button)
+        self.grid.wait_for()
+
+    def find(self, text):
+        self.page.get_by_role("searchbox", name="Search", exact=True).fill(text)
+        self.press("Enter")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def export(self, format="sssom"):
+        self.page.get_by_role("combobox", name="Format").select_option(format)
+        with self.page.expect_download() as download:
+            self.click("Export")
+        return download.value.path().read_bytes()
+
+
+def rows(sssom):
+    """`{(subject, object): (whether reviewed, predicate modifier)}`, by label."""
+    lines = [line for line in sssom.decode().splitlines() if not line.startswith("#")]
+    return {
+        (row["subject_label"], row["object_label"]): (
+            row["mapping_justification"] == MANUAL,
+            row.get("predicate_modifier", ""),
+        )
+        for row in csv.DictReader(lines, delimiter="\t")
+    }
+
+
+def ontology(name, **labels):
+    head = f"@prefix : <http://{name}.test/> . @prefix r: <http://www.w3.org/2000/01/rdf-schema#> ."
+    kind = "<http://www.w3.org/2002/07/owl#Class>"
+    terms = [f':{key} a {kind} ; r:label "{label}" .' for key, label in labels.items()]
+    return "\n".join([head, *terms]).encode()

@@ -1,0 +1,132 @@
+import pytest
+
+from tests.page.curator import ontology, rows
+
+expect = pytest.importorskip("playwright.sync_api").expect
+SCRIPT = "<script>alert(1)</script><img src=x> bell"
+
+
+def test_a_row_shows_both_entities_with_their_matched_ancestors_joined(curator):
+    curator.run("Try the example")
+    curator.find("hydraulic")
+    expect(curator.detail.locator("mark").first).to_have_text("disc")
+    expect(curator.detail.locator(".joined").first).to_contain_text("brake")
+    curator.page.get_by_role("slider").fill("1")
+    curator.click("Unmatched source", "tab")
+    expect(curator.detail.get_by_role("heading", name="Candidates")).to_be_visible()
+
+
+def test_decisions_survive_a_reload_matching_again_and_a_round_trip(
+    curator, visit, service, examples
+):
+    curator.run("Try the example")
+    curator.find("workshop#Bell")
+    curator.press("r", "u")
+    expect(curator.state).to_contain_text("0 accepted · 0 rejected")
+    curator.press("a")
+    curator.find("workshop#Fork")
+    curator.press("1")
+    expect(curator.state).to_contain_text("2 accepted · 1 rejected")
+    curator.page.reload()
+    expect(curator.state).to_contain_text("2 accepted · 1 rejected")
+    curator.run("Match again")
+    exported = curator.export()
+    assert rows(exported)["bell", "Bell"] == (True, "")
+    assert rows(exported)["fork", "Fork"] == (True, "Not")
+    assert rows(exported)["cassette", "Cassette"] == (False, "")
+    curator.page.get_by_role("slider").fill("1")
+    assert rows(curator.export())["bell", "Bell"] == (True, "")
+    for format, sign in [("alignment", b"<Cell"), ("turtle", b"Axiom"), ("json", b'"entity1"')]:
+        assert sign in curator.export(format)
+
+    other = visit(service)
+    source, target = ((examples / name).read_bytes() for name in ("source.ttl", "target.owl"))
+    other.choose(source=source, target=target, inputAlignment=exported)
+    other.run("Match")
+    assert rows(other.export()) == rows(exported)
+
+
+def test_labels_stay_text_and_decisions_stay_with_their_ontologies(curator):
+    curator.choose(source=ontology("a", x=SCRIPT), target=ontology("b", x=SCRIPT))
+    curator.run("Match")
+    expect(curator.detail.locator("h3")).to_have_text([SCRIPT, SCRIPT])
+    assert curator.page.locator("main script, main img").count() == 0
+    curator.press("r")
+    expect(curator.state).to_contain_text("1 rejected")
+    curator.click("Change inputs")
+    curator.choose(source=ontology("a", x="wheel"), target=ontology("b", x="wheel"))
+    curator.run("Match")
+    expect(curator.state).to_have_text("0 accepted · 0 rejected · 1 undecided")
+
+
+def test_an_error_appears_beside_its_field(curator):
+    curator.choose(source=ontology("a", x="wheel"), target=b"<?xml version='1.0'?>\n<broken")
+    curator.click("Match")
+    expect(curator.shown(".field.invalid h3")).to_have_text("Target")
+    expect(curator.shown(".field .error")).not_to_be_empty()
+
+
+def test_the_table_draws_only_the_rows_in_view_of_50000(curator):
+    def entities(side):
+        blank = {"kind": "class", "names": [], "parents": []}
+        return [{"iri": f"{side}:{n}", "label": f"{side} {n}", **blank} for n in range(50_000)]
+
+    pair = {"relation": "=", "evidence": "similar"}
+    pairs = [
+        {"entity1": f"a:{n}", "entity2": f"b:{n}", "confidence": 1 - n / 1e5, **pair}
+        for n in range(50_000)
+    ]
+
+    def enlarge(route):
+        large = {"source": entities("a"), "target": entities("b")}
+        more = {"entities": large, "correspondences": pairs, "candidates": [], "threshold": 0.5}
+        route.fulfill(json=route.fetch().json() | more)
+
+    curator.page.route("**/results/*", enlarge)
+    curator.run("Try the example")
+    expect(curator.detail.locator("h3").first).to_have_text("a 49999")
+    curator.press("End", "a")
+    expect(curator.detail.locator("h3").first).to_have_text("a 0")
+    expect(curator.state).to_have_text("1 accepted · 0 rejected · 49,999 undecided")
+    assert curator.grid.get_by_role("row").count() < 60
+
+
+def test_dropped_files_are_matched_and_the_table_sorts_and_filters(curator):
+    texts = [ontology(name, x="wheel", y="bell").decode() for name in "ab"]
+    curator.shown(".field").first.evaluate(
+        """(field, texts) => {
+            const dataTransfer = new DataTransfer();
+            for (const text of texts) dataTransfer.items.add(new File([text], "dropped.ttl"));
+            field.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        }""",
+        texts,
+    )
+    curator.run("Match")
+    sources = curator.shown(".rows .row > div:first-child")
+    curator.click("Source")
+    curator.click("Source")
+    expect(sources).to_have_text(["wheel", "bell"])
+    curator.press("a")
+    curator.page.get_by_role("combobox", name="Decision").select_option("undecided")
+    expect(sources).to_have_text(["bell"])
+
+
+def test_an_older_export_does_not_overwrite_a_later_decision_unasked(curator):
+    curator.choose(source=ontology("a", x="wheel"), target=ontology("b", x="wheel"))
+    curator.run("Match")
+    curator.press("a")
+    older = curator.export()
+    curator.press("r")
+    curator.click("Change inputs")
+    curator.choose(inputAlignment=older)
+    curator.run("Match")
+    expect(curator.state).to_contain_text("0 accepted · 1 rejected")
+    curator.click("Use the file's instead")
+    expect(curator.state).to_contain_text("1 accepted · 0 rejected")
+
+
+def test_pasted_urls_are_matched(curator, examples):
+    for label, name in [("Source URL", "source.ttl"), ("Target URL", "target.owl")]:
+        curator.page.get_by_role("textbox", name=label).fill((examples / name).as_uri())
+    curator.run("Match")
+    expect(curator.shown(".bar h2")).to_have_text("source.ttl ↔ target.owl")
