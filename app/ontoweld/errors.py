@@ -17,7 +17,7 @@ class InputError(OntoweldError, ValueError):
         self.cause, self.field, self.line = cause, field, line
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.field, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.field, f"line {self.line}" if self.line else None]))
         return f"{place}: {self.cause}" if place else self.cause
 
 

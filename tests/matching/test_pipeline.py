@@ -221,11 +221,11 @@ def test_given_pairs_stay_and_rejected_ones_are_not_proposed(matcher):
 
 
 def test_a_given_pair_guides_its_neighbours(matcher):
-    source, target = build("s:", "p1"), build("t:", "q1, q2")
-    source.entity("s:x", "valve", parents=["s:p1"])
-    target.entity("t:1", "valve", parents=["t:q1"]).entity("t:2", "valve", parents=["t:q2"])
-    for parent, expected in (("t:q1", "t:1"), ("t:q2", "t:2")):
-        known = Alignment([Correspondence("s:p1", parent)])
+    source, target = build("s:", "zone"), build("t:", "north, south")
+    source.entity("s:x", "valve", parents=["s:zone"])
+    target.entity("t:1", "valve", parents=["t:north"]).entity("t:2", "valve", parents=["t:south"])
+    for parent, expected in (("t:north", "t:1"), ("t:south", "t:2")):
+        known = Alignment([Correspondence("s:zone", parent)])
         found = align(matcher, source, target, known, threshold=0.1)
         assert [row.entity2 for row in found if row.entity1 == "s:x"] == [expected]
 

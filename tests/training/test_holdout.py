@@ -54,7 +54,7 @@ def test_no_anatomy_pair_reaches_the_encoder(data):
         for other in names_of(anatomy.target, b)
         if one != other
     }
-    thesauri, _ = training.synonyms()
+    thesauri, _ = training.synonyms
     sets = [list(map(key, names)) for thesaurus in thesauri for names in thesaurus.concepts]
     seen = {
         frozenset((one, other)) for keys in sets for n, one in enumerate(keys) for other in keys[:n]

@@ -82,7 +82,7 @@ def test_a_classifier_with_another_encoder_is_refused(matcher, folder, trained, 
 
 
 def test_the_encoder_sees_no_reported_pair(matcher, folder):
-    thesauri, _ = Training(Corpus(folder), folder, matcher.encoder.worker).synonyms()
+    thesauri, _ = Training(Corpus(folder), folder, matcher.encoder.worker).synonyms
     assert thesauri[0].concepts[:2] == [["lorry", "truck"], ["sofa"]]
     assert ["torch"] in thesauri[0].concepts
 

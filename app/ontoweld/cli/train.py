@@ -17,6 +17,7 @@ app = typer.Typer(help="Train the models.", no_args_is_help=True)
 class Stage(StrEnum):
     LEXICON = "lexicon"
     ENCODER = "encoder"
+    JUDGE = "judge"
     CLASSIFIER = "classifier"
 
 
@@ -37,7 +38,7 @@ def matcher(
         list[Stage] | None,
         typer.Option("--stage", help="Only this stage; the rest comes from OUTPUT, else bundled."),
     ] = None,
-    epochs: Annotated[int, typer.Option(min=1, help="The most epochs for the CNN.")] = 10,
+    epochs: Annotated[int, typer.Option(min=1, help="The most epochs for the CNN.")] = 8,
     seed: Annotated[int, typer.Option(min=0, help="The random seed.")] = 0,
 ) -> None:
     """Train the character CNN and the pair classifier, and compile the background lexicon."""
@@ -56,6 +57,8 @@ def matcher(
     logging.getLogger("ontoweld").setLevel(logging.INFO)
     # Without the packages there is nothing to compile, and the bundled lexicon stays in use.
     chosen = stages or [stage for stage in Stage if packages or stage != Stage.LEXICON]
+    if Stage.ENCODER in chosen:
+        chosen = [*chosen, Stage.JUDGE]
     output.mkdir(parents=True, exist_ok=True)
     with closing(Worker(Settings().device)) as worker:
         teacher_name = None if teacher == "none" else teacher

@@ -33,7 +33,7 @@ MOST_QUERIES = 4  # names of an entity that are searched for; all of them can be
 WIDEST_GAP = 0.2
 CROWD = 12  # entities that may share a name before they are no longer all paired
 MOST_NAMES = 12  # compared for each entity, besides the name through which a pair was found
-OTHER_LANGUAGE = 0.03
+OTHER_LANGUAGE = 0.05
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Candidates:
     entry1: Ints
     entry2: Ints
     cosine: Floats
-    """Of the two entries, less discounts for loose synonyms and for differing languages."""
+    """Of the two entries, less discounts for synonyms, imports and differing languages."""
     identical: Ints
     """How many names the two share, word order and inflection aside, acronyms apart."""
     acronym: Flags
@@ -59,11 +59,19 @@ def find_candidates(
 ) -> Candidates:
     first, second = one.encoded, two.encoded
     width = len(second.ontology)
+    alike = join(first.signatures, second.signatures, CROWD)
+    # An entity whose label the other side has too needs no search. A better partner for it would
+    # have no such twin, and finds it from there.
+    twins = first.entries.is_label[alike[0]] & second.entries.is_label[alike[1]]
+    ends = first.entries.entity[alike[0]], second.entries.entity[alike[1]]
+    twins &= _allowed(one, two, *ends) & ~_only_acronyms(one, two, *alike)
+    twins &= (per_entity <= PER_ENTITY) & one.asking[ends[0]] & two.asking[ends[1]]
+    k = max(NEAREST_NAMES, per_entity + 1)
     hits = [
-        join(first.signatures, second.signatures, CROWD),
+        alike,
         join(first.spellings, second.spellings, CROWD),
-        _similar_names(one, two, worker, max(NEAREST_NAMES, per_entity + 1)),
-        _similar_names(two, one, worker, max(NEAREST_NAMES, per_entity + 1))[::-1],
+        _similar_names(one, two, ends[0][twins], worker, k),
+        _similar_names(two, one, ends[1][twins], worker, k)[::-1],
     ]
     rows1, rows2 = (np.concatenate(side) for side in zip(*hits, strict=True))
     rows1, rows2 = np.divmod(distinct(rows1 * len(two.language) + rows2), len(two.language) or 1)
@@ -71,7 +79,7 @@ def find_candidates(
     usable = _allowed(one, two, *found) & (one.asking[found[0]] | two.asking[found[1]])
     rows1, rows2 = rows1[usable], rows2[usable]
     keys = found[0][usable] * width + found[1][usable]
-    near = _promising(one, *np.divmod(keys, width), _fit(one, two, rows1, rows2), per_entity)
+    near = _promising(one, keys // width, keys % width, _fit(one, two, rows1, rows2), per_entity)
     rows1, rows2, keys = rows1[near], rows2[near], keys[near]
 
     linked = [_sharing(one.technical, two.technical), _sharing(one.general, two.general)]
@@ -101,8 +109,16 @@ def find_candidates(
     keep |= _promising(one, source, target, cosine, per_entity) & (
         np.minimum(ranks(source, cosine), ranks(target, cosine)) < per_entity
     )
-    columns = (source, target, all1[best], all2[best], cosine, identical)
-    return Candidates(*(column[keep] for column in columns), acronym[keep])  # type: ignore[call-arg, arg-type]
+    best = best[keep]
+    return Candidates(
+        source[keep],
+        target[keep],
+        all1[best],
+        all2[best],
+        cosine[keep],
+        identical[keep],
+        acronym[keep],
+    )
 
 
 def _promising(one: Side, source: Ints, target: Ints, cosine: Floats, per_entity: int) -> Flags:
@@ -150,25 +166,25 @@ def _fit(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Floats:
     names1, names2 = first.entries.name[rows1], second.entries.name[rows2]
     fit = row_dots(first.name_vectors, names1, second.name_vectors, names2)
     fit[first.spellings[rows1] == second.spellings[rows2]] = 1
-    fit -= first.entries.discount[rows1] + second.entries.discount[rows2]
-    fit[languages_differ(one, two, rows1, rows2)] -= OTHER_LANGUAGE
+    fit -= first.discounts[rows1] + second.discounts[rows2]
+    language1, language2 = one.language[rows1], two.language[rows2]
+    fit[(language1 != language2) & (language1 != 0) & (language2 != 0)] -= OTHER_LANGUAGE
     fit[_only_acronyms(one, two, rows1, rows2)] -= 1
     return fit
 
 
-def languages_differ(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
-    language1, language2 = one.language[rows1], two.language[rows2]
-    return np.asarray((language1 != language2) & (language1 != 0) & (language2 != 0))
-
-
-def _similar_names(asker: Side, other: Side, worker: Worker, k: int) -> tuple[Ints, Ints]:
+def _similar_names(
+    asker: Side, other: Side, skipped: Ints, worker: Worker, k: int
+) -> tuple[Ints, Ints]:
     """For each of the asker's entries, the other's nearest entries of the same family."""
     mine, theirs = asker.encoded.entries, other.encoded.entries
     place = np.arange(len(mine.entity)) - mine.starts[mine.entity]
-    leading = (place < MOST_QUERIES) & (mine.is_label | ~mine.acronym)
+    asking = asker.asking.copy()
+    asking[skipped] = False
+    leading = asking[mine.entity] & (place < MOST_QUERIES) & (mine.is_label | ~mine.acronym)
     rows1, rows2 = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
     for family in (CLASSES, PROPERTIES, INDIVIDUALS):
-        queries = np.flatnonzero((asker.asking & (asker.family == family))[mine.entity] & leading)
+        queries = np.flatnonzero((asker.family == family)[mine.entity] & leading)
         base = np.flatnonzero(
             (other.family == family)[theirs.entity] & (theirs.is_label | ~theirs.acronym)
         )

@@ -53,7 +53,7 @@ class Classifier:
         return cls(rounds, config["threshold"])
 
     def save(self, folder: Path, config: dict[str, Any]) -> None:
-        arrays = {}
+        arrays: dict[str, Any] = {}
         for number, one in enumerate(self.rounds):
             arrays |= to_arrays(one.network, f"{number}.")
         features = [list(one.features) for one in self.rounds]

@@ -28,6 +28,8 @@ def pieces(word: str, known: Container[str], most: int = 3) -> list[str]:
 def _split(word: str, known: Container[str], parts: int) -> list[str]:
     if parts == 1:
         for joint in _JOINTS:
+            if not word.endswith(joint):
+                continue
             if len(bare := word.removesuffix(joint)) >= _SHORTEST and (bare := stem(bare)) in known:
                 return [bare]
         return []

@@ -23,6 +23,9 @@ from ontoweld.matching.sides import Side
 from ontoweld.matching.signatures import substitution
 from ontoweld.ontology.model import Link
 
+# Above this range, training has mostly benchmarks in which everything has a partner, and would
+# teach that "left ventricle" will do for "right ventricle".
+SHARE_RANGE = (0.05, 0.4)
 MOST_NEIGHBOURS = 40  # a sample of a hub's neighbours says as much as all ten thousand
 
 
@@ -132,4 +135,7 @@ class Context:
             matched = np.bincount(family[counted], strength[counted], INDIVIDUALS + 1)
             count = np.bincount(family[counted], minlength=INDIVIDUALS + 1)
             shares.append((matched + 1) / (count + 4))
-        return {"matched_share": np.log(np.maximum(*shares))[self._families[0][self._pairs.source]]}
+        low, high = np.log(SHARE_RANGE)
+        share = np.log(np.maximum(*shares)).clip(low, high) - high
+        share, same = share[self._families[0][self._pairs.source]], self._pairs.identical > 0
+        return {"share_if_same": share * same, "share_if_alike": share * ~same}

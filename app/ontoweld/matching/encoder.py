@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from scipy.sparse import csr_array
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill, to_arrays
 from ontoweld.inference.worker import Worker
-from ontoweld.matching.arrays import Floats, number
+from ontoweld.matching.arrays import Floats
 from ontoweld.matching.compounds import pieces
 from ontoweld.matching.networks import DIMENSIONS, CharacterCNN, NameJudge
 from ontoweld.matching.words import Words, spell
@@ -22,21 +23,22 @@ OWN_SPELLING = 0.3  # what a word's spelling still counts beside its known piece
 
 @dataclass(frozen=True)
 class WordTable:
-    """What the CNN has learned about common words beyond their spelling, at a byte a number."""
+    """The CNN's vectors of the words that it was trained on, worked out ahead, a byte a number."""
 
     rows: dict[str, int]
-    """Each word's row. Row 0 is zeros and stands for every other word."""
-    offsets: NDArray[np.int8]
+    vectors: NDArray[np.int8]
     scales: NDArray[np.float16]
 
     @classmethod
-    def from_floats(cls, rows: dict[str, int], offsets: Floats) -> Self:
-        scales = np.maximum(np.abs(offsets).max(1) / 126, 1e-4).astype(np.float16)
-        return cls(rows, np.rint(offsets / scales[:, None]).astype(np.int8), scales)
+    def from_floats(cls, words: Sequence[str], vectors: Floats) -> Self:
+        scales = np.maximum(np.abs(vectors).max(1) / 126, 1e-4).astype(np.float16)
+        rounded = np.rint(vectors / scales[:, None]).astype(np.int8)
+        return cls({word: row for row, word in enumerate(words)}, rounded, scales)
 
     def look_up(self, words: Sequence[str]) -> Floats:
-        rows = [self.rows.get(word, 0) for word in words]
-        return self.offsets[rows] * self.scales[rows, None].astype(np.float32)
+        """Zeros for a word that is not in the table."""
+        rows = np.array([self.rows.get(word, -1) for word in words], np.int64)
+        return self.vectors[rows] * (self.scales[rows] * (rows >= 0)).astype(np.float32)[:, None]
 
 
 def split_bags(bags1: csr_array, bags2: csr_array) -> tuple[csr_array, csr_array, csr_array]:
@@ -59,37 +61,27 @@ class Encoder:
         fill(cnn, arrays, "cnn.")
         fill(judge, arrays, "judge.")
         words = arrays["words"].tobytes().decode().split("\n")
-        rows = dict(zip(words, range(1, len(words) + 1), strict=True))
-        table = WordTable(rows, arrays["offsets"], arrays["scales"])
+        rows = dict(zip(words, range(len(words)), strict=True))
+        table = WordTable(rows, arrays["vectors"], arrays["scales"])
         return cls(worker, cnn.to(worker.device), table, judge.to(worker.device))
 
     def save(self, folder: Path, config: dict[str, Any]) -> None:
         arrays = to_arrays(self.cnn, "cnn.") | to_arrays(self.judge, "judge.")
         arrays["words"] = np.frombuffer("\n".join(self.table.rows).encode(), np.uint8)
-        arrays |= {"offsets": self.table.offsets, "scales": self.table.scales}
+        arrays |= {"vectors": self.table.vectors, "scales": self.table.scales}
         weights.save("encoder", folder, arrays, config)
 
     def words(self, vocabulary: Sequence[str]) -> Floats:
         """A word that the table lacks is read from its spelling and from known words within it."""
-        known = self.table.rows
-        owners, parts = [], []
-        for place, word in enumerate(vocabulary):
-            if word not in known:
-                for part in pieces(word, known):
-                    owners.append(place)
-                    parts.append(part)
-        more, places = number(parts)
-        found = self._spelled([*vocabulary, *more])
-        vectors = found[: len(vocabulary)]
+        vectors, known = self.table.look_up(vocabulary), self.table.rows
+        new = np.flatnonzero([word not in known for word in vocabulary])
+        unknown = [vocabulary[place] for place in new.tolist()]
+        for places, characters in spell(unknown):
+            vectors[new[places]] = self.worker.map(self.cnn, characters)
+        split = [pieces(word, known) for word in unknown]
+        owners = np.repeat(new, list(map(len, split)))
         vectors[owners] *= OWN_SPELLING
-        np.add.at(vectors, owners, found[len(vocabulary) + places])
-        return vectors
-
-    def _spelled(self, vocabulary: Sequence[str]) -> Floats:
-        vectors = np.empty((len(vocabulary), DIMENSIONS), np.float32)
-        remembered = self.table.look_up(vocabulary)
-        for places, characters in spell(vocabulary):
-            vectors[places] = self.worker.map(self.cnn, characters, remembered[places])
+        np.add.at(vectors, owners, self.table.look_up(list(chain.from_iterable(split))))
         return vectors
 
     def names(self, words: Words, word_vectors: Floats) -> Floats:

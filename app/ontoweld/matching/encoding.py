@@ -10,12 +10,15 @@ from scipy.sparse import csr_array
 from ontoweld.matching.arrays import Floats, Ints, incidence, members, neighbours, number, unit
 from ontoweld.matching.encoder import Encoder
 from ontoweld.matching.entries import Entries
+from ontoweld.matching.provenance import home
 from ontoweld.matching.signatures import Signatures, Tally, signatures, substitution
 from ontoweld.matching.words import Words
 from ontoweld.ontology.model import Kind, Link, Ontology, Scope
 from ontoweld.progress import checkpoint
 
 SUPERCLASS_LEVELS = 5  # Bento et al. gain nothing from more
+_BY_SCOPE = np.array([0, 0, 0.015, 0.04, 0.06, 0.06, 0.06])
+_IMPORTED = 0.02
 _MOST_SETTINGS = 6
 _DESCRIPTION_CHARACTERS = 200
 _SEPARATORS = bytes.maketrans(b".,;:()\"'", b" " * 8)
@@ -74,6 +77,12 @@ class Encoded:
     def ambiguity(self) -> Ints:
         """How many entities have each row's name."""
         return np.bincount(self.entries.name)[self.entries.name]
+
+    @cached_property
+    def discounts(self) -> Floats:
+        """Off each cosine, to prefer a label to a synonym, and an own term to an imported one."""
+        imported = home(self.ontology)[1][self.entries.entity]
+        return np.asarray(_BY_SCOPE[self.entries.scope] + _IMPORTED * imported, np.float32)
 
     @cached_property
     def descriptions(self) -> Descriptions:

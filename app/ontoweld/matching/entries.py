@@ -104,9 +104,3 @@ class Entries:
     def spelled_out(self) -> Flags:
         """Whether each row's entity has a name that is no acronym."""
         return np.bincount(self.entity[~self.acronym], minlength=len(self.starts))[self.entity] > 0
-
-    @cached_property
-    def discount(self) -> np.ndarray:
-        """Taken off a cosine, to prefer a label to a synonym when choosing the names to compare."""
-        by_scope = np.array([0, 0, 0.015, 0.04, 0.06, 0.06, 0.06], np.float32)
-        return by_scope[self.scope]

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontoweld.matching.arrays import Floats, Ints, best_rival, row_dots, unit
-from ontoweld.matching.candidates import FAINT, Candidates, languages_differ
+from ontoweld.matching.candidates import FAINT, Candidates
 from ontoweld.matching.eligibility import INDIVIDUALS, PROPERTIES
 from ontoweld.matching.encoder import Encoder
 from ontoweld.matching.encoding import Encoded
@@ -19,14 +19,17 @@ from ontoweld.matching.sides import Side
 from ontoweld.matching.signatures import substitution
 from ontoweld.ontology.model import Link, Scope
 
-_OF_LABELS = ("cosine", "judge", "letters", "same_words", "own_markers_low", "own_markers_high")
-_OF_LABELS += ("overlap_low", "overlap_high")  # type: ignore[assignment]
-ACRONYM_SUPPORT = 0.6  # below this cosine of the full names, a shared acronym is not even seen
+_OF_LABELS = ["cosine", "judge", "letters", "same_words", "own_markers_low", "own_markers_high"]
+_OF_LABELS += ["overlap_low", "overlap_high"]
 
 
 def describe(one: Side, two: Side, pairs: Candidates, encoder: Encoder) -> Features:
+    names = _names(one.encoded, two.encoded, pairs, encoder)
+    # A shared acronym is not even seen unless the full names are alike too.
+    supported = (pairs.cosine >= FAINT) & ((names["shared_words"] > 0) | (names["letters"] > 0.7))
     return {
-        **_names(one.encoded, two.encoded, pairs, encoder),
+        **names,
+        "acronym": pairs.acronym & supported,
         **_entries(one, two, pairs),
         **_thesaurus(one.encoded, two.encoded, pairs),
         **_background(one, two, pairs),
@@ -82,10 +85,8 @@ def _entries(one: Side, two: Side, pairs: Candidates) -> Features:
         "identical": np.minimum(pairs.identical, 1),
         "identical_more": np.log(np.clip(pairs.identical, 1, 6)),
         "identical_share": np.minimum(pairs.identical / np.minimum(*counts), 1),
-        "acronym": pairs.acronym & (pairs.cosine >= ACRONYM_SUPPORT),
-        "other_language": languages_differ(one, two, pairs.entry1, pairs.entry2),
         "all_names": row_dots(first.mean_vectors, pairs.source, second.mean_vectors, pairs.target),
-        "synonyms_used": sum((scope > Scope.LOCAL_NAME).astype(np.float32) for scope in scopes),  # type: ignore[dict-item]
+        "synonyms_used": (np.array(scopes) > Scope.LOCAL_NAME).sum(0),
         "loose_synonym": np.maximum(*scopes) >= Scope.RELATED,
         "ambiguous": np.log(np.minimum(np.maximum(*ambiguity), 8)),
         **both("margin", margins[0].clip(-0.3, 0.3), margins[1].clip(-0.3, 0.3)),

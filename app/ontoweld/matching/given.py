@@ -9,6 +9,7 @@ import numpy as np
 
 from ontoweld.alignment.model import Correspondence
 from ontoweld.matching.arrays import Ints
+from ontoweld.matching.provenance import home
 from ontoweld.ontology.model import Ontology
 
 Pair = tuple[int, int]
@@ -21,7 +22,7 @@ def as_arrays(pairs: Sequence[Pair]) -> tuple[Ints, Ints]:
 
 @dataclass(frozen=True)
 class Given:
-    """The input alignment, whose rows all come back, flagged where they are at odds with something."""
+    """The input alignment, whose rows all come back, with any conflict flagged."""
 
     rows: list[Correspondence]
     accepted: dict[Pair, int]
@@ -69,12 +70,6 @@ class Given:
         self.rows[row] = replace(self.rows[row], conflict=conflict)
 
 
-def _namespace(iri: str) -> str:
-    """An IRI up to its local name, or for an OBO identifier up to its number."""
-    stem = iri.rstrip("0123456789")
-    return stem if stem.endswith("_") and stem != iri else iri[: max(map(iri.rfind, "#/:")) + 1]
-
-
 def borrowed(source: Ontology, target: Ontology) -> list[Pair]:
     """The entities that both have under one IRI because one reuses it, or both reuse a third's.
 
@@ -84,8 +79,7 @@ def borrowed(source: Ontology, target: Ontology) -> list[Pair]:
     shared = sorted(source.index.keys() & target.index.keys())
     if not shared:
         return []
-    homes = [Counter(map(_namespace, side.iris)).most_common(1)[0][0] for side in (source, target)]
-    if homes[0] == homes[1] and 2 * len(shared) >= min(len(source), len(target)):
+    if home(source)[0] == home(target)[0] and 2 * len(shared) >= min(len(source), len(target)):
         return []
     pairs = ((source.index[iri], target.index[iri]) for iri in shared)
     return [(a, b) for a, b in pairs if not (source.deprecated[a] or target.deprecated[b])]

@@ -82,7 +82,7 @@ class Background:
         )
 
     def save(self, folder: Path, config: dict[str, Any]) -> None:
-        arrays = {}
+        arrays: dict[str, NDArray[np.int32]] = {}
         for part, lexicon in (("technical", self.technical), ("general", self.general)):
             arrays |= {f"{part}.keys": lexicon.keys, f"{part}.concepts": lexicon.concepts}
             config = config | {part: lexicon.size}

@@ -38,8 +38,8 @@ class CharacterCNN(nn.Module):
         self.head = nn.Linear(DIMENSIONS, DIMENSIONS, bias=False)
         nn.init.zeros_(self.head.weight)
 
-    def forward(self, characters: Tensor, remembered: Tensor) -> Tensor:
-        """Word vectors. `remembered` is a known word's learned offset, and zero for a new one."""
+    def forward(self, characters: Tensor, remembered: Tensor | float = 0) -> Tensor:
+        """Word vectors. `remembered` is what training has learned of a word beyond its spelling."""
         fine = self.fine(self.characters(characters.int()))
         coarse = self.coarse((fine[:, ::2] + fine[:, 1::2]) / 2)
         pooled = (coarse * (characters[:, ::2, None] != 0)).sum(1) / 4

@@ -73,6 +73,7 @@ def match(
         candidates,
         threshold,
         metadata=known.metadata if known else {},
+        asides=known.asides if known else (),
     )
 
 
@@ -97,7 +98,7 @@ def _select(
 def _repair(
     rows: Ints, scores: Scores, one: Ontology, two: Ontology, given: Given, shared: Sequence[Pair]
 ) -> Ints:
-    """The rows that can join the merged ontologies, the most probable first. Given pairs all stay."""
+    """The rows that can join the merged ontologies, likeliest first. Given pairs all stay."""
     if not has_disjointness(one, two):
         return rows
     merger = Merger(one, two)
@@ -108,7 +109,7 @@ def _repair(
             given.flag(pair, f"with the other given pairs it makes {harmed!r} unsatisfiable")
     rows = rows[np.argsort(-scores.probability[rows], kind="stable")]
     pairs = zip(scores.source[rows].tolist(), scores.target[rows].tolist(), strict=True)
-    return rows[np.array([merger.add(*pair) is None for pair in pairs], bool)]
+    return np.compress([merger.add(*pair) is None for pair in pairs], rows)
 
 
 def _shortlist(
@@ -120,7 +121,7 @@ def _shortlist(
     target: Encoded,
     k: int,
 ) -> list[Correspondence]:
-    """Each entity's best other pairs. The wider search is apart, so `k` cannot move the alignment."""
+    """Each entity's best other pairs, from a search of its own that cannot move the alignment."""
     if not k:
         return []
     wide = scorer(include=(scores.source, scores.target), per_entity=max(k, PER_ENTITY) + 1)

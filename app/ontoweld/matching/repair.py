@@ -10,7 +10,7 @@ from ontoweld.ontology.model import Kind, Link, Ontology
 from ontoweld.progress import checkpoint
 
 # A property is also two classes: the things that have it, which lie within its domain, and its
-# values, within its range. Equal properties make those equal, so their domains must not be disjoint.
+# values, within its range. Equal properties make those equal, so their domains must overlap.
 _ROLES = 3
 
 
@@ -107,7 +107,7 @@ class Merger:
                 if strict and new & excluded[child] and not old[0] & old[1]:
                     for changed, *before in reversed(undo):
                         under[changed], excluded[changed] = before
-                    return child
+                    return int(child)
                 waiting.append(child)
         checkpoint()
         return None

@@ -11,7 +11,7 @@ from ontoweld.matching.classifier import Round
 from ontoweld.matching.context import Context
 from ontoweld.matching.encoder import Encoder
 from ontoweld.matching.encoding import Encoded
-from ontoweld.matching.features import ACRONYM_SUPPORT, describe
+from ontoweld.matching.features import describe
 from ontoweld.matching.lexicon import Background, Lexicon
 from ontoweld.matching.models import Matcher
 from ontoweld.matching.name_features import Features
@@ -111,7 +111,7 @@ def classify(
 
 
 def _unrivalled(features: Features) -> Features:
-    """Where an entity may have several partners, those that tie for best do not hold each other back."""
+    """Where an entity may have several partners, those tied for best are no rivals."""
     tied = features["margin_low"] > -_TIE
     return features | {
         name: np.where(tied, better(features[name], value), features[name])
@@ -183,7 +183,13 @@ def score(
         )
         alone, final = rounds[0], rounds[-1]
         in_background = features["technical_agrees"] | features["general_agrees"]
-        weak = pairs.acronym & (pairs.cosine < ACRONYM_SUPPORT) & ~in_background & (settled != 1)
+        weak = (
+            pairs.acronym
+            & (pairs.identical == 0)
+            & ~features["acronym"]
+            & ~in_background
+            & (settled != 1)
+        )
         return Scores(
             source=pairs.source,
             target=pairs.target,

@@ -1,6 +1,7 @@
 """The nearest name vectors: exactly on the device, or with an approximate index when large."""
 
 import math
+from typing import Any
 
 import numpy as np
 import torch
@@ -40,7 +41,7 @@ def exact(queries: Floats, base: Floats, k: int, worker: Worker) -> Ints:
         if not placed:
             placed.append(torch.from_numpy(padded).to(batch.device, kind).T)
         step = max(_SIMILARITIES_AT_ONCE[batch.device.type] // len(padded) // TILE, 2) * TILE
-        pieces = batch.to(kind).split(step)
+        pieces = torch.split(batch.to(kind), step)
         return torch.cat([_top(piece @ placed[0], len(base), k) for piece in pieces])
 
     found = worker.map(search, queries)
@@ -50,18 +51,20 @@ def exact(queries: Floats, base: Floats, k: int, worker: Worker) -> Ints:
 def _top(similarities: Tensor, real: int, k: int) -> Tensor:
     """`topk`, several times faster: the best k lie in the k groups with the largest maxima."""
     similarities[:, real:] = -2
-    grouped = similarities.unflatten(1, (_GROUP, -1))
+    grouped = similarities.view(len(similarities), _GROUP, -1)
     groups = grouped.amax(1).topk(k, sorted=False).indices
     best = grouped.gather(2, groups[:, None].expand(-1, _GROUP, -1)).flatten(1).topk(k).indices
     return best // k * grouped.shape[2] + groups.gather(1, best % k)
 
 
 def approximate(queries: Floats, base: Floats, k: int) -> Ints:
-    """A deterministic inverted file of quantised vectors. It gives one more, as it ranks roughly."""
+    """A deterministic inverted file of quantised vectors. It ranks roughly, so gives one more."""
     import faiss
 
     cells = min(int(math.sqrt(len(base))), len(base) // 40)
-    index = faiss.index_factory(base.shape[1], f"IVF{cells},PQ32x4fs", faiss.METRIC_INNER_PRODUCT)
+    index: Any = faiss.index_factory(
+        base.shape[1], f"IVF{cells},PQ32x4fs", faiss.METRIC_INNER_PRODUCT
+    )
     index.cp.niter, index.cp.max_points_per_centroid, index.nprobe = 5, 40, _PROBES
     index.pq.cp.niter, index.pq.cp.max_points_per_centroid = 4, 64
     index.train(base)

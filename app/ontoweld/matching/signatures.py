@@ -43,7 +43,7 @@ def signatures(words: Words) -> Signatures:
 
 def substitution(first: Signatures, second: Signatures) -> Signatures:
     """What turns one name into the other, either way round."""
-    return np.abs(first - second)
+    return np.asarray(np.abs(first - second))
 
 
 class Tally:

@@ -19,6 +19,7 @@ from ontoweld.matching.name_features import Features
 from ontoweld.matching.networks import PairClassifier
 from ontoweld.matching.scoring import Evidence, gather
 from ontoweld.options import Options
+from ontoweld.training import written
 from ontoweld.training.corpus import Task
 from ontoweld.training.fitting import fit
 from ontoweld.training.holdout import Holdout, names_of
@@ -26,6 +27,7 @@ from ontoweld.training.holdout import Holdout, names_of
 log = logging.getLogger(__name__)
 
 ROUNDS = 3
+WRITTEN_WEIGHT = 2  # twelve domains, and nearly all that there is on properties
 BATCH = 512
 EPOCHS = 12
 DRAWN = 60_000
@@ -94,8 +96,8 @@ def lessons(
     for variant, with_lexicon, share in VARIANTS:
         lots = random.random(len(reference))
         hidden = ends[0][lots < share], ends[1][lots > 1 - share]
-        shown = [_hide(side, gone) for side, gone in zip(whole, hidden, strict=True)]
-        evidence = gather(*shown, encoder, background, Options(background=with_lexicon))
+        source, target = (_hide(side, gone) for side, gone in zip(whole, hidden, strict=True))
+        evidence = gather(source, target, encoder, background, Options(background=with_lexicon))
         if not task.complete:
             # The judged entities are a task of their own, with an overlap of their own.
             one, two = evidence.context.counted
@@ -133,7 +135,9 @@ def _weights(taught: Sequence[Lesson]) -> Floats:
     cases = Counter(task.track for task in {lesson.task for lesson in taught})
     return np.concatenate(
         [
-            lesson.usable / np.sqrt((len(lesson.task.pairs) + 20) * cases[lesson.task.track])
+            lesson.usable
+            * (WRITTEN_WEIGHT if lesson.task.track == written.TRACK else 1)
+            / np.sqrt((len(lesson.task.pairs) + 20) * cases[lesson.task.track])
             for lesson in taught
         ]
     )
@@ -155,7 +159,7 @@ def _fit_round(
     def draw(among: Flags, count: int) -> list[torch.Tensor]:
         chances = weights * (among if (weights * among).any() else 1)
         rows = random.choice(len(chances), count, p=chances / chances.sum())
-        return list(torch.from_numpy(rows).to(device).split(BATCH))
+        return list(torch.split(torch.from_numpy(rows).to(device), BATCH))
 
     network = PairClassifier(len(names)).to(device)
     sample = matrix[torch.cat(draw(~validating, DRAWN))]

@@ -49,6 +49,9 @@ class Examples:
             for parent in parents:
                 self._children[parent].append(concept)
 
+    def has_hierarchy(self, low: int, high: int) -> bool:
+        return any(self._parents[low:high])
+
     def batches(self, validating: bool = False) -> list[Ints]:
         """Rows of a name, a synonym and a relative's name. A batch stays within one thesaurus."""
         usable = np.flatnonzero((self.sizes > 1) & (self.validating == validating))
@@ -143,6 +146,17 @@ class _Student:
         return loss
 
 
+@torch.no_grad()
+def tabulate(cnn: CharacterCNN, words: Sequence[str], offsets: Tensor) -> WordTable:
+    vectors = np.empty((len(words), DIMENSIONS), np.float32)
+    for places, characters in spell(words):
+        for start in range(0, len(places), 1024):
+            piece = places[start : start + 1024]
+            spelled = torch.from_numpy(characters[start : start + 1024]).to(offsets.device)
+            vectors[piece] = cnn(spelled, offsets[piece.tolist()]).cpu().numpy()
+    return WordTable.from_floats(words, vectors)
+
+
 def train_cnn(
     examples: Examples,
     teacher: Mapping[str, Floats],
@@ -161,11 +175,13 @@ def train_cnn(
         taught = torch.from_numpy(principal_components(np.stack(list(teacher.values()))))
     start = torch.zeros(len(rows) + 1, DIMENSIONS + 1)
     start[1 : len(taught) + 1, :-1] = 4 * taught
-    table = nn.Embedding(*start.shape, padding_idx=0, sparse=True, _weight=start).to(device)
+    table = nn.Embedding(len(start), DIMENSIONS + 1, padding_idx=0, sparse=True, _weight=start).to(
+        device
+    )
     cnn = CharacterCNN().to(device)
 
     def frozen_table() -> WordTable:
-        return WordTable.from_floats(rows, table.weight.detach().cpu().numpy())
+        return tabulate(cnn, chosen, table.weight[1:])
 
     measured = fit(
         "Character CNN",

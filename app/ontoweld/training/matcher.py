@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from ontoweld.training.bridges import bridged_tasks, is_equivalence
 from ontoweld.training.classifier import Lesson, lessons, train_classifier
 from ontoweld.training.corpus import Corpus, Task
 from ontoweld.training.encoder import Examples, train_cnn
-from ontoweld.training.holdout import later_stage_pairs, reporting_pairs
+from ontoweld.training.holdout import Holdout, later_stage_pairs, reporting_pairs
 from ontoweld.training.judge import train_judge
 from ontoweld.training.packages import read_packages
 from ontoweld.training.teacher import common_words, teacher_vectors
@@ -42,7 +42,7 @@ class Training:
     worker: Worker
     packages: Path | None = None
     teacher: str | None = None
-    epochs: int = 10
+    epochs: int = 8
     seed: int = 0
 
     @cached_property
@@ -55,6 +55,10 @@ class Training:
         sources = {task.name.partition("-")[0]: task.source for task in tracks}
         return [*tracks, *bridged_tasks(self.corpus, sources)]
 
+    @cached_property
+    def holdout(self) -> Holdout:
+        return later_stage_pairs(self.corpus, self.tasks)
+
     def lexicon(self) -> None:
         def compiled(titles: Sequence[str]) -> Lexicon:
             chosen = [thesaurus for thesaurus in self.packaged if thesaurus.title in titles]
@@ -64,6 +68,7 @@ class Training:
         background = Background(compiled(TECHNICAL_LEXICON), compiled(GENERAL_LEXICON))
         background.save(self.output, {"sources": titles})
 
+    @cached_property
     def synonyms(self) -> tuple[list[Thesaurus], list[tuple[str, str]]]:
         """The encoder's synonym sets and the curators' rejections, without held-out pairs."""
         labelled = [r for r in self.corpus.mappings if is_equivalence(r) and r.label1 and r.label2]
@@ -79,15 +84,13 @@ class Training:
                 "mappings", ((r.label1, r.label2) for r in labelled if not r.rejected)
             ),
         ]
-        holdout = later_stage_pairs(self.corpus, self.tasks)
-        kept = []
+        holdout, kept = self.holdout, []
         for thesaurus in thesauri:
             stripped = holdout.strip(thesaurus)
             sets = sum(len(names) > 1 for names in stripped.concepts)
             dropped = sum(map(len, thesaurus.concepts)) - sum(map(len, stripped.concepts))
             log.info("%s: %d synonym sets, %d names held out", thesaurus.title, sets, dropped)
-            if sets:
-                kept.append(stripped)
+            kept.append(stripped)
         rejected = {(normalise(r.label1), normalise(r.label2)) for r in labelled if r.rejected}
         return kept, sorted(
             (a, b)
@@ -98,25 +101,44 @@ class Training:
     def encoder(self) -> None:
         random, device = np.random.default_rng(self.seed), self.worker.device
         torch.manual_seed(self.seed)
-        thesauri, rejections = self.synonyms()
-        lone = [[name] for pair in rejections for name in pair]
-        examples = Examples([*thesauri, Thesaurus("rejected", lone, [()] * len(lone))], random)
+        examples = self._examples([t for t in self.synonyms[0] if t.has_synonyms], random)
         taught = {}
         if self.teacher:
             words = common_words()
             cache = self.output / f"teacher-{Path(self.teacher).name}.npz"
             vectors = teacher_vectors(list(words.values()), self.teacher, cache, device)
             taught = dict(zip(words, vectors, strict=True))
-        config = {"seed": self.seed, "teacher": self.teacher, "epochs": self.epochs}
+        config: dict[str, object] = {
+            "seed": self.seed,
+            "teacher": self.teacher,
+            "epochs": self.epochs,
+        }
         config |= {"synonym_sets": int((examples.sizes > 1).sum())}
 
         def checkpoint(cnn: CharacterCNN, table: WordTable) -> None:
             Encoder(self.worker, cnn, table, NameJudge()).save(self.output / "checkpoint", config)
 
         cnn, table, cnn_loss = train_cnn(examples, taught, self.epochs, device, random, checkpoint)
-        encoder = Encoder(self.worker, cnn, table, NameJudge().to(device))
-        judge_loss = train_judge(examples, rejections, encoder, min(self.epochs, 4), random)
-        encoder.save(self.output, config | {"validation_loss": cnn_loss, "judge_loss": judge_loss})
+        config |= {"validation_loss": cnn_loss}
+        checkpoint(cnn, table)
+
+    def judge(self) -> None:
+        """Completes the encoder's file from the CNN's checkpoint."""
+        random, folder = np.random.default_rng(self.seed), self.output / "checkpoint"
+        torch.manual_seed(self.seed)
+        encoder = replace(
+            Encoder.load(self.worker, folder), judge=NameJudge().to(self.worker.device)
+        )
+        thesauri, rejections = self.synonyms
+        examples = self._examples(thesauri, random)
+        loss = train_judge(examples, rejections, self.holdout, encoder, min(self.epochs, 3), random)
+        encoder.save(self.output, weights.header("encoder", folder) | {"judge_loss": loss})
+
+    def _examples(self, thesauri: Sequence[Thesaurus], random: np.random.Generator) -> Examples:
+        if not any(thesaurus.has_synonyms for thesaurus in thesauri):
+            raise InputError("the corpus has no synonyms to learn from", str(self.corpus.folder))
+        lone = [[name] for pair in self.synonyms[1] for name in pair]
+        return Examples([*thesauri, Thesaurus("rejected", lone, [()] * len(lone))], random)
 
     def lessons(self) -> list[Lesson]:
         """The classifier's examples, from the encoder and lexicon in `output`."""

@@ -16,6 +16,10 @@ class Thesaurus:
     """Each concept's distinct normalised names, its label first."""
     parents: Sequence[Sequence[int]]
 
+    @property
+    def has_synonyms(self) -> bool:
+        return any(len(names) > 1 for names in self.concepts)
+
     @classmethod
     def from_entries(
         cls, title: str, entries: Mapping[str, tuple[Sequence[str], Iterable[str]]]
@@ -36,7 +40,7 @@ class Thesaurus:
 
     @classmethod
     def from_ontology(cls, title: str, ontology: Ontology) -> Self:
-        """Labels and exact synonyms; loose ones too where the ontology marks hardly any as exact."""
+        """Labels and exact synonyms; loose ones too where hardly any are marked exact."""
         scopes = ontology.names.scope
         unscoped = 10 * (scopes == Scope.EXACT).sum() < (scopes == Scope.RELATED).sum()
         loosest = Scope.RELATED if unscoped else Scope.EXACT

@@ -19,6 +19,7 @@ from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.model import Kind, Link, Ontology
 from ontoweld.training.corpus import Task
 
+TRACK = "written"
 CASES = Path(__file__).with_name("cases")
 
 _KINDS = {"c": Kind.CLASS, "o": Kind.OBJECT_PROPERTY, "d": Kind.DATA_PROPERTY}
@@ -52,4 +53,4 @@ def written_tasks(folder: Path = CASES) -> Iterator[Task]:
         ontologies = [_ontology(section, path) for section in sections]
         for (name1, one, keys1), (name2, two, keys2) in combinations(ontologies, 2):
             pairs = sorted((keys1[key], keys2[key]) for key in keys1.keys() & keys2.keys())
-            yield Task("written", f"{path.stem}/{name1}-{name2}", one, two, pairs, complete=True)
+            yield Task(TRACK, f"{path.stem}/{name1}-{name2}", one, two, pairs, complete=True)
