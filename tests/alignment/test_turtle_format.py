@@ -63,3 +63,17 @@ def test_broken_turtle_is_named_by_its_line():
 def test_deeply_nested_triple_terms_are_refused():
     with pytest.raises(LimitError, match="triple terms"):
         read(f"@prefix : <{A}> . :a :b " + "<<( :a :b " * 5000 + ":c" + " )>>" * 5000 + " .")
+
+
+@pytest.mark.parametrize(
+    ("length", "statements", "cause"),
+    [
+        (3000, ":a :b :c . " * 10, "2,048 characters"),
+        (2000, ":a :b :c . " * 3000, "add up to over 16 MB"),
+        (1, ":a :b " + "[ :b " * 20_000, "nested more than 10,000"),
+    ],
+    ids=["long prefix", "prefix used often", "deep"],
+)
+def test_turtle_that_would_exhaust_memory_is_refused(length, statements, cause):
+    with pytest.raises(LimitError, match=cause):
+        read(f"@prefix : <{A}{'a' * length}> . {statements}")

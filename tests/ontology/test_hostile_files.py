@@ -64,7 +64,45 @@ CASES = {
     "long prefix": (lambda: f"@prefix : <{LONG}> . {many(':A{} a :B . ')}", "2,048 char"),
     "long prefix after a long comment": (
         lambda: f"@prefix : #{' ' * 600_000}\n <{LONG}> . {many(':A{} a :B . ')}",
+        "2,048 char",
+    ),
+    "long base after a comment": (
+        lambda: f"@base #{'x' * 300}\r<{LONG}> . {many('@prefix p{}:<>.')}",
+        "2,048 char",
+    ),
+    "long base with a space": (
+        lambda: f"@base <x: {LONG}> . {many('@prefix p{}:<>.')}",
+        "2,048 char",
+    ),
+    "growing base that looks absolute": (
+        lambda: many(f"@base <{'a' * 1000}/://b/> . @prefix p{{}}: <> . ", 5000),
+        "2,048 char",
+    ),
+    "many copies of the base": (
+        lambda: f"@base <{LONG[:2000]}> . {many('@prefix p{}:<>.')}",
         "add up to over 16 MB",
+    ),
+    "nesting hidden by brackets in text": (
+        lambda: statement("[ :p ']', <x:]>, :a\\) ; # ]\n :p " * DEEP),
+        "nested more than 10,000",
+    ),
+    "nesting behind an N3 arrow": (
+        lambda: PREFIXES + ":a <= :b\\- ; :p " + "(" * DEEP + "<x:a>",
+        "N3 arrow",
+    ),
+    "deep reification": (lambda: statement("<< :a :p " * DEEP), "nested more than 10,000"),
+    "growing JSON-LD vocabulary": (
+        lambda: json.dumps(
+            {
+                "@context": [
+                    {"@vocab": "x:"},
+                    *[{"@vocab": "a" * 2000}] * 500,
+                    {f"t{n}": {"@type": "@id"} for n in range(30_000)},
+                ],
+                "@id": "x:a",
+            }
+        ),
+        "2,048 char",
     ),
     "growing base": (
         lambda: many(f"@base <{'a' * 1000}/> . @prefix p{{}}: <> . ", 5000),
@@ -74,9 +112,9 @@ CASES = {
         lambda: f"format-version: 1.2\nidspace: T {LONG}\n" + many("[Term]\nid: T:{}\n"),
         "2,048 char",
     ),
-    "deep blank nodes": (lambda: statement(nest("[ :p ", ":B", "]")), "read 1"),
-    "deep lists": (lambda: statement(nest("(", "", ")")), "read 1"),
-    "deep formulas": (lambda: statement(nest("{ :a :p ", ":B", "}")), "read 1"),
+    "deep blank nodes": (lambda: statement(nest("[ :p ", ":B", "]")), "nested more than 10,000"),
+    "deep lists": (lambda: statement(nest("(", "", ")")), "nested more than 10,000"),
+    "deep formulas": (lambda: statement(nest("{ :a :p ", ":B", "}")), "nested more than 10,000"),
     "deep triple terms": (lambda: statement(nest("<<( :a :p ", ":B", " )>>")), "triple terms"),
     "endless literal": (lambda: statement('"' + "a" * 20_000_000), "longer than 16 MB"),
     "endless OBO line": (lambda: "[Term]\nid: T:1\nname: " + "a" * 20_000_000, "longer than 16 MB"),

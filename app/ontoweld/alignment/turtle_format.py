@@ -10,6 +10,7 @@ from typing import Any
 from ontoweld.alignment import records
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.predicates import MAPPING_PREDICATES, OWN, triple_of
+from ontoweld.compression import CHUNK_BYTES
 from ontoweld.errors import LimitError
 from ontoweld.ontology.identifiers import NO_BASE, OWL, namespace
 from ontoweld.progress import checkpoint
@@ -111,15 +112,18 @@ def read(data: bytes, field: str) -> Alignment:
 def _triples(data: bytes, field: str) -> Iterator[tuple[str, str, str]]:
     from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
-    from ontoweld.ontology.syntaxes import rdf
+    from ontoweld.ontology import graph
+    from ontoweld.ontology.syntaxes import rdf, turtleguard
 
     def text(term: object) -> str:
         if isinstance(term, (NamedNode, Literal)):
             return term.value.removeprefix(NO_BASE)
         return f"_:{term.value}" if isinstance(term, BlankNode) else "_:"
 
-    if data.count(b"<<(") > rdf.MAX_TRIPLE_TERMS:  # nested, they would overflow the parser's stack
-        raise LimitError(f"there are more than {rdf.MAX_TRIPLE_TERMS:,} triple terms", field)
+    guard, long = turtleguard.Guard(field), 0
+    for start in range(0, len(data), CHUNK_BYTES):
+        checkpoint()
+        guard.check(data[start : start + CHUNK_BYTES])
     data = data.removeprefix(BOM_UTF8)
     try:
         for number, quad in enumerate(
@@ -127,7 +131,12 @@ def _triples(data: bytes, field: str) -> Iterator[tuple[str, str, str]]:
         ):
             if number % 4096 == 0:
                 checkpoint()
-            yield text(quad.subject), quad.predicate.value, text(quad.object)
+            triple = text(quad.subject), quad.predicate.value, text(quad.object)
+            iris = triple[:2] if isinstance(quad.object, Literal) else triple
+            long += sum(len(iri) for iri in iris if len(iri) > graph.LONG_NAME)
+            if long > graph.MAX_LONG_NAMES:
+                raise graph.long_names(field)
+            yield triple
     except SyntaxError as error:
         raise rdf.broken("Turtle", error, field) from None
     except MemoryError:  # how the parser says that one literal overflows its buffer

@@ -22,7 +22,7 @@ _FREE_NODES = 100_000
 MAX_NAMESPACE = 2048
 MAX_LONG_NAMES = 16 << 20
 """The characters in all long IRIs and language tags together. A prefix can multiply them."""
-_LONG = 256
+LONG_NAME = 256
 NO_PAIRS: Nodes = np.empty((0, 2), np.intp)
 
 
@@ -38,6 +38,11 @@ def as_pairs(flat: Sequence[int]) -> Nodes:
 
 def long_namespace(field: str) -> LimitError:
     return LimitError(f"a base or prefix IRI is longer than {MAX_NAMESPACE:,} characters", field)
+
+
+def long_names(field: str) -> LimitError:
+    cause = f"IRIs of more than {LONG_NAME} characters add up to over {MAX_LONG_NAMES >> 20} MB"
+    return LimitError(cause, field)
 
 
 def too_many_entities(limit: int, field: str) -> LimitError:
@@ -155,11 +160,10 @@ class Graph:
             if added := len(table) - self._measured[number]:
                 self._measured[number] = len(table)
                 lengths = list(map(len, islice(reversed(table), added)))
-                if max(lengths) > _LONG:
-                    self._long_names += sum(length for length in lengths if length > _LONG)
+                if max(lengths) > LONG_NAME:
+                    self._long_names += sum(length for length in lengths if length > LONG_NAME)
         if self._long_names > MAX_LONG_NAMES:
-            cause = f"IRIs of more than {_LONG} characters add up to over {MAX_LONG_NAMES >> 20} MB"
-            raise LimitError(cause, self.field)
+            raise long_names(self.field)
 
     def _check_classes(self) -> None:
         """A lower bound of the entities, which are counted exactly at the end."""

@@ -10,7 +10,7 @@ from pyoxigraph import RdfFormat
 
 from ontoweld.compression import Member
 from ontoweld.errors import LimitError, ParseError
-from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.graph import MAX_NAMESPACE, Graph, long_namespace
 from ontoweld.ontology.syntaxes.jsonstream import JsonStream
 from ontoweld.ontology.syntaxes.rdf import broken, load
 from ontoweld.ontology.syntaxes.text import MAX_NESTING, text_chunks, too_deep
@@ -71,35 +71,43 @@ def _load(document: dict[str, Any], base: str, graph: Graph) -> None:
 
 
 def _check(document: dict[str, Any], graph: Graph) -> None:
-    """Refuse what Oxigraph would follow by recursion until its stack overflows."""
+    """Refuse what Oxigraph would follow by recursion until its stack overflows, or copy often."""
     level: list[Any] = [document]
+    longest = 0
     for _ in range(MAX_NESTING):
         below: list[Any] = []
+        outer = longest
         for item in level:
             if type(item) is list:
                 below += item
                 continue
             below += item.values()
             if "@context" in item:
-                _check_context(item["@context"], graph)
+                longest = max(longest, _check_context(item["@context"], outer, graph))
         if not (level := [item for item in below if type(item) in (dict, list)]):
             return
     raise too_deep(graph.field)
 
 
-def _check_context(context: Any, graph: Graph) -> None:
+def _check_context(context: Any, longest: int, graph: Graph) -> int:
+    """How long a term's IRI can be, as each context may extend those of the ones before it."""
     for terms in context if isinstance(context, list) else [context]:
         if not isinstance(terms, dict):
             continue
-        needs = {}
+        needs, own = {}, {}
         for term, definition in terms.items():
             parts = definition.values() if isinstance(definition, dict) else [definition]
             iris = [graph.namespace(iri) for iri in (term, *parts) if isinstance(iri, str)]
             names = {*iris, *(iri.partition(":")[0] for iri in iris if "://" not in iri)}
             needs[term] = (names & terms.keys()) - {term}
-        waiting = set(needs)
+            own[term] = max(map(len, iris))
+        waiting, lengths = set(needs), dict(own)
         for _ in range(_MAX_TERM_CHAIN):
             waiting = {term for term in waiting if not waiting.isdisjoint(needs[term])}
+            lengths |= {t: own[t] + max(lengths[other] for other in needs[t]) for t in waiting}
         if waiting:
             cause = f"a context defines terms by each other more than {_MAX_TERM_CHAIN} deep"
             raise LimitError(cause, graph.field)
+        if (longest := longest + max(lengths.values(), default=0)) > MAX_NAMESPACE:
+            raise long_namespace(graph.field)
+    return longest

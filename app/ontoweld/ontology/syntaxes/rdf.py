@@ -2,24 +2,18 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from pyoxigraph import DefaultGraph, Literal, RdfFormat, Triple, parse
 
 from ontoweld import progress
 from ontoweld.compression import Member
-from ontoweld.errors import LimitError, ParseError
-from ontoweld.ontology.graph import MAX_NAMESPACE, Graph, long_namespace
+from ontoweld.errors import ParseError
+from ontoweld.ontology.graph import Graph
 from ontoweld.ontology.identifiers import NO_BASE
 from ontoweld.ontology.syntaxes.text import text_chunks, too_long
-
-MAX_TRIPLE_TERMS = 1000
-# A word before the keyword makes it prose.
-_LONG_PREFIX = re.compile(
-    rb"prefix(?<!\w prefix)\s*+[^\s:<]{0,200}+:(?:\s++|#.*+)*+<[^>]{%d}" % MAX_NAMESPACE
-)
-_BASE = re.compile(rb"base(?<![\w:/#-]base)(?<!\w base)(?:\s++|#[^\n]{0,200}+\n)*+<([^>\s]*+)")
+from ontoweld.ontology.syntaxes.turtleguard import guarded
 
 
 class _Stream(io.RawIOBase):
@@ -81,7 +75,7 @@ def read_turtle(member: Member, base: str, graph: Graph) -> Graph:
     for syntax in (RdfFormat.TURTLE, RdfFormat.TRIG, RdfFormat.N_QUADS, RdfFormat.N3):
         attempt = graph.sibling()
         try:
-            load(_guarded(text_chunks(member, attempt), graph), syntax, base, attempt)
+            load(guarded(text_chunks(member, attempt), graph.field), syntax, base, attempt)
         except SyntaxError as error:
             errors.append((syntax.name, error.with_traceback(None)))
             continue
@@ -89,26 +83,3 @@ def read_turtle(member: Member, base: str, graph: Graph) -> Graph:
         attempt.syntax = "N-Triples" if plain else syntax.name
         return attempt
     raise broken(*max(errors, key=lambda failure: failure[1].lineno or 0), graph.field)
-
-
-def _guarded(texts: Iterable[str], graph: Graph) -> Iterator[bytes]:
-    """Pass Turtle on, unless it would make Oxigraph abort the process.
-
-    It copies and frees nested triple terms by recursion, and copies a namespace at every use.
-    """
-    triple_terms, base_length, tail = 0, 0, b""
-    for text in texts:
-        chunk = text.encode()
-        triple_terms += (tail[-2:] + chunk).count(b"<<(") if b"(" in chunk else 0
-        if triple_terms > MAX_TRIPLE_TERMS:
-            cause = f"there are more than {MAX_TRIPLE_TERMS:,} RDF 1.2 triple terms"
-            raise LimitError(cause, graph.field)
-        window = (tail + chunk).lower()
-        longest = 0
-        for iri in _BASE.findall(window):
-            base_length = len(iri) + (0 if b"://" in iri else base_length)
-            longest = max(longest, base_length)
-        if longest > MAX_NAMESPACE or _LONG_PREFIX.search(window):
-            raise long_namespace(graph.field)
-        tail = window[-2 * MAX_NAMESPACE :]
-        yield chunk
