@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from ontoweld import alignment
-from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.model import Alignment, Correspondence, Explanation
 from tests.alignment.samples import FULL, NASTY, A, B, read
 
 OBO = "http://purl.obolibrary.org/obo/"
@@ -107,3 +107,17 @@ def test_what_sssom_cannot_hold_is_said():
     assert len(warnings) == 2
     assert f"such as {A}Größe" in warnings[0]
     assert "no place for the 1 candidates" in warnings[1]
+
+
+def test_columns_that_no_row_fills_are_kept():
+    given = read(f"subject_id,object_id,reviewer_id,shelf\n{A}Hub,{B}C1,,\n")
+    assert list(parsed(given)[1][0])[-2:] == ["reviewer_id", "shelf"]
+
+
+def test_the_tool_of_a_given_set_is_not_credited_with_our_rows():
+    given = read(f"#mapping_tool: theirs\nsubject_id,object_id\n{A}Hub,{B}C1\n")
+    assert parsed(given)[0]["mapping_tool"] == "theirs"
+    ours = Correspondence(A + "Rim", B + "C2", explanation=Explanation("identical", "rim", "rim"))
+    header, rows = parsed(replace(given, correspondences=[*given, ours]))
+    assert "mapping_tool" not in header
+    assert [row["mapping_tool"] for row in rows] == ["theirs", "ontoweld"]

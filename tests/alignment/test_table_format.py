@@ -117,3 +117,13 @@ def test_a_table_may_hold_a_term_tables_bare_identifiers():
 def test_an_ambiguous_table_is_refused_with_its_line(content, message):
     with pytest.raises(ParseError, match=message):
         read(content)
+
+
+def test_a_row_that_is_commented_out_is_no_correspondence():
+    given = read(HEAD + BODY + "#b:C3\tskos:exactMatch\ta:Bell\n# to do\n")
+    assert cells(given) == PAIRS
+    assert given.warnings == ("2 rows that begin with # were left out, the first on line 8",)
+
+
+def test_an_identifier_without_a_base_is_no_comment():
+    assert cells(read("source,target\n#Hub,#C1\n")) == [("#Hub", "=", "#C1")]

@@ -122,6 +122,14 @@ def test_an_addition_takes_the_alignments_own_predicate():
     assert (new.relation, new.predicate, new.confidence) == ("~", XREF, 0.9)
 
 
+def test_an_addition_is_justified_by_a_curie_and_names_our_tool():
+    release = release_of(onto(S, "a"), onto(S, "a b"), "a=x")
+    assert run(release, {"b=y": 0.9})[0].new.metadata == {
+        "mapping_justification": "semapv:CompositeMatching",
+        "mapping_tool": "ontoweld",
+    }
+
+
 def test_no_correspondence_is_dropped_on_a_probability():
     release = release_of(onto(S, "a b"), onto(S, "b", a={"definition": "New."}), "a=x", "b=y")
     assert outcome(release, touched=1.0) == ([("review", "a=x", None)], ["a=x", "b=y"])

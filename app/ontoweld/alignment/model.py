@@ -65,6 +65,8 @@ class Alignment:
     """In an adapted alignment: a sentence for each edit that was made."""
     asides: Sequence[Correspondence] = ()
     """Rows that don't relate two entities: SSSOM's `NoTermFound` and literal mappings."""
+    columns: Sequence[str] = field(default=(), compare=False)
+    """The columns of the table that this was read from, so that empty ones are written again."""
     ontologies: tuple[Ontology, Ontology] | None = field(default=None, compare=False, repr=False)
     """With `details`: the source and the target, whose entities the JSON then describes."""
 

@@ -49,6 +49,7 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Alignmen
             target=alignment.source,
             candidates=tuple(map(reverse, alignment.candidates)),
             asides=tuple(map(reverse, alignment.asides)),
+            columns=tuple(map(_other_side, alignment.columns)),
             metadata={_other_side(key): value for key, value in alignment.metadata.items()},
         )
     if any(turn):

@@ -79,9 +79,11 @@ def unguard(cell: str) -> str:
 
 
 def write(alignment: Alignment) -> str:
+    alignment = _credit_tool_by_row(alignment)
     short = Abbreviator({TOOL: OWN, **alignment.prefixes})
     rows = [_cells(row, short, alignment) for row in (*alignment, *alignment.asides)]
-    present = dict.fromkeys([*REQUIRED_COLUMNS, *(key for row in rows for key in row)])
+    filled = (key for row in rows for key in row)
+    present = dict.fromkeys([*REQUIRED_COLUMNS, *alignment.columns, *filled])
     if len(present) > MAX_COLUMNS:
         raise LimitError(f"as SSSOM, the alignment would have more than {MAX_COLUMNS} columns")
     columns = [column for column in SCHEMA_COLUMNS if column in present]
@@ -103,6 +105,28 @@ def write(alignment: Alignment) -> str:
     header = _header(alignment, body, extensions, texts, short)
     text = yaml.safe_dump(header, sort_keys=False, allow_unicode=True, width=1 << 30)
     return "".join(f"#{line}\n" for line in text.removesuffix("\n").split("\n")) + body
+
+
+def _credit_tool_by_row(alignment: Alignment) -> Alignment:
+    """A set's tool applies to every row, so it moves into its own rows once ours join them."""
+    tool = {k: str(v) for k, v in alignment.metadata.items() if k.startswith("mapping_tool")}
+    if tool.get("mapping_tool", TOOL) == TOOL or not any(map(_is_ours, alignment)):
+        return alignment
+
+    def credited(rows: Iterable[Correspondence]) -> list[Correspondence]:
+        return [r if _is_ours(r) else replace(r, metadata={**tool, **r.metadata}) for r in rows]
+
+    return replace(
+        alignment,
+        correspondences=credited(alignment),
+        asides=credited(alignment.asides),
+        metadata={key: value for key, value in alignment.metadata.items() if key not in tool},
+    )
+
+
+def _is_ours(row: Correspondence) -> bool:
+    matched = row.explanation is not None and row.explanation.evidence in JUSTIFICATIONS
+    return matched or row.metadata.get("mapping_tool") == TOOL
 
 
 class _Lines:

@@ -76,6 +76,11 @@ def read(text: str, field: str, warnings: list[str]) -> Alignment:
     }
 
     columns, rows = _columns(rows, field)
+    if skipped := [row.line for row in rows if _is_comment(row.cells)]:
+        warnings.append(
+            f"{len(skipped)} rows that begin with # were left out, the first on line {skipped[0]}"
+        )
+        rows = [row for row in rows if not _is_comment(row.cells)]
     reader = _RowReader(columns, declared | BUILT_IN_PREFIXES)
     pairs: list[Correspondence] = []
     asides: list[Correspondence] = []
@@ -97,7 +102,14 @@ def read(text: str, field: str, warnings: list[str]) -> Alignment:
                 f"{column} holds {odd!r:.40}, which is kept, but SSSOM needs YYYY-MM-DD; "
                 "a spreadsheet may have changed the dates"
             )
-    return replace(records.from_header(header, pairs), asides=tuple(asides))
+    # Reading spreads this old column over two others.
+    kept = tuple(name for name in columns if name != "match_term_type")
+    return replace(records.from_header(header, pairs), asides=tuple(asides), columns=kept)
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """`#Bell` beside other cells is an entity of an ontology that has no base."""
+    return cells[0][:1] == "#" and (len(cells) == 1 or bool(re.search(r"[:\s]", cells[0])))
 
 
 def _metadata(comments: str, tabbed: bool, field: str, warnings: list[str]) -> dict[str, Any]:

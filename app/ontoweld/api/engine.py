@@ -97,6 +97,7 @@ class Engine:
             found,
             warnings=tuple(warnings),
             prefixes=prefixes | dict(() if known is None else known.prefixes),
+            columns=() if known is None else known.columns,
             ontologies=(first.ontology, second.ontology) if options.details else None,
         )
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ontoweld.alignment.model import Correspondence
-from ontoweld.alignment.predicates import SEMAPV, SKOS_PREDICATES
+from ontoweld.alignment.predicates import SKOS_PREDICATES
+from ontoweld.alignment.sssom_format import TOOL
 from ontoweld.evolution.arrays import Values, row
 from ontoweld.evolution.release import Pair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
@@ -185,7 +186,10 @@ class _Proposer:
                 predicate=predicate,
                 label1=release.labels[one],
                 label2=release.labels[two],
-                metadata={"mapping_justification": f"{SEMAPV}CompositeMatching"},
+                metadata={
+                    "mapping_justification": "semapv:CompositeMatching",
+                    "mapping_tool": TOOL,
+                },
             )
             reason = " ".join([*map(self.words.summary, fresh), "The matcher pairs the two."])
             yield Proposal("add", None, new, probability, reason, applied=True)
