@@ -90,6 +90,16 @@ CASES = {
         lambda: PREFIXES + ":a <= :b\\- ; :p " + "(" * DEEP + "<x:a>",
         "N3 arrow",
     ),
+    "JSON-LD context that applies at every level": (
+        lambda: (
+            '{"@context": {"p": {"@id": "x:p", "@context": {'
+            + many('"t{}": "x:t", ')
+            + f'"@vocab": "{"a" * 1500}"}}}}, "@vocab": "x:"}}, '
+            + nest('"p": {', "", "}", 150)
+            + "}"
+        ),
+        "contexts are too large",
+    ),
     "deep reification": (lambda: statement("<< :a :p " * DEEP), "nested more than 10,000"),
     "growing JSON-LD vocabulary": (
         lambda: json.dumps(

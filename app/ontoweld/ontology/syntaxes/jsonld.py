@@ -17,6 +17,9 @@ from ontoweld.ontology.syntaxes.text import MAX_NESTING, text_chunks, too_deep
 
 _BATCH_NODES = 1000
 _MAX_TERM_CHAIN = 20
+_MAX_CONTEXT_BYTES = 1 << 29
+_TERM_BYTES = 200
+_ABSOLUTE = re.compile("https?://")
 _WRAPPED_GRAPH = re.compile(rb'\[\s*\{[^{\[]*"@graph"')
 
 
@@ -73,27 +76,49 @@ def _load(document: dict[str, Any], base: str, graph: Graph) -> None:
 def _check(document: dict[str, Any], graph: Graph) -> None:
     """Refuse what Oxigraph would follow by recursion until its stack overflows, or copy often."""
     level: list[Any] = [document]
-    longest = 0
-    for _ in range(MAX_NESTING):
+    longest = terms = layers = scoped = 0
+    for depth in range(1, MAX_NESTING + 1):
         below: list[Any] = []
-        outer = longest
+        outer, added = longest, 0
         for item in level:
             if type(item) is list:
                 below += item
                 continue
             below += item.values()
             if "@context" in item:
-                longest = max(longest, _check_context(item["@context"], outer, graph))
+                contexts = _listed(item["@context"])
+                longest = max(longest, _check_contexts(contexts, outer, graph))
+                added = max(added, sum(map(len, contexts)))
+                scoped = max(scoped, sum(map(_scoped_length, contexts)))
+        terms, layers = terms + added, layers + bool(added)
+        # Each context copies the terms in force. A term's own context may apply at every level.
+        copies = depth if scoped else layers
+        if terms * copies * (_TERM_BYTES + longest + scoped * depth) > _MAX_CONTEXT_BYTES:
+            raise LimitError("the contexts are too large for nesting this deep", graph.field)
         if not (level := [item for item in below if type(item) in (dict, list)]):
             return
     raise too_deep(graph.field)
 
 
-def _check_context(context: Any, longest: int, graph: Graph) -> int:
+def _listed(context: Any) -> list[dict[str, Any]]:
+    contexts = context if isinstance(context, list) else [context]
+    return [terms for terms in contexts if isinstance(terms, dict)]
+
+
+def _scoped_length(terms: dict[str, Any]) -> int:
+    """What the terms' own contexts can add to a relative base or vocabulary when they apply."""
+    scoped = (d["@context"] for d in terms.values() if isinstance(d, dict) and "@context" in d)
+    return sum(
+        1 if _ABSOLUTE.match(iri := str(own.get(key, ""))) else 1 + len(iri)
+        for context in scoped
+        for own in _listed(context)
+        for key in ("@vocab", "@base")
+    )
+
+
+def _check_contexts(contexts: list[dict[str, Any]], longest: int, graph: Graph) -> int:
     """How long a term's IRI can be, as each context may extend those of the ones before it."""
-    for terms in context if isinstance(context, list) else [context]:
-        if not isinstance(terms, dict):
-            continue
+    for terms in contexts:
         needs, own = {}, {}
         for term, definition in terms.items():
             parts = definition.values() if isinstance(definition, dict) else [definition]
