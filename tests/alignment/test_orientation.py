@@ -72,3 +72,8 @@ def test_a_predicate_without_an_inverse_is_not_stated_backwards():
     row = Correspondence("a", "b", "~", predicate=OBO + "BFO_0000050")
     assert (reverse(row).predicate, reverse(row).relation) == (None, "~")
     assert reverse(reverse(row)) == row
+
+
+def test_a_curie_of_another_release_is_expanded_like_its_neighbours():
+    found = oriented(("a:Hub", B + "C1"), ("a:Gone", B + "C2"), ("x:1", B + "C2"))
+    assert [row.entity1 for row in found] == [A + "Hub", A + "Gone", "x:1"]

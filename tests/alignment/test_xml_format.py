@@ -126,3 +126,13 @@ def test_an_entity_bomb_is_refused():
     entities = "".join(f"<!ENTITY e{n} '{f'&e{n - 1};' * 10}'>" for n in range(1, 12))
     with pytest.raises(LimitError):
         read(document("&e11;", prolog=f"<!DOCTYPE r [<!ENTITY e0 'x'>{entities}]>"))
+
+
+def test_the_header_of_another_tool_is_kept():
+    given = read(
+        "<Alignment><type>11</type><method>theirs</method>"
+        '<dc:creator xmlns:dc="http://purl.org/dc/elements/1.1/">a lab</dc:creator></Alignment>'
+    )
+    written = alignment.write(given, "alignment")
+    assert b'<x:creator xmlns:x="http://purl.org/dc/elements/1.1/">a lab</x:creator>' in written
+    assert list(read(written).metadata.values()) == ["theirs", "a lab"]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ontoweld.alignment import curies
 from ontoweld.alignment.model import Alignment, Correspondence, Explanation
 from ontoweld.alignment.predicates import MAPPING_PREDICATES, SEMAPV, SSSOM
 from ontoweld.ontology.identifiers import RDFS, SKOS, expand
@@ -106,4 +107,6 @@ def _iri(identifier: str, *ontologies: Ontology) -> str:
         iri = expand(identifier, ontology.prefixes, ontology.prefixes.get("", ""))
         if iri in ontology.index or iri in ontology.merged:
             return iri
-    return identifier
+    # An entity of another release still belongs under its neighbours' prefix.
+    known = (curies.expand(identifier, ontology.prefixes) for ontology in ontologies)
+    return next(filter(None, known), identifier)

@@ -27,6 +27,7 @@ _NEEDS_ESCAPE = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 _ESCAPES |= {space: f"&#{ord(space)};" for space in "\t\n\r"}
 _SIDES = {"onto1": "subject_source", "onto2": "object_source"}
+_STRUCTURE = ("xml", "level", "type", "uri1", "uri2", "map")
 _RESOURCE, _ABOUT = f"{{{RDF}}}resource", f"{{{RDF}}}about"
 
 
@@ -41,11 +42,15 @@ def write(alignment: Alignment) -> str:
     ]
     for tag, summary in (("onto1", alignment.source), ("onto2", alignment.target)):
         named = str(alignment.metadata.get(_SIDES[tag], ""))
-        if iri := _escape(summary.iri if summary else expand(named, alignment.prefixes) or named):
+        if iri := _escape((summary and summary.iri) or expand(named, alignment.prefixes) or named):
             parts.append(
                 f'  <{tag}><Ontology rdf:about="{iri}"><location>{iri}</location>'
                 f"</Ontology></{tag}>\n"
             )
+    for key, value in alignment.metadata.items():  # where other tools look for their extensions
+        start, end = _tags(key)
+        if isinstance(value, str) and start.startswith("<x:"):
+            parts.append(f"  {start}{_escape(value)}{end}\n")
     for key, value in records.to_header(alignment).items():
         text = _escape(records.to_json(value)).replace("&quot;", '"')
         parts.append(f"  <ow:{key}>{text}</ow:{key}>\n")
@@ -137,6 +142,8 @@ def _read_header(top: Element) -> dict[str, Any]:
                 metadata[_SIDES[name]] = iri
         elif text and not _is_alignment(namespace, top):
             metadata[namespace + name] = text
+        elif text and name not in _STRUCTURE:
+            metadata[ALIGN + name] = text
     return header or {"metadata": metadata}
 
 
