@@ -1,6 +1,6 @@
 """Bento et al.'s matcher beside their Table 6 and the default matcher, on classes.
 
-python benchmarks/bento.py DATA/test --write
+python -m benchmarks.bento DATA/test --write
 """
 
 import argparse
@@ -8,7 +8,7 @@ import logging
 import time
 from pathlib import Path
 
-from pages import PAPERS, publish, table
+from benchmarks.pages import PAPERS, publish, table
 
 from ontoweld.api import Engine
 from ontoweld.baselines.bento.candidates import MAX_INDEX, NEAREST

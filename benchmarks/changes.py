@@ -1,7 +1,7 @@
 """Train the change predictor in each way that docs/changes.md reports, and print its tables.
 
-    python benchmarks/changes.py DATA/history --work /tmp/changes
-    python benchmarks/changes.py DATA/history --work /tmp/changes --validation --only full \\
+    python -m benchmarks.changes DATA/history --work /tmp/changes
+    python -m benchmarks.changes DATA/history --work /tmp/changes --validation --only full \\
         --set members=1 --set dropout=0.3
 
 With --validation the last steps are never read, and the steps before them take their place.
@@ -13,6 +13,8 @@ import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
+
+from benchmarks.pages import DOCS, publish, table
 
 from ontoweld.api import Engine
 from ontoweld.evaluation.history import evaluate_history, figure
@@ -36,7 +38,7 @@ VARIANTS = {
 ABLATIONS = {"full": {}, "no-layers": {"layers": 0}, "node-only": {"layers": 0, "pooling": False}}
 
 
-def compare(histories: list[Path], config: Config, only: list[str], settings: Settings) -> None:
+def compare(histories: list[Path], config: Config, only: list[str], settings: Settings) -> str:
     """Train each variant anew, and measure it on the first held-out step of each history."""
     steps = {folder: steps_of(folder) for folder in histories}
     results: dict[str, dict[Path, Metrics]] = {variant: {} for variant in only}
@@ -73,33 +75,28 @@ def compare(histories: list[Path], config: Config, only: list[str], settings: Se
         found = [results[variant][folder] for variant in only]
         cells = [f"{figure(each.average_precision)} ({each.f1:.2f})" for each in found]
         rows.append([example.name, found[0].changes, found[0].positives, *cells])
-    print("Average precision (F1) of models trained by this run\n")
-    table(["Step", "Changes", "Positives", *(VARIANTS[variant] for variant in only)], rows)
+    header = ["Step", "Changes", "Positives", *(VARIANTS[variant] for variant in only)]
+    title = f"Average precision (F1) of models trained anew, each of {config.members} network(s):"
+    return f"{title}\n\n{table(header, rows)}"
 
 
-def installed(histories: list[Path], step: int, settings: Settings) -> None:
+def installed(histories: list[Path], step: int, settings: Settings) -> str:
     """The six metrics and the proposals of the weights that the service would load."""
     with closing(Engine(settings)) as engine:
         results = [evaluate_history(folder, engine, step=step) for folder in histories]
     six = ("f1", "accuracy", "precision", "recall", "roc_auc", "average_precision")
-    print("The installed weights\n")
-    table(
+    metrics = table(
         ["Step", "F1", "Accuracy", "Precision", "Recall", "ROC AUC", "Average precision"],
         [[r.step, *(figure(getattr(r.metrics, name)) for name in six)] for r in results],
     )
-    print("Proposals: precision / recall (pairs proposed)\n")
     rows = [
         [r.step, *(f"{figure(e.precision)} / {figure(e.recall)} ({e.proposed})" for e in edits)]
         for r in results
         for edits in [r.edits.values()]
     ]
-    table(["Step", *(name.capitalize() for name in results[0].edits)], rows)
-
-
-def table(header: list[str], rows: list[list[object]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|")
-    print(flush=True)
+    proposals = table(["Step", *(name.capitalize() for name in results[0].edits)], rows)
+    title = "Its proposals against the curators' edits, as precision / recall (pairs proposed):"
+    return "\n\n".join(["The bundled model:", metrics, title, proposals])
 
 
 def main() -> None:
@@ -111,7 +108,9 @@ def main() -> None:
     parser.add_argument("--validation", action="store_true", help="use second-to-last steps")
     parser.add_argument("--only", action="append", choices=[*VARIANTS, "installed"])
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
+    parser.add_argument("--write", action="store_true", help="put the tables into the docs")
     args = parser.parse_args()
+    page = DOCS / "changes.md" if args.write else None
     logging.basicConfig(level=logging.INFO, format="%(message)s")
 
     histories = sorted(each.resolve() for each in args.folder.iterdir() if is_history(each))
@@ -119,9 +118,9 @@ def main() -> None:
     # The installed weights have learnt from the second-to-last steps.
     only = args.only or [*VARIANTS, *([] if args.validation else ["installed"])]
     if "installed" in only:
-        installed(histories, -config.hold_out, Settings())
+        publish("installed", installed(histories, -config.hold_out, Settings()), page)
     if variants := [variant for variant in only if variant in VARIANTS]:
-        compare(histories, config, variants, Settings())
+        publish("variants", compare(histories, config, variants, Settings()), page)
 
 
 if __name__ == "__main__":

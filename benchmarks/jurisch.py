@@ -1,6 +1,6 @@
 """Jurisch and Igler's systems beside the default change predictor, on each history's last step.
 
-    python benchmarks/jurisch.py DATA/history --work /tmp/jurisch --write
+    python -m benchmarks.jurisch DATA/history --work /tmp/jurisch --write
 
 A run that was stopped goes on from what is in the work folder.
 """
@@ -9,7 +9,7 @@ import argparse
 import logging
 from pathlib import Path
 
-from pages import PAPERS, publish, table
+from benchmarks.pages import PAPERS, publish, table
 
 from ontoweld.api import Engine
 from ontoweld.baselines.jurisch.plan import Budget, choose

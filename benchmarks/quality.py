@@ -17,6 +17,7 @@ from benchmarks.pages import DOCS, publish, table
 
 from ontoweld import matching
 from ontoweld.alignment.scoring import Counts
+from ontoweld.inference.weights import BUNDLED
 from ontoweld.inference.worker import Worker
 from ontoweld.matching.arrays import row_dots
 from ontoweld.matching.classifier import Classifier
@@ -30,6 +31,7 @@ from ontoweld.training.matcher import Training
 
 LEVELS = (0, 1, 5, 10)
 HIERARCHY = ("parents", "superclasses", "children", "have_", "like_parent", "distinguishing")
+HIERARCHY += ("beyond_setting", "beyond_own_setting")
 
 
 def count(found: Iterable[tuple[int, int]], task: Task, classes: bool = False) -> Counts:
@@ -203,7 +205,7 @@ def main() -> None:
     given = parser.parse_args()
     corpus, worker = Corpus(given.data), Worker()
     matcher = matching.Matcher.load(worker, given.models)
-    lessons = cache(Training(corpus, given.models, worker).lessons)
+    lessons = cache(Training(corpus, given.models or BUNDLED, worker).lessons)
     for name in given.only:
         page, section = sections[name]
         publish(name, section(), DOCS / page if given.write else None)

@@ -1,7 +1,7 @@
 """Time and peak memory of reading an ontology, by syntax and size.
 
-    python benchmarks/reading.py                      # generated files of 4, 40 and 400 MB
-    python benchmarks/reading.py --files a.owl b.obo  # your own
+    python -m benchmarks.reading                      # generated files of 4, 40 and 400 MB
+    python -m benchmarks.reading --files a.owl b.obo  # your own
 
 Each file is read in a fresh process. Times are CPU seconds, and memory is the peak above that of
 the process before it reads.

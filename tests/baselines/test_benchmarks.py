@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 def regenerate(tmp_path, monkeypatch):
     def regenerate(script, *arguments):
         page = Path(shutil.copy(ROOT / "docs/papers.md", tmp_path))
-        monkeypatch.syspath_prepend(ROOT / "benchmarks")
+        monkeypatch.syspath_prepend(ROOT)
         monkeypatch.setattr("sys.argv", [script, str(tmp_path), *arguments, "--write", str(page)])
         runpy.run_path(str(ROOT / "benchmarks" / script), run_name="__main__")
         return page.read_text()

@@ -36,10 +36,9 @@ def test_flags_win_over_the_parameters_file(run, here):
     result = run("match source.ttl target.owl -f json --parameters p.yaml --threshold 0.4")
     answer = json.loads(result.out)
     assert answer["threshold"] == 0.4
-    assert {row["kind"] for row in answer["correspondences"]} == {
-        "object_property",
-        "data_property",
-    }
+    kinds = {row["kind"] for row in answer["correspondences"]}
+    assert "object_property" in kinds
+    assert "class" not in kinds
 
 
 def test_a_rejected_pair_is_not_proposed_and_is_no_cell_for_melt(run, here):

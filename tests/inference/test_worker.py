@@ -83,8 +83,10 @@ def test_running_out_of_memory_shrinks_the_batch(worker):
             raise torch.OutOfMemoryError
         return 2 * batch
 
+    sizes = []
+    worker.on_batch = sizes.append
     assert worker.map(greedy, rows(100)).tolist() == rows(100, 2).tolist()
-    assert worker.batch_rows == 32
+    assert sizes == [32, 32, 32, 4]
 
 
 def test_a_failure_reaches_its_caller_and_the_worker_carries_on(worker):

@@ -46,14 +46,43 @@ def test_variants_of_a_name_match_without_the_lexicon(matcher, one, other):
     [
         ("left ventricle", "right ventricle"),
         ("type 1 diabetes", "type 2 diabetes"),
-        ("steam turbine", "steam turbine blade"),
+        ("brake cable", "brake pad"),
         ("atrial septal defect|ASD", "autism spectrum disorder|ASD"),
         ("ASD|atrial septal defect", "ASD|autism spectrum disorder"),
         ("ASD", "autism spectrum disorder|ASD"),
+        ("atrial septal defect|A.S.D.", "autism|A.S.D."),
+        ("atrial septal defect|asd", "autism spectrum disorder|asd"),
     ],
 )
 def test_look_alikes_do_not_match(matcher, one, other):
     assert pairs(align(matcher, build("s:", one), build("t:", other))) == set()
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("protein S", "protein"),
+        ("1.5 mg tablet", "15 mg tablet"),
+        ("chromosome 1q21", "chromosome 21q1"),
+        ("age < 5", "age > 5"),
+    ],
+)
+def test_a_letter_sign_or_order_of_numbers_makes_another_name(matcher, one, other):
+    found = align(matcher, build("s:", f"{one}, {other}"), build("t:", f"{other}, {one}"))
+    assert pairs(found) == {(one, one), (other, other)}
+    alone = align(matcher, build("s:", one), build("t:", other), threshold=0)
+    assert [row.explanation.evidence for row in alone if row.label1 == one] != ["identical"]
+
+
+def test_two_versions_that_differ_only_in_structure_mirror_too(matcher):
+    old, new = build("s:", "pump"), build("s:", "pump").link(Link.PARENT, "s:pump", "s:kettle")
+    there, back = align(matcher, old, new), align(matcher, new, old)
+    assert [row.confidence for row in there] == [row.confidence for row in back]
+
+
+def test_an_input_alignment_without_pairs_keeps_its_metadata(matcher):
+    found = align(matcher, build("s:"), build("t:"), Alignment([], metadata={"license": "x"}))
+    assert found.metadata == {"license": "x"}
 
 
 def test_swapping_the_inputs_mirrors_the_alignment(matcher, example):
@@ -106,6 +135,12 @@ def test_kinds_are_kept_apart(matcher, kind1, kind2, matches):
     source = build("s:").entity("s:x", "serial number", kind=kind1)
     target = build("t:").entity("t:x", "serial number", kind=kind2)
     assert bool(pairs(align(matcher, source, target))) == matches
+
+
+def test_properties_score_the_same_when_classes_are_not_wanted(matcher, example):
+    everything = [row for row in align(matcher, *example) if row.kind != Kind.CLASS]
+    assert len(everything) >= 3
+    assert list(align(matcher, *example, matching_classes=False)) == everything
 
 
 def test_a_property_is_not_its_inverse(matcher):
@@ -218,6 +253,11 @@ def test_given_pairs_stay_and_rejected_ones_are_not_proposed(matcher):
         ("s:oar", True, None),
         ("s:gone", False, "the source has no such entity"),
     ]
+
+
+def test_an_entity_known_to_have_no_partner_gets_none(matcher):
+    known = Alignment([], asides=[Correspondence("s:oar", "https://w3id.org/sssom/NoTermFound")])
+    assert pairs(align(matcher, build("s:", "oar"), build("t:", "oar"), known)) == set()
 
 
 def test_a_given_pair_guides_its_neighbours(matcher):

@@ -22,3 +22,11 @@ def test_ties_fall_the_same_way_in_either_direction():
     source, target = np.divmod(np.arange(12), 3)
     tied = np.full(12, 0.9)
     assert assign(source, target, tied, 0.5).tolist() == assign(target, source, tied, 0.5).tolist()
+
+
+def test_many_groups_of_rivals_are_each_settled():
+    count = 5000
+    rows = assign(
+        np.repeat(np.arange(count), 2), np.arange(2 * count), np.tile([0.6, 0.9], count), 0.4
+    )
+    assert rows.tolist() == list(range(1, 2 * count, 2))

@@ -98,7 +98,7 @@ def test_entities_are_limited_exactly():
 
 def test_blank_nodes_are_bounded_by_the_limit_on_entities():
     with pytest.raises(LimitError, match=r"nodes for each entity.*ONTOWELD_MAX_ENTITIES"):
-        turtle(":A :p " + "(" * 200_000, settings=Settings(max_entities=10))
+        turtle(":A :p " + "[], " * 200_000, settings=Settings(max_entities=10))
 
 
 def test_too_many_classes_are_refused_before_the_file_ends():

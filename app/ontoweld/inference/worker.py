@@ -55,6 +55,7 @@ class Worker:
         self._jobs: deque[_Job] = deque()
         self._changed = threading.Condition()
         self._closed = False
+        self._shrunk = 0  # halvings of the batch, undone when the queue runs empty
         self._thread = threading.Thread(target=self._serve, name="inference", daemon=True)
         self._thread.start()
 
@@ -110,6 +111,7 @@ class Worker:
                 self._jobs = deque(job for job in self._jobs if not job.done.is_set())
                 if self._jobs or self._closed:
                     break
+                self.batch_rows, self._shrunk = self.batch_rows << self._shrunk, 0
                 self._changed.wait()
             if not self._jobs:
                 return []
@@ -157,7 +159,7 @@ class Worker:
         """Out of memory, the jobs go round again in smaller batches; anything else fails them."""
         divisible = jobs[0].bucket is not None and self.batch_rows > TILE
         if isinstance(error, torch.OutOfMemoryError) and divisible:
-            self.batch_rows //= 2
+            self.batch_rows, self._shrunk = self.batch_rows // 2, self._shrunk + 1
             return
         for job in jobs:
             job.error = error

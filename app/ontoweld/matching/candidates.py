@@ -81,6 +81,9 @@ def find_candidates(
     keys = found[0][usable] * width + found[1][usable]
     near = _promising(one, keys // width, keys % width, _fit(one, two, rows1, rows2), per_entity)
     rows1, rows2, keys = rows1[near], rows2[near], keys[near]
+    if per_entity > PER_ENTITY:
+        near = _leading(keys, width, _fit(one, two, rows1, rows2), per_entity)
+        rows1, rows2, keys = rows1[near], rows2[near], keys[near]
 
     linked = [_sharing(one.technical, two.technical), _sharing(one.general, two.general)]
     linked.append(_described_alike(one, two))
@@ -131,6 +134,13 @@ def _promising(one: Side, source: Ints, target: Ints, cosine: Floats, per_entity
     return np.asarray(
         (cosine >= FAINT) & (behind <= WIDEST_GAP) | (cosine >= FAINTEST) & (behind == 0)
     )
+
+
+def _leading(keys: Ints, width: int, cosine: Floats, per_entity: int) -> Flags:
+    """The hits whose pair of entities is among the best for one of its ends."""
+    pairs, pair = np.unique(keys, return_inverse=True)
+    best = group_max(pair, cosine, len(pairs), -np.inf)
+    return np.minimum(ranks(pairs // width, best), ranks(pairs % width, best))[pair] < per_entity
 
 
 def _allowed(one: Side, two: Side, source: Ints, target: Ints) -> Flags:

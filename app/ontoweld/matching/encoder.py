@@ -18,6 +18,7 @@ from ontoweld.matching.compounds import pieces
 from ontoweld.matching.networks import DIMENSIONS, CharacterCNN, NameJudge
 from ontoweld.matching.words import Words, spell
 
+_NAMES_AT_ONCE = 1 << 16
 OWN_SPELLING = 0.3  # what a word's spelling still counts beside its known pieces
 
 
@@ -85,6 +86,12 @@ class Encoder:
         return vectors
 
     def names(self, words: Words, word_vectors: Floats) -> Floats:
-        if not len(words.heads):
-            return np.empty((0, DIMENSIONS), np.float32)
-        return self.worker.call(self.cnn.names, word_vectors, words.ids, words.starts, words.heads)
+        vectors = np.empty((len(words.heads), DIMENSIONS), np.float32)
+        for start in range(0, len(vectors), _NAMES_AT_ONCE):
+            piece = slice(start, start + _NAMES_AT_ONCE)
+            starts = words.starts[start : start + _NAMES_AT_ONCE + 1]
+            ids = words.ids[starts[0] : starts[-1]]
+            vectors[piece] = self.worker.call(
+                self.cnn.names, word_vectors, ids, starts - starts[0], words.heads[piece]
+            )
+        return vectors

@@ -1,8 +1,8 @@
 """Everything about one ontology that matching needs and that does not depend on its partner."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from ontoweld.matching.arrays import Floats, Ints, incidence, members, neighbours, number, unit
 from ontoweld.matching.encoder import Encoder
 from ontoweld.matching.entries import Entries
+from ontoweld.matching.lazy import lazy
 from ontoweld.matching.provenance import home
 from ontoweld.matching.signatures import Signatures, Tally, signatures, substitution
 from ontoweld.matching.words import Words
@@ -17,6 +18,7 @@ from ontoweld.ontology.model import Kind, Link, Ontology, Scope
 from ontoweld.progress import checkpoint
 
 SUPERCLASS_LEVELS = 5  # Bento et al. gain nothing from more
+_BETWEEN_DIGITS = re.compile(r" (?=[0-9])(?<=[0-9] )")  # 1.5 is not 15
 _BY_SCOPE = np.array([0, 0, 0.015, 0.04, 0.06, 0.06, 0.06])
 _IMPORTED = 0.02
 _MOST_SETTINGS = 6
@@ -62,33 +64,37 @@ class Encoded:
         descriptions = sum(map(len, self.ontology.definitions))
         return vectors + 3200 * len(self.ontology) + 400 * len(self.entries.name) + 3 * descriptions
 
-    @cached_property
+    @lazy
+    def name_signatures(self) -> Signatures:
+        return signatures(self.words)
+
+    @lazy
     def signatures(self) -> Signatures:
         """One for each row of `entries`, like `spellings`."""
-        return signatures(self.words)[self.entries.name]
+        return self.name_signatures[self.entries.name]
 
-    @cached_property
+    @lazy
     def spellings(self) -> Signatures:
         """Equal for names that differ only in spaces. Valid within this process."""
-        hashes = [hash(text.replace(" ", "")) for text in self.entries.texts]
-        return np.array(hashes, np.int64)[self.entries.name]
+        joined = _BETWEEN_DIGITS.sub(".", "\n".join(self.entries.texts)).replace(" ", "")
+        return np.fromiter(map(hash, joined.split("\n")), np.int64)[self.entries.name]
 
-    @cached_property
+    @lazy
     def ambiguity(self) -> Ints:
         """How many entities have each row's name."""
         return np.bincount(self.entries.name)[self.entries.name]
 
-    @cached_property
+    @lazy
     def discounts(self) -> Floats:
         """Off each cosine, to prefer a label to a synonym, and an own term to an imported one."""
         imported = home(self.ontology)[1][self.entries.entity]
         return np.asarray(_BY_SCOPE[self.entries.scope] + _IMPORTED * imported, np.float32)
 
-    @cached_property
+    @lazy
     def descriptions(self) -> Descriptions:
         return Descriptions.from_ontology(self.ontology)
 
-    @cached_property
+    @lazy
     def label_vectors(self) -> Floats:
         """One for each entity; zero for a deprecated one."""
         live = ~self.ontology.deprecated
@@ -96,31 +102,31 @@ class Encoded:
         vectors[live] = self.name_vectors[self.entries.name[self.entries.starts[:-1][live]]]
         return vectors
 
-    @cached_property
+    @lazy
     def mean_vectors(self) -> Floats:
         """The direction of all of each entity's names together."""
         shape = (len(self.ontology), len(self.name_vectors))
         return unit(incidence(self.entries.entity, self.entries.name, shape) @ self.name_vectors)
 
-    @cached_property
+    @lazy
     def above(self) -> csr_array:
         """Each entity's parents, the wholes it is part of, and its classes."""
         links = self.ontology.links
         return csr_array(links[Link.PARENT] + links[Link.PART_OF] + links[Link.TYPE], dtype="f")
 
-    @cached_property
+    @lazy
     def below(self) -> csr_array:
         return csr_array(self.above.T)
 
-    @cached_property
+    @lazy
     def parent_vectors(self) -> Floats:
         return unit(self.above @ self.label_vectors)
 
-    @cached_property
+    @lazy
     def child_vectors(self) -> Floats:
         return unit(self.below @ self.label_vectors)
 
-    @cached_property
+    @lazy
     def superclass_vectors(self) -> Floats:
         return self.relatives_vectors(self.above, SUPERCLASS_LEVELS)
 
@@ -135,13 +141,13 @@ class Encoded:
             total = step @ total
         return unit(total)
 
-    @cached_property
+    @lazy
     def name_words(self) -> tuple[Ints, Ints]:
         """Entities, and the words of all their names."""
         row, places = members(self.words.starts, self.entries.name)
         return self.entries.entity[row], self.words.ids[places]
 
-    @cached_property
+    @lazy
     def setting_words(self) -> tuple[Ints, Ints]:
         """Entities, and the words in the labels of their parents, domains and ranges."""
         links, everyone = self.ontology.links, np.arange(len(self.ontology))
@@ -152,13 +158,13 @@ class Encoded:
         row, places = members(self.words.starts, self.entries.name[label])
         return entity[link[row]], self.words.ids[places]
 
-    @cached_property
+    @lazy
     def head_counts(self) -> Ints:
         """For each word, how many labels it is the head of."""
         labels = self.entries.name[np.diff(self.entries.entity, prepend=-1) > 0]
         return np.bincount(self.words.heads[labels], minlength=len(self.words.vocabulary))
 
-    @cached_property
+    @lazy
     def synonymous(self) -> Tally:
         """The substitutions that turn a label into one of its synonyms: a thesaurus."""
         entries = self.entries
@@ -167,7 +173,7 @@ class Encoded:
         found = substitution(self.signatures[rows], self.signatures[labels])
         return Tally(found[found != 0])
 
-    @cached_property
+    @lazy
     def distinguishing(self) -> Tally:
         """The substitutions between a label and its parent's or a sibling's: no synonyms, these."""
         below = self.below.tocoo()

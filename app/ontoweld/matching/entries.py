@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ontoweld.matching.arrays import Flags, Ints, number
+from ontoweld.matching.lazy import lazy
 from ontoweld.matching.names import normalise_all
 from ontoweld.ontology.model import Kind, Ontology, Scope
 
 _QUALIFIED = re.compile(r"(.{3,}) \([^()]*\)")
 _WORDY_LOCAL_NAME = re.compile(r"[#/]([A-Za-z][a-z]{2}[A-Za-z_-]*)$")
 _AUXILIARY = re.compile(r"^(?:has|have|is|was)(?: an?| the| been)? ")
-_ACRONYM = re.compile(r"[A-Z][A-Z0-9-]{1,7}s?")
+_ACRONYM = re.compile(r"[A-Z][A-Z0-9-]{1,7}s?|(?:[A-Za-z]\.){2,6}")
 
 
 def _as_property(name: str) -> str:
@@ -83,24 +83,31 @@ class Entries:
         rows = live[first]
         written = [written[row] for row in rows.tolist()]
         scope = np.concatenate(scopes)[rows]
-        looks_short = [len(text) < 10 and _ACRONYM.fullmatch(text) is not None for text in written]
+        starts = np.searchsorted(entity[rows], np.arange(len(ontology) + 1))
+        acronym = scope == Scope.ABBREVIATION
+        for row in [row for row, text in enumerate(written) if len(text) <= 12]:
+            if _ACRONYM.fullmatch(text := written[row]):
+                acronym[row] = True
+            elif 1 < len(text) < 7 and scope[row] > Scope.LOCAL_NAME:  # one in lower case?
+                label = normalised[rows[starts[entity[rows[row]]]]]
+                acronym[row] |= text.lower() == "".join(word[0] for word in label.split())
         return cls(
             texts=texts,
             entity=entity[rows],
             name=name[first],
             written=written,
             scope=scope,
-            acronym=(scope == Scope.ABBREVIATION) | np.array(looks_short, bool),
+            acronym=acronym,
             language=language[rows],
             languages=languages,
-            starts=np.searchsorted(entity[rows], np.arange(len(ontology) + 1)),
+            starts=starts,
         )
 
-    @cached_property
+    @lazy
     def is_label(self) -> Flags:
         return np.asarray(self.scope <= Scope.LOCAL_NAME)
 
-    @cached_property
+    @lazy
     def spelled_out(self) -> Flags:
         """Whether each row's entity has a name that is no acronym."""
         return np.bincount(self.entity[~self.acronym], minlength=len(self.starts))[self.entity] > 0

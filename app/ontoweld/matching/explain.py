@@ -3,7 +3,7 @@
 import numpy as np
 
 from ontoweld.alignment.model import Correspondence, Evidence, Explanation
-from ontoweld.matching.arrays import Ints, group_best
+from ontoweld.matching.arrays import Flags, Ints, group_best
 from ontoweld.matching.encoding import Encoded
 from ontoweld.matching.scoring import Scores
 from ontoweld.ontology.model import Kind
@@ -12,8 +12,10 @@ _EVIDENCE: tuple[Evidence, ...] = ("identical", "synonym", "background", "struct
 _KINDS = tuple(Kind)
 
 
-def explain(rows: Ints, scores: Scores, source: Encoded, target: Encoded) -> list[Correspondence]:
-    """The correspondences of these rows, ordered by entity."""
+def explain(
+    rows: Ints, scores: Scores, offered: Flags, source: Encoded, target: Encoded
+) -> list[Correspondence]:
+    """The correspondences of these rows, by entity. Only `offered` rows can be runners-up."""
     rows = rows[np.lexsort((scores.target[rows], scores.source[rows]))]
     entries1, entries2 = scores.entry1[rows], scores.entry2[rows]
     labels = source.entries.is_label[entries1] & target.entries.is_label[entries2]
@@ -22,11 +24,13 @@ def explain(rows: Ints, scores: Scores, source: Encoded, target: Encoded) -> lis
     evidence = np.select(reasons, range(len(reasons)), len(reasons))
 
     size, count = len(source.ontology), len(scores.source)
-    best = group_best(scores.source, scores.probability, size)
-    others = np.where(best[scores.source] == np.arange(count), -1, scores.probability)
+    merit = np.where(offered, scores.probability, -1)
+    best = group_best(scores.source, merit, size)
+    others = np.where(best[scores.source] == np.arange(count), -1, merit)
     second = group_best(scores.source, others, size)
     first = scores.source[rows]
     runners_up = np.where(best[first] == rows, second[first], best[first])
+    runners_up = np.where(offered[runners_up], runners_up, rows)
 
     confidence = np.round(scores.probability.astype(float), 3).tolist()
     partner, one, two = scores.target.tolist(), source.ontology, target.ontology

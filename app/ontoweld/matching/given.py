@@ -31,7 +31,9 @@ class Given:
     """Pairs not to propose: the rejected ones, and those given another relation."""
 
     @classmethod
-    def from_rows(cls, rows: Sequence[Correspondence], source: Ontology, target: Ontology) -> Self:
+    def from_rows(
+        cls, rows: Sequence[Correspondence], source: Ontology, target: Ontology, many_to_many: bool
+    ) -> Self:
         positive = {(r.entity1, r.entity2) for r in rows if r.relation == "=" and not r.rejected}
         negative = {(r.entity1, r.entity2) for r in rows if r.relation == "=" and r.rejected}
         partners1, partners2 = (Counter(pair[side] for pair in positive) for side in (0, 1))
@@ -54,13 +56,9 @@ class Given:
                     given.rejected.append((first, second))
                 elif row.relation == "=" and not row.rejected:
                     given.accepted[first, second] = len(given.rows)
-                    if partners1[row.entity1] > 1 or partners2[row.entity2] > 1:
+                    if max(partners1[row.entity1], partners2[row.entity2]) > 1 and not many_to_many:
                         conflict = "the input alignment gives one of the entities several partners"
-                elif (
-                    iris not in positive
-                    and row.relation != "?"
-                    and (row.relation == "=") == row.rejected
-                ):
+                elif iris not in positive and (row.relation == "=") == row.rejected:
                     given.rejected.append((first, second))
             given.rows.append(replace(row, known=True, conflict=conflict))
         return given
@@ -68,6 +66,14 @@ class Given:
     def flag(self, pair: Pair, conflict: str) -> None:
         row = self.accepted[pair]
         self.rows[row] = replace(self.rows[row], conflict=conflict)
+
+
+def partnerless(asides: Sequence[Correspondence], source: Ontology, target: Ontology) -> list[Ints]:
+    """The entities of each side for which a curator found no partner (SSSOM's `NoTermFound`)."""
+    rows = [(row.entity1, row.entity2) for row in asides if not row.rejected]
+    firsts = [source.index.get(one) for one, other in rows if other.endswith("NoTermFound")]
+    seconds = [target.index.get(other) for one, other in rows if one.endswith("NoTermFound")]
+    return [np.array([e for e in side if e is not None], np.int64) for side in (firsts, seconds)]
 
 
 def borrowed(source: Ontology, target: Ontology) -> list[Pair]:

@@ -1,7 +1,6 @@
 """How alike two names are: to the CNN, to the judge, as strings and as sets of words."""
 
 from collections.abc import Sequence
-from typing import AnyStr
 
 import numpy as np
 from rapidfuzz.distance import Indel, JaroWinkler
@@ -11,6 +10,7 @@ from scipy.sparse import csr_array
 from ontoweld.matching.arrays import (
     Floats,
     Ints,
+    T,
     distinct,
     find,
     incidence,
@@ -26,6 +26,7 @@ from ontoweld.progress import checkpoint
 Features = dict[str, np.ndarray]
 
 _CERTAIN = 8.0  # the judge's log-odds for names with the same words, which it is never shown
+_DOUBTFUL = -4.0
 _PIECE = 8192
 
 
@@ -34,9 +35,7 @@ def both(name: str, first: np.ndarray, second: np.ndarray) -> Features:
     return {f"{name}_low": np.minimum(first, second), f"{name}_high": np.maximum(first, second)}
 
 
-def shared_numbering(
-    first: Sequence[AnyStr], second: Sequence[AnyStr]
-) -> tuple[list[AnyStr], Ints]:
+def shared_numbering(first: Sequence[T], second: Sequence[T]) -> tuple[list[T], Ints]:
     """One vocabulary that starts with `first`, and the places of `second` in it."""
     vocabulary, places = number([*first, *second])
     return vocabulary, places[len(first) :]
@@ -80,20 +79,20 @@ class NameComparison:
         "germinal center", a part of "lymph node", leaves nothing of "lymph node germinal center".
         """
         width, count = len(self._vectors), len(names[0])
-        named, placed = [], []
+        named: list[Ints] = []
+        placed: list[Ints] = []
         for side, joint in zip(self._sides, self._words, strict=True):
             for keys, (holders, words) in ((named, side.name_words), (placed, side.setting_words)):
                 keys.append(distinct(holders * width + joint[words]))
         left: dict[str, list[Floats]] = {"names": [], "setting": [], "own_setting": []}
         for own, other in ((0, 1), (1, 0)):
-            words = self._sides[own].words
-            pair, places = members(words.starts, names[own])
-            word = self._words[own][words.ids[places]]
+            pair, places = members(self._sides[own].words.starts, names[own])
+            word = self._words[own][self._sides[own].words.ids[places]]
             weight = self._measures[word, 2]
-            for rest, keys, side in zip(
+            for rest, keys, end in zip(
                 left.values(), (named, placed, placed), (other, other, own), strict=True
             ):
-                weight = weight * (find(keys[side], entities[side][pair] * width + word) < 0)
+                weight = weight * (find(keys[end], entities[end][pair] * width + word) < 0)
                 rest.append(np.sqrt(np.bincount(pair, weight, count).clip(0, 2)))
         return {
             k: v for name, rest in left.items() for k, v in both(f"beyond_{name}", *rest).items()
@@ -112,10 +111,13 @@ class NameComparison:
         parts = split_bags(*bags)
         shared, only1, only2 = (part @ self._vectors for part in parts)
         common, own1, own2 = ((part @ self._measures).T for part in parts)
-        words, markers, rarity = zip(own1, own2, strict=True)
+        counts, markers, rarity = zip(own1, own2, strict=True)
         size1, size2 = (np.sqrt(np.einsum("ij,ij->i", part, part)) for part in (only1, only2))
         judged = self._encoder.worker.map(self._encoder.judge, shared, only1, only2)
-        same = words[0] + words[1] == 0
+        same = first.name_signatures[names1] == second.name_signatures[names2]
+        # The judge sees sets of words, and so no difference where only numbers changed places.
+        reordered = (counts[0] + counts[1] == 0) & ~same
+        judged[reordered] = _DOUBTFUL
         lengths = [np.log1p(np.fromiter(map(len, side), np.float32, len(side))) for side in texts]
         return {
             "cosine": row_dots(first.name_vectors, names1, second.name_vectors, names2),
@@ -127,8 +129,8 @@ class NameComparison:
             "same_words": same,
             "shared_words": np.log1p(common[0]),
             **both("rest_weight", np.sqrt(size1), np.sqrt(size2)),
-            **both("own_words", *(np.minimum(own, 4) for own in words)),
-            **both("own_markers", *(np.minimum(own, 1) for own in markers)),
+            **both("own_words", *(np.minimum(own, 4) for own in counts)),
+            **both("own_markers", *(np.minimum(own + reordered, 1) for own in markers)),
             **both("own_rarity", *(np.minimum(own, 2) for own in rarity)),
             **both("overlap", *(common[2] / (common[2] + own + 1e-6) for own in rarity)),
             "length": np.minimum(*lengths),

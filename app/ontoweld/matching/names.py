@@ -15,7 +15,9 @@ _LETTERS |= {"α": " alpha ", "β": " beta ", "γ": " gamma ", "δ": " delta ", 
 _SPECIAL = re.compile("[øæœłđı’′]|[αβγδκ](?<![α-ω].)(?![α-ω])")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z][a-z].)|(?<=[A-Z].)(?=[a-z][a-z]))")
-_POSSESSIVE = re.compile(r"'s(?![a-z])")
+_POSSESSIVE = re.compile(r"'s(?![a-z])|\(s\)(?<=[a-z]...)|_s(?=_)(?<=[a-z]{3}..)")
+_COMPARISONS = {"<=": " most ", ">=": " least ", "<": " under ", ">": " over "}
+_COMPARISON = re.compile(r"[<>]=?(?= ?[0-9])")
 _DIGITS = re.compile(r"([0-9]+)(?:(?:st|nd|rd|th)\b)?")
 # A sign that ends a word is a charge or a marker (Ca2+, CD4-, C++), not punctuation.
 _PLUS = re.compile(r"\+(?<=[^\s(].)")
@@ -30,12 +32,13 @@ _ORDINALS += ["tenth", "eleventh", "twelfth"]
 _NUMBERS = {word: str(n) for words in (_ROMAN, _ORDINALS) for n, word in enumerate(words, 1)}
 del _NUMBERS["x"]  # far more often a letter: X-linked, X-ray
 
-STOP_WORDS = frozenset({"the", "of", "an", "s"})
+STOP_WORDS = frozenset({"the", "of", "an"})
 
 
 def _fold(text: str) -> str:
     """Without accents, ligatures and the punctuation of other scripts."""
     text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    text = text.replace("≤", "<=").replace("≥", ">=")
     text = _HUMP.sub(r" \g<0>", text).casefold()
     text = _IDEOGRAPH.sub(r" \g<0> ", _SPECIAL.sub(lambda m: _LETTERS[m[0]], text))
     # Vowel signs (of Devanagari or Thai, say) belong to their word, though `\w` lacks them.
@@ -58,6 +61,7 @@ def normalise_all(texts: Sequence[str]) -> list[str]:
     text = "\n".join(cut)
     text = _HUMP.sub(lambda found: " " + found[0], text).lower()
     text = _MINUS.sub(" minus ", _PLUS.sub(" plus ", _POSSESSIVE.sub("", text)))
+    text = _COMPARISON.sub(lambda found: _COMPARISONS[found[0]], text)
     text = " ".join(_DIGITS.split(text)).translate(_ASCII_PUNCTUATION)
     plain_words = _NUMBERS.keys().isdisjoint
     return [

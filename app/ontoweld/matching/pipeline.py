@@ -12,7 +12,7 @@ from ontoweld.matching.candidates import PER_ENTITY
 from ontoweld.matching.eligibility import LEFT_OUT, families
 from ontoweld.matching.encoding import Encoded, encode_with
 from ontoweld.matching.explain import explain
-from ontoweld.matching.given import Given, Pair, as_arrays, borrowed
+from ontoweld.matching.given import Given, Pair, as_arrays, borrowed, partnerless
 from ontoweld.matching.models import Matcher
 from ontoweld.matching.repair import Merger, has_disjointness
 from ontoweld.matching.scoring import Scores, score
@@ -37,7 +37,8 @@ def match(
 ) -> Alignment:
     one, two = source.ontology, target.ontology
     threshold = matcher.threshold if options.threshold is None else options.threshold
-    given = Given.from_rows(known.correspondences if known else (), one, two)
+    known = Alignment([]) if known is None else known
+    given = Given.from_rows(known.correspondences, one, two, options.many_to_many)
     shared = borrowed(one, two)
     settled = [*given.accepted, *shared]
     scorer = partial(
@@ -48,10 +49,13 @@ def match(
     scores = scorer()
     with stage("select"):
         closed = [*settled, *given.rejected]
-        chosen = _select(scores, _open(scores, closed), settled, threshold, options.many_to_many)
+        single1, single2 = partnerless(known.asides, one, two)
+        allowed = _open(scores, closed) & ~np.isin(scores.source, single1)
+        allowed &= ~np.isin(scores.target, single2)
+        chosen = _select(scores, allowed, settled, threshold, options.many_to_many)
     with stage("repair"):
         coherent = _repair(chosen, scores, one, two, given, shared) if options.repair else chosen
-        found = explain(coherent, scores, source, target)
+        found = explain(coherent, scores, _open(scores, given.rejected), source, target)
     candidates = _shortlist(scorer, scores, coherent, closed, source, target, options.top_k)
 
     warnings = []
@@ -72,8 +76,8 @@ def match(
         warnings,
         candidates,
         threshold,
-        metadata=known.metadata if known else {},
-        asides=known.asides if known else (),
+        metadata=known.metadata,
+        asides=known.asides,
     )
 
 
@@ -130,12 +134,13 @@ def _shortlist(
     places = order[np.searchsorted(keys, scores.source << 32 | scores.target, sorter=order)]
     probability = wide.probability.copy()
     probability[places] = scores.probability
-    allowed = _open(wide, closed)
+    offered = _open(wide, closed)
+    allowed = offered.copy()
     allowed[places[chosen]] = False
     rows = np.flatnonzero(allowed)
     merit = probability[rows] + 1e-3 * wide.cosine[rows].astype(float) - 1e-14 * rows
     top = np.minimum(ranks(wide.source[rows], merit), ranks(wide.target[rows], merit)) < k
-    return explain(rows[top], replace(wide, probability=probability), source, target)
+    return explain(rows[top], replace(wide, probability=probability), offered, source, target)
 
 
 def _why_empty(

@@ -61,7 +61,7 @@ class Merger:
                 self._under[one] = bits.setdefault(one, 1 << len(bits))
                 bit = bits.setdefault(other, 1 << len(bits))
                 self._excluded[one] = self._excluded.get(one, 0) | bit
-        self._spread(list(bits), strict=False)
+        self._spread([(node, None) for node in bits], strict=False)
 
     def add(self, entity1: int, entity2: int, *, force: bool = False) -> str | None:
         """Make two entities equivalent, unless that harms one; then return that one's label.
@@ -78,11 +78,12 @@ class Merger:
             self._equal.setdefault(one, []).append(other)
             self._equal.setdefault(other, []).append(one)
         nodes = [node for pair in ends for node in pair]
-        harmed = self._spread(nodes, strict=True)
+        edges = [edge for one, other in ends for edge in ((one, [other]), (other, [one]))]
+        harmed = self._spread(edges, strict=True)
         if harmed is None:
             return None
         if force:
-            self._spread(nodes, strict=False)
+            self._spread(edges, strict=False)
         else:
             for node in nodes:
                 self._equal[node].pop()
@@ -90,15 +91,24 @@ class Merger:
             return source.labels[harmed % len(source)]
         return target.labels[(harmed - self._offset) % len(target)]
 
-    def _spread(self, nodes: Iterable[int], *, strict: bool) -> int | None:
-        """Hand the bits down. If `strict`, undo it at the first newly unsatisfiable node."""
+    def _spread(
+        self, starts: Iterable[tuple[int, list[int] | None]], *, strict: bool
+    ) -> int | None:
+        """Hand the bits down from each node, at first only to the listed ones if there is a list.
+
+        If `strict`, undo it all at the first newly unsatisfiable node, and return that.
+        """
         under, excluded = self._under, self._excluded
-        waiting = deque(node for node in nodes if node in under)
+        waiting = deque(start for start in starts if start[0] in under)
         undo: list[tuple[int, int, int]] = []
         while waiting:
-            node = waiting.popleft()
-            children = self._children[self._starts[node] : self._starts[node + 1]]
-            for child in children + self._equal.get(node, []):
+            node, children = waiting.popleft()
+            if children is None:
+                children = self._children[self._starts[node] : self._starts[node + 1]]
+                children += self._equal.get(node, ())
+            if not len(undo) % 4096:
+                checkpoint()
+            for child in children:
                 old = under.get(child, 0), excluded.get(child, 0)
                 if (new := old[0] | under[node]) == old[0]:
                     continue
@@ -108,8 +118,7 @@ class Merger:
                     for changed, *before in reversed(undo):
                         under[changed], excluded[changed] = before
                     return int(child)
-                waiting.append(child)
-        checkpoint()
+                waiting.append((child, None))
         return None
 
 

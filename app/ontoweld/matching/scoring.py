@@ -1,7 +1,8 @@
 """From two encoded ontologies to a probability for each candidate pair."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ontoweld.matching.arrays import Flags, Floats, Ints, find
 from ontoweld.matching.candidates import PER_ENTITY, Candidates, find_candidates
 from ontoweld.matching.classifier import Round
 from ontoweld.matching.context import Context
+from ontoweld.matching.eligibility import LEFT_OUT, families
 from ontoweld.matching.encoder import Encoder
 from ontoweld.matching.encoding import Encoded
 from ontoweld.matching.features import describe
@@ -16,7 +18,7 @@ from ontoweld.matching.lexicon import Background, Lexicon
 from ontoweld.matching.models import Matcher
 from ontoweld.matching.name_features import Features
 from ontoweld.matching.sides import Side
-from ontoweld.ontology.model import Ontology
+from ontoweld.ontology.model import Link, Ontology
 from ontoweld.options import Options
 from ontoweld.progress import checkpoint, stage
 
@@ -30,7 +32,8 @@ _WITHOUT_RIVALS = (
     *((f"rival_{end}", np.minimum, 0.0) for end in ("low", "high")),
     ("ambiguous", np.minimum, 0.0),
 )
-_ACRONYM_ALONE = 0.2  # the most that a pair can score on a shared acronym and unlike names
+_BARRED = 0.2  # the most that such a pair can score
+_SAME_DESCRIPTION = 0.5
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,9 @@ class Scores:
     """A lexicon gives both to one concept, though they share no name."""
     by_structure: Flags
     """The neighbours made likely what the pair alone was not."""
+
+    def take(self, rows: Flags) -> "Scores":
+        return Scores(**{name: column[rows] for name, column in vars(self).items()})
 
     def swapped(self) -> "Scores":
         return replace(
@@ -166,7 +172,8 @@ def score(
         target,
         matcher.encoder,
         matcher.background,
-        options,
+        # Wanted or not, classes are the evidence for properties and individuals.
+        options.model_copy(update={"matching_classes": True}),
         focus=focus or (None, None),
         include=(wanted1, wanted2),
         background=background,
@@ -183,17 +190,11 @@ def score(
         )
         alone, final = rounds[0], rounds[-1]
         in_background = features["technical_agrees"] | features["general_agrees"]
-        weak = (
-            pairs.acronym
-            & (pairs.identical == 0)
-            & ~features["acronym"]
-            & ~in_background
-            & (settled != 1)
-        )
-        return Scores(
+        barred = _barred(evidence) & ~in_background & (settled != 1)
+        scores = Scores(
             source=pairs.source,
             target=pairs.target,
-            probability=np.where(weak, np.minimum(final, _ACRONYM_ALONE), final),
+            probability=np.where(barred, np.minimum(final, _BARRED), final),
             cosine=pairs.cosine,
             identical=pairs.identical > 0,
             entry1=pairs.entry1,
@@ -201,11 +202,35 @@ def score(
             background=in_background,
             by_structure=(alone < matcher.threshold / 2) & (final > alone),
         )
+        if options.matching_classes:
+            return scores
+        return scores.take(families(source.ontology, options)[pairs.source] != LEFT_OUT)
+
+
+def _barred(evidence: Evidence) -> Flags:
+    """Pairs that share no name, and only an acronym, or differ in a number or letter (type 1, 2).
+
+    Training has too few of these for the classifier to refuse them every time.
+    """
+    pairs, features = evidence.candidates, evidence.features
+    marked = (features["own_markers_low"] > 0) & (features["description"] < _SAME_DESCRIPTION)
+    return np.asarray((pairs.identical == 0) & (pairs.acronym & ~features["acronym"] | marked))
 
 
 def _precedes(first: Ontology, second: Ontology) -> bool:
-    return (len(first), first.iris, first.names.text) < (
-        len(second),
-        second.iris,
-        second.names.text,
+    """Any strict order will do, so long as it tells apart whatever the matcher can."""
+    for one, other in zip(_aspects(first), _aspects(second), strict=True):
+        if one != other:
+            return bool(one < other)
+    return False
+
+
+def _aspects(ontology: Ontology) -> Iterator[Any]:
+    names = ontology.names
+    yield len(ontology)
+    yield from map(list, (ontology.iris, names.text, names.language, ontology.definitions))
+    yield from (
+        a.tobytes() for a in (names.entity, names.scope, ontology.kinds, ontology.deprecated)
     )
+    yield from (np.array(ontology.links[link].nonzero()).tobytes() for link in Link)
+    yield sorted((entity, list(values)) for entity, values in ontology.values.items())

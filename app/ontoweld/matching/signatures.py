@@ -38,7 +38,12 @@ def stem_hashes(vocabulary: Sequence[str]) -> Signatures:
 def signatures(words: Words) -> Signatures:
     if not len(words.ids):
         return np.empty(0, np.int64)
-    return np.add.reduceat(stem_hashes(words.vocabulary)[words.ids], words.starts[:-1])
+    hashes = stem_hashes(words.vocabulary)[words.ids]
+    # The order of numbers does matter: 1q21 is not 21q1.
+    places = np.flatnonzero(np.array([word.isdigit() for word in words.vocabulary])[words.ids])
+    owners = np.searchsorted(words.starts, places, "right")
+    hashes[places] *= 2 * (np.arange(len(places)) - np.searchsorted(owners, owners)) + 1
+    return np.add.reduceat(hashes, words.starts[:-1])
 
 
 def substitution(first: Signatures, second: Signatures) -> Signatures:

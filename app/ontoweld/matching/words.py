@@ -53,7 +53,9 @@ def spell(words: Sequence[str]) -> Iterator[tuple[Ints, NDArray[np.uint8]]]:
 
     A word's padding depends on that word alone, and so its vector does too.
     """
-    spelled = np.array([b"<%b>" % word.encode() for word in words], f"S{PADDED_LENGTHS[-1]}")
+    spelled = np.array(
+        [b"<%b>" % word.encode(errors="replace") for word in words], f"S{PADDED_LENGTHS[-1]}"
+    )
     buckets = np.searchsorted(PADDED_LENGTHS, np.strings.str_len(spelled))
     characters = spelled.view(np.uint8).reshape(len(words), PADDED_LENGTHS[-1])
     for bucket, length in enumerate(PADDED_LENGTHS):

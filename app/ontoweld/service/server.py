@@ -13,6 +13,7 @@ import threading
 from typing import TYPE_CHECKING, NoReturn
 
 from ontoweld.errors import ModelError, OntoweldError
+from ontoweld.garbage import collect_rarely
 from ontoweld.settings import Settings
 
 if TYPE_CHECKING:
@@ -104,8 +105,7 @@ def worker_app() -> "FastAPI":
 
     # Beside a large request, a small one waits this long each time it needs the interpreter back.
     sys.setswitchinterval(0.001)
-    # Parsing makes millions of objects and hardly any cycles.
-    gc.set_threshold(50_000, 20, 20)
+    collect_rarely()
     _allow_open_files()
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()

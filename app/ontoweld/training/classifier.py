@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -12,7 +12,7 @@ from torch.nn import functional
 from ontoweld.matching.arrays import Flags, Floats, Ints
 from ontoweld.matching.classifier import Classifier, Round, as_matrix
 from ontoweld.matching.encoder import Encoder
-from ontoweld.matching.encoding import Encoded, encode_with
+from ontoweld.matching.encoding import encode_with
 from ontoweld.matching.given import as_arrays, borrowed
 from ontoweld.matching.lexicon import Background
 from ontoweld.matching.name_features import Features
@@ -23,22 +23,16 @@ from ontoweld.training import written
 from ontoweld.training.corpus import Task
 from ontoweld.training.fitting import fit
 from ontoweld.training.holdout import Holdout, names_of
+from ontoweld.training.variants import VARIANTS, flatten, hide, strangers
 
 log = logging.getLogger(__name__)
 
 ROUNDS = 3
 WRITTEN_WEIGHT = 2  # twelve domains, and nearly all that there is on properties
+PAIRED_OFF_WEIGHT = 0.25  # benchmarks in which everything has a partner, as in no real task
 BATCH = 512
 EPOCHS = 12
 DRAWN = 60_000
-# A name, whether the lexicon is on, and the share of each side's partners that is hidden.
-VARIANTS = (
-    ("whole", True, 0.0),
-    ("plain", False, 0.0),
-    ("few hidden", False, 0.15),
-    ("many hidden", True, 0.3),
-    ("most hidden", True, 0.44),
-)
 # With calibrated probabilities, F1 peaks at a threshold of about half its own value.
 THRESHOLD = 0.4
 
@@ -57,18 +51,6 @@ class Lesson:
     """Judged, and not a pair that figures are reported on."""
 
 
-def _hide(whole: Encoded, entities: Ints) -> Encoded:
-    """These can no longer be matched, but still lend their labels to their neighbours."""
-    if not len(entities):
-        return whole
-    deprecated = whole.ontology.deprecated.copy()
-    deprecated[entities] = True
-    hiding = replace(whole, ontology=replace(whole.ontology, deprecated=deprecated))
-    # The whole task went first, and what it cached holds here too.
-    vars(hiding).update(vars(whole) | {"ontology": hiding.ontology})
-    return hiding
-
-
 def lessons(
     task: Task,
     encoder: Encoder,
@@ -76,11 +58,7 @@ def lessons(
     holdout: Holdout,
     random: np.random.Generator,
 ) -> Iterator[Lesson]:
-    """The task as it is, without the lexicon, and with some partners hidden.
-
-    In a partial reference every entity that can be judged has a partner, which would teach that
-    the best candidate is always right. Hiding partners supplies entities known to have none.
-    """
+    """The task in each of its variants."""
     ends = as_arrays(task.pairs)
     reference, unsure = (a << 32 | b for a, b in (ends, as_arrays(task.unsure)))
     sides = task.source, task.target
@@ -93,11 +71,17 @@ def lessons(
         for side in sides
     ]
     whole = [encode_with(side, encoder) for side in sides]
-    for variant, with_lexicon, share in VARIANTS:
+    alone: list[Ints] = []
+    for variant in VARIANTS:
         lots = random.random(len(reference))
-        hidden = ends[0][lots < share], ends[1][lots > 1 - share]
-        source, target = (_hide(side, gone) for side, gone in zip(whole, hidden, strict=True))
-        evidence = gather(source, target, encoder, background, Options(background=with_lexicon))
+        hidden = [ends[0][lots < variant.hidden], ends[1][lots > 1 - variant.hidden]]
+        if variant.close:
+            hidden = [np.concatenate(both) for both in zip(hidden, alone, strict=True)]
+        source, target = (
+            hide(flatten(side) if variant.flat else side, gone) if variant.hidden else side
+            for side, gone in zip(whole, hidden, strict=True)
+        )
+        evidence = gather(source, target, encoder, background, Options(background=variant.lexicon))
         if not task.complete:
             # The judged entities are a task of their own, with an overlap of their own.
             one, two = evidence.context.counted
@@ -106,6 +90,7 @@ def lessons(
                 two & np.isin(np.arange(len(two)), ends[1]),
             )
         first, second = evidence.candidates.source, evidence.candidates.target
+        alone = alone or [strangers(whole[0], first, ends[0]), strangers(whole[1], second, ends[1])]
         keys = first << 32 | second
         judged = ~np.isin(keys, unsure)
         if not task.complete:
@@ -122,12 +107,20 @@ def lessons(
         ]
         yield Lesson(
             task,
-            variant,
+            variant.name,
             evidence,
             np.isin(keys, reference),
             judged,
             judged & ~np.array(held, bool),
         )
+
+
+def _trust(task: Task) -> float:
+    if task.track == written.TRACK:
+        return WRITTEN_WEIGHT
+    kinds = task.source.kinds[as_arrays(task.pairs)[0]]
+    total = max(np.isin(side.kinds, kinds).sum() for side in (task.source, task.target))
+    return PAIRED_OFF_WEIGHT if len(task.pairs) > 0.85 * total else 1
 
 
 def _weights(taught: Sequence[Lesson]) -> Floats:
@@ -136,7 +129,7 @@ def _weights(taught: Sequence[Lesson]) -> Floats:
     return np.concatenate(
         [
             lesson.usable
-            * (WRITTEN_WEIGHT if lesson.task.track == written.TRACK else 1)
+            * _trust(lesson.task)
             / np.sqrt((len(lesson.task.pairs) + 20) * cases[lesson.task.track])
             for lesson in taught
         ]

@@ -53,8 +53,9 @@ def _pairs(
     keep = np.unique(keys, return_index=True)[1]
     keep = keep[first[keep] != second[keep]]
     keep = keep[row_dots(vectors, first[keep], vectors, second[keep]) > FAINTEST]
+    alike = (concept_of[rows1] == concept_of[rows2]) | (find(synonyms, keys) >= 0)
     validating = examples.validating[concept_of[rows1]] | examples.validating[concept_of[rows2]]
-    return np.asarray(np.column_stack([first, second, find(synonyms, keys) >= 0, validating])[keep])
+    return np.asarray(np.column_stack([first, second, alike, validating])[keep])
 
 
 def train_judge(

@@ -59,7 +59,15 @@ class Training:
     def holdout(self) -> Holdout:
         return later_stage_pairs(self.corpus, self.tasks)
 
+    @property
+    def _trained(self) -> Path | None:
+        """Where the earlier stages' files are; the bundled ones stand in for any that it lacks."""
+        return self.output if any(self.output.glob("*.safetensors")) else None
+
     def lexicon(self) -> None:
+        if not self.packaged:
+            raise InputError("the lexicon needs the packaged vocabularies", "--packages")
+
         def compiled(titles: Sequence[str]) -> Lexicon:
             chosen = [thesaurus for thesaurus in self.packaged if thesaurus.title in titles]
             return Lexicon.from_concepts([n for t in chosen for n in t.concepts if n])
@@ -142,7 +150,10 @@ class Training:
 
     def lessons(self) -> list[Lesson]:
         """The classifier's examples, from the encoder and lexicon in `output`."""
-        encoder, background = Encoder.load(self.worker, self.output), Background.load(self.output)
+        encoder, background = (
+            Encoder.load(self.worker, self._trained),
+            Background.load(self._trained),
+        )
         holdout, random = reporting_pairs(self.corpus), np.random.default_rng(self.seed)
         if not any(task.pairs for task in self.tasks):
             raise InputError(
@@ -156,8 +167,8 @@ class Training:
 
     def classifier(self) -> None:
         taught = self.lessons()
-        trained = train_classifier(taught, Encoder.load(self.worker, self.output), self.seed)
+        trained = train_classifier(taught, Encoder.load(self.worker, self._trained), self.seed)
         config = {"seed": self.seed, "tracks": sorted({lesson.task.track for lesson in taught})}
         trained.save(
-            self.output, config | {"encoder": weights.header("encoder", self.output)["id"]}
+            self.output, config | {"encoder": weights.header("encoder", self._trained)["id"]}
         )

@@ -28,7 +28,8 @@ def match(
     background: Sequence[Ontology] = (),
 ) -> Alignment:
     threshold = THRESHOLD if options.threshold is None else options.threshold
-    given = Given.from_rows(known.correspondences if known else (), source, target)
+    known = Alignment([]) if known is None else known
+    given = Given.from_rows(known.correspondences, source, target, options.many_to_many)
     settled = [*given.accepted, *borrowed(source, target)]
     with stage("encode"):
         one, two = Classes.from_ontology(source), Classes.from_ontology(target)
@@ -78,7 +79,8 @@ def match(
         warnings,
         list(map(correspondence, others[places < options.top_k])),
         threshold,
-        metadata=known.metadata if known else {},
+        metadata=known.metadata,
+        asides=known.asides,
     )
 
 

@@ -1,0 +1,56 @@
+"""One task shown in several ways, so that the classifier cannot tell tracks apart by accident."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontoweld.matching.arrays import Ints
+from ontoweld.matching.encoding import Encoded
+from ontoweld.ontology.model import Link
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    lexicon: bool = True
+    hidden: float = 0.0
+    """The share of each side's partners that is hidden.
+
+    In a partial reference every entity that can be judged has a partner, which would teach that
+    the best candidate is always right. Hiding partners supplies entities known to have none.
+    """
+    close: bool = False
+    """Also hide the entities without any candidate: much overlap, and the same look-alikes."""
+    flat: bool = False
+    """Names alone, as in a spreadsheet of terms."""
+
+
+VARIANTS = (
+    Variant("whole"),
+    Variant("plain", lexicon=False),
+    Variant("few hidden", lexicon=False, hidden=0.15, close=True),
+    Variant("many hidden", hidden=0.3),
+    Variant("most hidden", hidden=0.44),
+    Variant("flat", hidden=0.2, close=True, flat=True),
+)
+
+
+def flatten(whole: Encoded) -> Encoded:
+    size = len(whole.ontology)
+    links = dict.fromkeys(Link, csr_array((size, size), dtype=bool))
+    return replace(whole, ontology=replace(whole.ontology, links=links, definitions=[""] * size))
+
+
+def hide(whole: Encoded, entities: Ints) -> Encoded:
+    """These can no longer be matched, but still lend their labels to their neighbours."""
+    deprecated = whole.ontology.deprecated.copy()
+    deprecated[entities] = True
+    hiding = replace(whole, ontology=replace(whole.ontology, deprecated=deprecated))
+    _ = whole.label_vectors
+    vars(hiding).update(vars(whole) | {"ontology": hiding.ontology})
+    return hiding
+
+
+def strangers(whole: Encoded, *acquainted: Ints) -> Ints:
+    return np.setdiff1d(np.arange(len(whole.ontology)), np.concatenate(acquainted))
