@@ -44,7 +44,7 @@ def count(found: Iterable[tuple[int, int]], task: Task, classes: bool = False) -
     if not task.complete:
         firsts, seconds = ({pair[side] for pair in expected} for side in (0, 1))
         given = {(a, b) for a, b in given if a in firsts or b in seconds}
-    return Counts(len(given & expected), len(given - expected), len(expected - given))
+    return Counts(len(given & expected), len(given - expected), len(expected - given) + task.absent)
 
 
 def rates(counts: Counts) -> list[str]:

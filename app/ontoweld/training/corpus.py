@@ -35,6 +35,8 @@ class Task:
     complete: bool
     """Otherwise an unlisted pair is wrong only if one of its ends has a listed partner."""
     unsure: Sequence[Pair] = ()
+    absent: int = 0
+    """How many more pairs the reference lists, of entities that the ontologies do not have."""
 
 
 def numbered(rows: Sequence[Correspondence], source: Ontology, target: Ontology) -> list[Pair]:
@@ -100,8 +102,11 @@ class Corpus:
                 numbered([row for row in rows if row.relation == relation], source, target)
                 for relation in "=?"
             )
+            listed = len({(row.entity1, row.entity2) for row in rows if row.relation == "="})
             complete = not (track / "PARTIAL").exists()
-            yield Task(track.name, case.name, source, target, pairs, complete, unsure)
+            yield Task(
+                track.name, case.name, source, target, pairs, complete, unsure, listed - len(pairs)
+            )
 
     def histories(self) -> Iterator[list[Path]]:
         """Each history's dated folders, oldest first."""
