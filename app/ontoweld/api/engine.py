@@ -117,7 +117,7 @@ class Engine:
         old_alignment = self._read_alignment(alignment)
         old = [self._read(each, options, fetcher) for each in (source, target)]
         new = [
-            before if release is None else self._read(release, options, fetcher)
+            before if release is None else self._read(release, options, fetcher, before)
             for before, release in zip(old, (new_source, new_target), strict=True)
         ]
         predictor = self.predictor
@@ -214,7 +214,14 @@ class Engine:
         with stage("read"):
             return alignments.read(given, self.settings, report=False)
 
-    def _read(self, given: Document | Ontology, options: Options, fetcher: Fetcher) -> _Input:
+    def _read(
+        self,
+        given: Document | Ontology,
+        options: Options,
+        fetcher: Fetcher,
+        before: _Input | None = None,
+    ) -> _Input:
+        """`before` is the previous release, which a side that did not change simply repeats."""
         if isinstance(given, Ontology):
             return _Input(given, None)
 
@@ -223,11 +230,13 @@ class Engine:
 
         with stage("read"):
             # An import can change while the file that names it stays the same.
-            if options.follow_imports or not self.cache.max_bytes:
+            if options.follow_imports:
                 return _Input(read(), None)
             with given.open() as file:
                 digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
             key = (digest, given.url, options.label_properties)
+            if before is not None and before.key == key:
+                return before
             return _Input(self.cache.get(key, read, _size), key)
 
     def _encode(self, given: _Input) -> "Encoded":

@@ -8,7 +8,7 @@ import typer
 
 from ontoweld.cli.output import say
 from ontoweld.errors import OntoweldError
-from ontoweld.garbage import collect_rarely
+from ontoweld.process import tune_process
 
 COMMANDS = {
     "serve": "Run the HTTP service.",
@@ -24,7 +24,7 @@ COMMANDS = {
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exits with 0, with 1 after an error, or with 2 after wrong usage."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    collect_rarely()
+    tune_process()
     try:
         _build(next((word for word in arguments if word[:1] != "-"), ""))(
             arguments, prog_name="ontoweld"

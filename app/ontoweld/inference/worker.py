@@ -19,7 +19,7 @@ Function = Callable[..., torch.Tensor]
 
 # Matrix kernels round differently in their edge cases. Whole tiles keep a row's result the same
 # whatever it is batched with.
-TILE = 32
+TILE = 16
 BATCH_ROWS = {"cpu": 1024, "cuda": 32768}
 _POLL_SECONDS = 0.1
 

@@ -110,7 +110,9 @@ class PairClassifier(nn.Module):
         standard = ((features - self.mean) / self.scale).clamp(-6, 6)
         hidden = self.first(standard).relu().unflatten(1, (len(self.second), -1)).transpose(0, 1)
         deep = (torch.bmm(hidden, self.second).relu() * self.last).sum(2)
-        return torch.as_tensor(deep + self.direct(standard).T)
+        # As a matrix product this narrow, it would round differently in batches of other sizes.
+        direct = (standard * self.direct.weight[:, None]).sum(2) + self.direct.bias[:, None]
+        return deep + direct
 
     def forward(self, features: Tensor) -> Tensor:
-        return self.members(features).mean(0)
+        return self.members(features).T.contiguous().mean(1)

@@ -40,7 +40,7 @@ def exact(queries: Floats, base: Floats, k: int, worker: Worker) -> Ints:
         kind = torch.float16 if batch.is_cuda else torch.float32
         if not placed:
             placed.append(torch.from_numpy(padded).to(batch.device, kind).T)
-        step = max(_SIMILARITIES_AT_ONCE[batch.device.type] // len(padded) // TILE, 2) * TILE
+        step = max(_SIMILARITIES_AT_ONCE[batch.device.type] // len(padded) // TILE, 4) * TILE
         pieces = torch.split(batch.to(kind), step)
         return torch.cat([_top(piece @ placed[0], len(base), k) for piece in pieces])
 

@@ -44,15 +44,19 @@ class Side:
         language = np.array([digest(tag) for tag in tags])[entries.language]
         rows = np.flatnonzero(~entries.acronym)
         technical, general = (
-            hstack(
+            _side_by_side(
                 [lex.senses(entries.entity[rows], encoded.signatures[rows], size) for lex in group],
-                format="csr",
+                size,
             )
-            if group
-            else csr_array((size, 1), dtype=np.float32)
             for group in lexicons
         )
         return cls(encoded, family, asking, language, technical, general)
+
+
+def _side_by_side(parts: list[csr_array], size: int) -> csr_array:
+    if len(parts) > 1:
+        return hstack(parts, format="csr")
+    return parts[0] if parts else csr_array((size, 1), dtype=np.float32)
 
 
 def _two_letters(code: str | None) -> str:

@@ -13,7 +13,7 @@ import threading
 from typing import TYPE_CHECKING, NoReturn
 
 from ontoweld.errors import ModelError, OntoweldError
-from ontoweld.garbage import collect_rarely
+from ontoweld.process import tune_process
 from ontoweld.settings import Settings
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ def worker_app() -> "FastAPI":
 
     # Beside a large request, a small one waits this long each time it needs the interpreter back.
     sys.setswitchinterval(0.001)
-    collect_rarely()
+    tune_process()
     _allow_open_files()
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
