@@ -2,6 +2,7 @@
 
 import lzma
 import random
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from unittest.mock import patch
@@ -64,7 +65,7 @@ def _mesh(packages: Path) -> list[str]:
 
 
 def _code(iri: str) -> str:
-    return iri.replace("/", "_").rpartition("_")[2]
+    return re.split("[/_=]", iri)[-1]
 
 
 def chemicals(data: Path, packages: Path, folder: Path, command: Command) -> str:

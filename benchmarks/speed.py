@@ -161,7 +161,7 @@ def requests(data: Path, folder: Path) -> str:
 def starting(_: Path, folder: Path) -> str:
     def start() -> None:
         with running(folder) as server:
-            until(lambda: server.client.get("/health").json()["status"] == "ok")
+            until(lambda: server.client.get("/health").json()["status"] == "ready")
 
     rows = [
         ["`ontoweld --help`", f"{command('--help', repeats=REPEATS)[0]:.2f}"],
