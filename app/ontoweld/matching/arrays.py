@@ -75,6 +75,11 @@ def ranks(groups: Ints, values: Floats) -> Ints:
     return found
 
 
+def pair_ranks(source: Ints, target: Ints, values: Floats) -> Ints:
+    """Each pair's rank among those of its source or of its target, whichever is better."""
+    return np.asarray(np.minimum(ranks(source, values), ranks(target, values)))
+
+
 def group_max(groups: Ints, values: Floats, size: int, empty: float = 0.0) -> Floats:
     best = np.full(size, empty, values.dtype)
     np.maximum.at(best, groups, values)

@@ -16,7 +16,7 @@ from ontoweld.matching.arrays import (
     group_best,
     group_max,
     join,
-    ranks,
+    pair_ranks,
     row_dots,
 )
 from ontoweld.matching.eligibility import CLASSES, INDIVIDUALS, LEFT_OUT, PROPERTIES, compatible
@@ -76,18 +76,19 @@ def find_candidates(
     rows1, rows2 = (np.concatenate(side) for side in zip(*hits, strict=True))
     rows1, rows2 = np.divmod(distinct(rows1 * len(two.language) + rows2), len(two.language) or 1)
     found = first.entries.entity[rows1], second.entries.entity[rows2]
-    usable = _allowed(one, two, *found) & (one.asking[found[0]] | two.asking[found[1]])
+    usable = _asked(one, two, *found)
     rows1, rows2 = rows1[usable], rows2[usable]
     keys = found[0][usable] * width + found[1][usable]
-    near = _promising(one, keys // width, keys % width, _fit(one, two, rows1, rows2), per_entity)
-    rows1, rows2, keys = rows1[near], rows2[near], keys[near]
+    hit_fit = _fit(one, two, rows1, rows2)
     if per_entity > PER_ENTITY:
-        near = _leading(keys, width, _fit(one, two, rows1, rows2), per_entity)
-        rows1, rows2, keys = rows1[near], rows2[near], keys[near]
+        near = _leading(keys, width, hit_fit, per_entity)
+    else:
+        near = _promising(one, keys // width, keys % width, hit_fit, per_entity)
+    rows1, rows2, keys = rows1[near], rows2[near], keys[near]
 
     linked = [_sharing(one.technical, two.technical), _sharing(one.general, two.general)]
     linked.append(_described_alike(one, two))
-    more = [a * width + b for a, b in linked for a, b in [_asked(one, two, a, b)]]
+    more = [(a.astype(np.int64) * width + b)[_asked(one, two, a, b)] for a, b in linked]
     wanted = _allowed(one, two, *include)
     kept = distinct(np.concatenate([*more, include[0][wanted] * width + include[1][wanted]]))
     pairs = distinct(np.concatenate([keys, kept]))
@@ -110,7 +111,7 @@ def find_candidates(
     cosine = fit[best]
     keep = (find(kept, pairs) >= 0) | (identical > 0)
     keep |= _promising(one, source, target, cosine, per_entity) & (
-        np.minimum(ranks(source, cosine), ranks(target, cosine)) < per_entity
+        pair_ranks(source, target, cosine) < per_entity
     )
     best = best[keep]
     return Candidates(
@@ -140,7 +141,7 @@ def _leading(keys: Ints, width: int, cosine: Floats, per_entity: int) -> Flags:
     """The hits whose pair of entities is among the best for one of its ends."""
     pairs, pair = np.unique(keys, return_inverse=True)
     best = group_max(pair, cosine, len(pairs), -np.inf)
-    return np.minimum(ranks(pairs // width, best), ranks(pairs % width, best))[pair] < per_entity
+    return pair_ranks(pairs // width, pairs % width, best)[pair] < per_entity
 
 
 def _allowed(one: Side, two: Side, source: Ints, target: Ints) -> Flags:
@@ -149,9 +150,8 @@ def _allowed(one: Side, two: Side, source: Ints, target: Ints) -> Flags:
     return np.asarray((family == two.family[target]) & (family != LEFT_OUT) & compatible(*kinds))
 
 
-def _asked(one: Side, two: Side, source: Ints, target: Ints) -> tuple[Ints, Ints]:
-    keep = _allowed(one, two, source, target) & (one.asking[source] | two.asking[target])
-    return source[keep].astype(np.int64), target[keep].astype(np.int64)
+def _asked(one: Side, two: Side, source: Ints, target: Ints) -> Flags:
+    return _allowed(one, two, source, target) & (one.asking[source] | two.asking[target])
 
 
 def _same(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:

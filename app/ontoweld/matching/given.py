@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from ontoweld.alignment.model import Correspondence
-from ontoweld.matching.arrays import Ints
+from ontoweld.matching.arrays import Flags, Ints
 from ontoweld.matching.provenance import home
 from ontoweld.ontology.model import Ontology
 
@@ -18,6 +18,12 @@ Pair = tuple[int, int]
 def as_arrays(pairs: Sequence[Pair]) -> tuple[Ints, Ints]:
     first, second = np.array(pairs, np.int64).reshape(-1, 2).T
     return first, second
+
+
+def among(source: Ints, target: Ints, pairs: Sequence[Pair]) -> Flags:
+    """Whether each pair of these parallel arrays is one of `pairs`."""
+    first, second = as_arrays(pairs)
+    return np.isin(source << 32 | target, first << 32 | second)
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 from ontoweld.alignment.model import Alignment, Correspondence
-from ontoweld.matching.arrays import Flags, Ints, ranks
+from ontoweld.matching.arrays import Flags, Ints, pair_ranks
 from ontoweld.matching.candidates import PER_ENTITY
 from ontoweld.matching.eligibility import LEFT_OUT, families
 from ontoweld.matching.encoding import Encoded, encode_with
 from ontoweld.matching.explain import explain
-from ontoweld.matching.given import Given, Pair, as_arrays, borrowed, partnerless
+from ontoweld.matching.given import Given, Pair, among, as_arrays, borrowed, partnerless
 from ontoweld.matching.models import Matcher
 from ontoweld.matching.repair import Merger, has_disjointness
 from ontoweld.matching.scoring import Scores, score
@@ -82,8 +82,7 @@ def match(
 
 
 def _open(scores: Scores, closed: Sequence[Pair]) -> Flags:
-    first, second = as_arrays(closed)
-    return ~np.isin(scores.source << 32 | scores.target, first << 32 | second)
+    return ~among(scores.source, scores.target, closed)
 
 
 def _select(
@@ -139,7 +138,7 @@ def _shortlist(
     allowed[places[chosen]] = False
     rows = np.flatnonzero(allowed)
     merit = probability[rows] + 1e-3 * wide.cosine[rows].astype(float) - 1e-14 * rows
-    top = np.minimum(ranks(wide.source[rows], merit), ranks(wide.target[rows], merit)) < k
+    top = pair_ranks(wide.source[rows], wide.target[rows], merit) < k
     return explain(rows[top], replace(wide, probability=probability), offered, source, target)
 
 

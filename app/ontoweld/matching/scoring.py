@@ -32,7 +32,7 @@ _WITHOUT_RIVALS = (
     *((f"rival_{end}", np.minimum, 0.0) for end in ("low", "high")),
     ("ambiguous", np.minimum, 0.0),
 )
-_BARRED = 0.2  # the most that such a pair can score
+_BARRED = 0.2  # the most that a `_barred` pair can score
 _SAME_DESCRIPTION = 0.5
 
 

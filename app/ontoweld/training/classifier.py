@@ -1,6 +1,5 @@
 """Training the pair classifier on the candidates that the real pipeline yields."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from ontoweld.matching.arrays import Flags, Floats, Ints
 from ontoweld.matching.classifier import Classifier, Round, as_matrix
 from ontoweld.matching.encoder import Encoder
 from ontoweld.matching.encoding import encode_with
-from ontoweld.matching.given import as_arrays, borrowed
+from ontoweld.matching.given import among, as_arrays, borrowed
 from ontoweld.matching.lexicon import Background
 from ontoweld.matching.name_features import Features
 from ontoweld.matching.networks import PairClassifier
@@ -24,8 +23,6 @@ from ontoweld.training.corpus import Task
 from ontoweld.training.fitting import fit
 from ontoweld.training.holdout import Holdout, names_of
 from ontoweld.training.variants import VARIANTS, flatten, hide, strangers
-
-log = logging.getLogger(__name__)
 
 ROUNDS = 3
 WRITTEN_WEIGHT = 2  # twelve domains, and nearly all that there is on properties
@@ -60,7 +57,6 @@ def lessons(
 ) -> Iterator[Lesson]:
     """The task in each of its variants."""
     ends = as_arrays(task.pairs)
-    reference, unsure = (a << 32 | b for a, b in (ends, as_arrays(task.unsure)))
     sides = task.source, task.target
     reported = [
         {
@@ -71,9 +67,10 @@ def lessons(
         for side in sides
     ]
     whole = [encode_with(side, encoder) for side in sides]
+    shared1, shared2 = as_arrays(borrowed(*sides))
     alone: list[Ints] = []
     for variant in VARIANTS:
-        lots = random.random(len(reference))
+        lots = random.random(len(task.pairs))
         hidden = [ends[0][lots < variant.hidden], ends[1][lots > 1 - variant.hidden]]
         if variant.close:
             hidden = [np.concatenate(both) for both in zip(hidden, alone, strict=True)]
@@ -91,13 +88,11 @@ def lessons(
             )
         first, second = evidence.candidates.source, evidence.candidates.target
         alone = alone or [strangers(whole[0], first, ends[0]), strangers(whole[1], second, ends[1])]
-        keys = first << 32 | second
-        judged = ~np.isin(keys, unsure)
+        judged = ~among(first, second, task.unsure)
         if not task.complete:
             judged &= np.isin(first, ends[0]) | np.isin(second, ends[1])
         elif task.pairs:  # a reference speaks only of the kinds that it holds
             judged &= np.isin(task.source.kinds[first], task.source.kinds[ends[0]])
-        shared1, shared2 = as_arrays(borrowed(*sides))
         judged &= ~np.isin(first, shared1) & ~np.isin(second, shared2)
         held = [
             a in reported[0]
@@ -109,7 +104,7 @@ def lessons(
             task,
             variant.name,
             evidence,
-            np.isin(keys, reference),
+            among(first, second, task.pairs),
             judged,
             judged & ~np.array(held, bool),
         )

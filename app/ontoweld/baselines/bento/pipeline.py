@@ -8,9 +8,9 @@ from ontoweld.alignment.model import Alignment, Correspondence, Explanation
 from ontoweld.baselines.bento.candidates import close, identical
 from ontoweld.baselines.bento.labels import Classes
 from ontoweld.baselines.bento.model import Model
-from ontoweld.matching.arrays import Flags, Ints, ranks
+from ontoweld.matching.arrays import Flags, Ints, pair_ranks
 from ontoweld.matching.eligibility import CLASSES, families
-from ontoweld.matching.given import Given, Pair, as_arrays, borrowed
+from ontoweld.matching.given import Given, Pair, among, as_arrays, borrowed
 from ontoweld.matching.selection import assign
 from ontoweld.ontology.model import Kind, Ontology
 from ontoweld.options import Options
@@ -47,7 +47,7 @@ def match(
             chosen = _unclaimed(first, second, same, *as_arrays(settled))
             chosen = chosen[assign(first[chosen], second[chosen], probability[chosen], threshold)]
         others = np.delete(np.arange(len(first)), chosen)
-        places = np.minimum(*(ranks(end[others], probability[others]) for end in (first, second)))
+        places = pair_ranks(first[others], second[others], probability[others])
 
     def correspondence(row: int) -> Correspondence:
         labels = source.labels[first[row]], target.labels[second[row]]
@@ -92,9 +92,8 @@ def _candidates(
     equal = np.array(identical(*labels))
     rows, columns = np.hstack([equal, close(*labels)])
     first, second = entities1[rows], entities2[columns]
-    keys, (closed1, closed2) = first << 32 | second, as_arrays(closed)
-    order = np.argsort(keys)
-    order = order[~np.isin(keys[order], closed1 << 32 | closed2)]
+    order = np.argsort(first << 32 | second)
+    order = order[~among(first[order], second[order], closed)]
     return first[order], second[order], order < equal.shape[1]
 
 
