@@ -20,7 +20,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import psutil
-from tests.fetch.origin import Origin, redirect
+from tests.io.fetch.origin import Origin, redirect
 from tests.service.server import ROOT, Server, answer, melt_send, melt_upload, running, until
 
 Answer = tuple[int, bytes]

@@ -19,10 +19,10 @@ from ontoweld import matching
 from ontoweld.alignment.scoring import Counts
 from ontoweld.inference.weights import BUNDLED
 from ontoweld.inference.worker import Worker
-from ontoweld.matching.arrays import row_dots
-from ontoweld.matching.classifier import Classifier
+from ontoweld.matching.decide.selection import assign
+from ontoweld.matching.models.classifier import Classifier
 from ontoweld.matching.scoring import classify
-from ontoweld.matching.selection import assign
+from ontoweld.ontology.arrays import row_dots
 from ontoweld.ontology.model import Kind
 from ontoweld.options import Options
 from ontoweld.training.classifier import Lesson, train_classifier

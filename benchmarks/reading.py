@@ -19,7 +19,7 @@ from pathlib import Path
 from string import Template, ascii_lowercase
 from typing import NamedTuple
 
-from ontoweld.documents import Document
+from ontoweld.io.documents import Document
 from ontoweld.ontology import read
 from ontoweld.ontology.identifiers import OBO, OIO, OWL, RDF, RDFS
 from ontoweld.settings import Settings

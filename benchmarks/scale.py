@@ -132,7 +132,7 @@ def index_recall(data: Path) -> str:
     """The share of each reference that is among the candidates, with and without the index."""
     from ontoweld import matching
     from ontoweld.inference.worker import Worker
-    from ontoweld.matching import search
+    from ontoweld.matching.candidates import search
     from ontoweld.options import Options
     from ontoweld.training.corpus import Corpus
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from ontoweld.documents import Document
 from ontoweld.errors import InputError, LimitError
+from ontoweld.io.documents import Document
 from ontoweld.options import Options
 from ontoweld.parameters import MELT, read_options, write_options
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import httpx
 
-from ontoweld.documents import Document
 from ontoweld.errors import InputError, OntoweldError
-from ontoweld.fetch import Fetcher
+from ontoweld.io.documents import Document
+from ontoweld.io.fetch import Fetcher
 from ontoweld.options import Options
 from ontoweld.parameters import write_options
 from ontoweld.progress import stage

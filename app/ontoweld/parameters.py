@@ -7,8 +7,8 @@ from typing import Any, get_origin
 
 from pydantic import ValidationError
 
-from ontoweld.documents import Document
 from ontoweld.errors import InputError, LimitError, ParseError
+from ontoweld.io.documents import Document
 from ontoweld.options import Options
 
 MELT = "http://oaei.ontologymatching.org/"
@@ -89,7 +89,7 @@ def _read_map(document: Document) -> Mapping[Any, object]:
     try:
         values = json.loads(data)
     except (ValueError, RecursionError):
-        from ontoweld import yamlsafe
+        from ontoweld.io import yamlsafe
 
         values = yamlsafe.load(data, document.field, "neither JSON nor YAML")
     if values is not None and not isinstance(values, dict):

@@ -2,7 +2,7 @@
 
 from ontoweld import alignment
 from ontoweld.alignment.model import Alignment, Correspondence, Explanation
-from ontoweld.documents import Document
+from ontoweld.io.documents import Document
 from ontoweld.ontology.model import Kind, Summary
 
 A, B = "http://example.org/a#", "http://example.com/b/"

@@ -10,8 +10,8 @@ import pytest
 
 from ontoweld import alignment
 from ontoweld.alignment.model import Alignment, Correspondence
-from ontoweld.documents import Document
 from ontoweld.errors import InputError, ParseError
+from ontoweld.io.documents import Document
 from tests.alignment.samples import FORMATS, FULL, A, B, cells, read
 
 

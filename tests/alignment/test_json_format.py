@@ -2,7 +2,7 @@ import json
 
 from ontoweld import alignment, ontology
 from ontoweld.alignment.model import Alignment, Correspondence
-from ontoweld.documents import Document
+from ontoweld.io.documents import Document
 from tests.alignment.samples import FULL, A, B, read
 
 

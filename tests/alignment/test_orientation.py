@@ -2,7 +2,7 @@ from ontoweld import ontology
 from ontoweld.alignment import orient
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.orientation import reverse
-from ontoweld.documents import Document
+from ontoweld.io.documents import Document
 from tests.alignment.samples import SKOS, A, B, cells
 
 OBO = "http://purl.obolibrary.org/obo/"

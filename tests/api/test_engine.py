@@ -4,9 +4,9 @@ import pytest
 
 from ontoweld.alignment import write
 from ontoweld.api import Engine
-from ontoweld.documents import Document
 from ontoweld.errors import ModelError, ParseError
-from ontoweld.fetch import Fetcher
+from ontoweld.io.documents import Document
+from ontoweld.io.fetch import Fetcher
 from ontoweld.options import Options
 from ontoweld.settings import Settings
 

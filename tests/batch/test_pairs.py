@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from ontoweld.batch.pairs import Pair, read_pairs
-from ontoweld.documents import Document
 from ontoweld.errors import ParseError
+from ontoweld.io.documents import Document
 
 URL = "https://user:secret@example.org/onto/b.owl.gz?key=secret"
 

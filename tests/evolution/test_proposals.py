@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from ontoweld import alignment
-from ontoweld.documents import Document
 from ontoweld.evolution.adapt import adapt
 from ontoweld.evolution.proposals import propose
+from ontoweld.io.documents import Document
 from tests.evolution.samples import S, T, dead, onto, pair, release_of, scored, short
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"

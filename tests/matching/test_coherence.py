@@ -8,7 +8,7 @@ import pytest
 from rdflib import OWL, RDF, RDFS, Graph, URIRef
 
 from ontoweld import ontology
-from ontoweld.documents import Document
+from ontoweld.io.documents import Document
 from ontoweld.ontology.model import Kind, Link
 from tests.matching.samples import align
 

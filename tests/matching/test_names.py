@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from ontoweld.matching.names import key, normalise, normalise_all
-from ontoweld.matching.signatures import signatures, substitution
-from ontoweld.matching.words import Words
+from ontoweld.matching.names.normalise import key, normalise, normalise_all
+from ontoweld.matching.names.signatures import signatures, substitution
+from ontoweld.matching.names.words import Words
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 from ontoweld import alignment, matching, ontology
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.scoring import judge
-from ontoweld.documents import Document
 from ontoweld.inference.worker import Worker
+from ontoweld.io.documents import Document
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.model import Kind, Link, Scope
 from ontoweld.options import Options

@@ -1,4 +1,4 @@
-from ontoweld.matching.repair import Merger
+from ontoweld.matching.decide.repair import Merger
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.model import Kind, Link
 

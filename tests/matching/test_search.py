@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ontoweld.matching.arrays import join, unit
-from ontoweld.matching.search import approximate, exact
+from ontoweld.matching.candidates.search import approximate, exact
+from ontoweld.ontology.arrays import join, unit
 
 
 def vectors(count, seed):

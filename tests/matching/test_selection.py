@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linear_sum_assignment
 
-from ontoweld.matching.selection import assign
+from ontoweld.matching.decide.selection import assign
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from ontoweld.documents import Document
+from ontoweld.io.documents import Document
 from ontoweld.ontology import Kind, Link, Scope, read
 from ontoweld.options import Options
 from ontoweld.settings import Settings

@@ -164,7 +164,7 @@ CASES = {
 CHILD = """
 import resource, sys, threading
 from pathlib import Path
-from ontoweld.documents import Document
+from ontoweld.io.documents import Document
 from ontoweld.errors import InputError
 from ontoweld.ontology import read
 

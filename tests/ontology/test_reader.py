@@ -4,8 +4,8 @@ import pytest
 import rdflib
 
 from ontoweld import progress
-from ontoweld.documents import Document
 from ontoweld.errors import CancelledError, FetchError, LimitError, ParseError, RefusedError
+from ontoweld.io.documents import Document
 from ontoweld.ontology import Link, from_graph, read
 from ontoweld.settings import Settings
 from tests.ontology.samples import EX, PREFIXES, links, load, rdf_xml, short, zipped

@@ -7,7 +7,7 @@ import pytest
 import rdflib
 from rdflib import OWL, RDF, RDFS, SKOS, URIRef
 
-from ontoweld.documents import Document
+from ontoweld.io.documents import Document
 from ontoweld.ontology import Kind, Link, read
 from ontoweld.ontology.vocabulary import BUILT_IN
 

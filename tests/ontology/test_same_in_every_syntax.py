@@ -5,8 +5,8 @@ import lzma
 import pytest
 import rdflib
 
-from ontoweld import compression
 from ontoweld.errors import ParseError
+from ontoweld.io import compression
 from ontoweld.ontology import Link, from_graph
 from tests.ontology import generated
 from tests.ontology.samples import PREFIXES, content, links, load, zipped

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.fetch.origin import Origin
+from tests.io.fetch.origin import Origin
 from tests.service.server import running
 
 

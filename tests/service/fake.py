@@ -78,7 +78,7 @@ def no_host(host, port):
 if __name__ in ("__main__", "__mp_main__"):
     api.Engine = Engine
     if os.environ.get("FAKE_NO_HOSTS"):
-        from ontoweld.fetch import transport
+        from ontoweld.io.fetch import transport
 
         transport.resolve = no_host
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.fetch.origin import OK, endless, redirect
+from tests.io.fetch.origin import OK, endless, redirect
 from tests.service.server import running
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="caps another process")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.fetch.origin import OK, endless
+from tests.io.fetch.origin import OK, endless
 from tests.service.server import answer, melt_parts, melt_send, melt_upload, running, until
 
 PAIR = {"source": b"s", "target": b"t"}

@@ -2,7 +2,7 @@ import pytest
 
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.inference.worker import Worker
-from ontoweld.matching.names import key
+from ontoweld.matching.names.normalise import key
 from ontoweld.training.corpus import Corpus
 from ontoweld.training.holdout import Holdout, names_of, reporting_pairs
 from ontoweld.training.matcher import Training

@@ -6,10 +6,10 @@ from importlib import import_module
 from types import ModuleType
 from typing import Literal
 
-from ontoweld import compression, tables
 from ontoweld.alignment.model import Alignment
-from ontoweld.documents import Document
 from ontoweld.errors import InputError, ParseError
+from ontoweld.io import compression, tables
+from ontoweld.io.documents import Document
 from ontoweld.settings import Settings
 
 Format = Literal["alignment", "sssom", "json", "turtle"]
@@ -101,8 +101,8 @@ def _parse(data: bytes, field: str, warnings: list[str]) -> Alignment:
     if not head.strip() and len(data) < 1 << 16:
         raise ValueError("the file is empty")
     if _XML.match(head):
-        from ontoweld import xmlsafe
         from ontoweld.alignment import xml_format
+        from ontoweld.io import xmlsafe
 
         if re.match(r"\s*<(!doctype\s+)?html", head, re.IGNORECASE):
             raise ValueError("this is an HTML page, not an alignment")

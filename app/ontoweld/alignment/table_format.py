@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ontoweld import progress, tables, yamlsafe
+from ontoweld import progress
 from ontoweld.alignment import records
 from ontoweld.alignment import sssom_format as sssom
 from ontoweld.alignment.curies import expand
@@ -18,6 +18,7 @@ from ontoweld.alignment.predicates import (
     read_relation,
 )
 from ontoweld.errors import LimitError, ParseError
+from ontoweld.io import tables, yamlsafe
 
 MAX_NAMESPACE = 500
 

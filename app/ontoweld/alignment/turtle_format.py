@@ -10,8 +10,8 @@ from typing import Any
 from ontoweld.alignment import records
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.predicates import MAPPING_PREDICATES, OWN, triple_of
-from ontoweld.compression import CHUNK_BYTES
 from ontoweld.errors import LimitError
+from ontoweld.io.compression import CHUNK_BYTES
 from ontoweld.ontology.identifiers import NO_BASE, OWL, namespace
 from ontoweld.progress import checkpoint
 

@@ -11,9 +11,9 @@ from ontoweld.alignment.curies import expand
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.predicates import OWN, SYMBOL, read_relation
 from ontoweld.errors import ParseError
+from ontoweld.io.xmlsafe import Element
 from ontoweld.ontology.identifiers import RDF, XSD
 from ontoweld.progress import checkpoint
-from ontoweld.xmlsafe import Element
 
 ALIGN = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
 COLUMN = "urn:ontoweld:column#"

@@ -9,8 +9,8 @@ from ontoweld import alignment as alignments
 from ontoweld import ontology as ontologies
 from ontoweld.alignment.model import Alignment
 from ontoweld.api.engine import Engine
-from ontoweld.documents import Document
-from ontoweld.fetch import Fetcher
+from ontoweld.io.documents import Document
+from ontoweld.io.fetch import Fetcher
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.parameters import option_name, read_options

@@ -13,10 +13,10 @@ from ontoweld import matching
 from ontoweld import ontology as ontologies
 from ontoweld.alignment.model import Alignment
 from ontoweld.cache import POLL_SECONDS, Cache
-from ontoweld.documents import Document
 from ontoweld.errors import InputError
-from ontoweld.fetch import Fetcher
 from ontoweld.inference import weights
+from ontoweld.io.documents import Document
+from ontoweld.io.fetch import Fetcher
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.progress import checkpoint, stage

@@ -16,9 +16,9 @@ from ontoweld.alignment.sssom_format import guard
 from ontoweld.batch.pairs import Pair, read_pairs
 from ontoweld.batch.work import Answer, Task, run_locally, run_on_ray
 from ontoweld.errors import InputError
-from ontoweld.fetch import Fetcher
-from ontoweld.files import SUFFIXES, check_output, write_atomically
 from ontoweld.inference import weights
+from ontoweld.io.fetch import Fetcher
+from ontoweld.io.files import SUFFIXES, check_output, write_atomically
 from ontoweld.options import Options
 from ontoweld.settings import Settings
 

@@ -6,9 +6,9 @@ from hashlib import sha256
 from pathlib import Path
 from unicodedata import normalize
 
-from ontoweld import tables
-from ontoweld.documents import Document
 from ontoweld.errors import ParseError
+from ontoweld.io import tables
+from ontoweld.io.documents import Document
 
 _COLUMNS = {"source": "source", "target": "target", "name": "name", "inputalignment": "known"}
 _URL = re.compile(r"file:|[a-z][a-z0-9+.-]+://", re.IGNORECASE)

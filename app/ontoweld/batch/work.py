@@ -9,9 +9,9 @@ from typing import Any
 from ontoweld import alignment as alignments
 from ontoweld.api import Engine
 from ontoweld.batch.pairs import Pair
-from ontoweld.documents import Document
 from ontoweld.errors import ModelError, OntoweldError
-from ontoweld.fetch import Fetcher
+from ontoweld.io.documents import Document
+from ontoweld.io.fetch import Fetcher
 from ontoweld.options import Options
 from ontoweld.settings import Settings
 

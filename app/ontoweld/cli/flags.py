@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_origin
 
 import typer
 
-from ontoweld.documents import Document
 from ontoweld.errors import InputError
-from ontoweld.files import check_output
+from ontoweld.io.documents import Document
+from ontoweld.io.files import check_output
 
 if TYPE_CHECKING:
-    from ontoweld.fetch import Fetcher
+    from ontoweld.io.fetch import Fetcher
     from ontoweld.options import Options
     from ontoweld.settings import Settings
 
@@ -137,7 +137,7 @@ def location_of(argument: str) -> str:
 
 @contextmanager
 def open_inputs(**changed_settings: object) -> Iterator[Inputs]:
-    from ontoweld.fetch import Fetcher
+    from ontoweld.io.fetch import Fetcher
 
     settings = read_settings().model_copy(update=changed_settings)
     with Fetcher(settings, trusted=True) as fetcher:

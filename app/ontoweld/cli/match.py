@@ -9,8 +9,8 @@ import typer
 
 from ontoweld.cli import flags
 from ontoweld.cli.output import emit, say_alignment, stages
-from ontoweld.documents import Document
 from ontoweld.errors import InputError
+from ontoweld.io.documents import Document
 from ontoweld.progress import MATCH_STAGES, stage
 
 if TYPE_CHECKING:

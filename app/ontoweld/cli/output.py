@@ -42,7 +42,7 @@ def emit(data: bytes, path: Path | None) -> None:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
     else:
-        from ontoweld.files import write_atomically
+        from ontoweld.io.files import write_atomically
 
         write_atomically(path, data)
 

@@ -12,9 +12,9 @@ from ontoweld import ontology as ontologies
 from ontoweld.alignment.model import Alignment
 from ontoweld.alignment.scoring import Cell, Counts, Rates, judge, macro_average
 from ontoweld.api import Engine
-from ontoweld.documents import Document
 from ontoweld.errors import InputError, ModelError, OntoweldError
-from ontoweld.fetch import Fetcher
+from ontoweld.io.documents import Document
+from ontoweld.io.fetch import Fetcher
 from ontoweld.ontology.model import Kind, Ontology
 from ontoweld.options import Options
 from ontoweld.parameters import read_options

@@ -23,7 +23,7 @@ from ontoweld.evolution.report import (
     State,
 )
 from ontoweld.evolution.wording import Wording
-from ontoweld.matching.arrays import group_best, neighbours
+from ontoweld.ontology.arrays import group_best, neighbours
 from ontoweld.ontology.model import Link, Ontology
 
 MOST_RELATIVES = 10

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from ontoweld.evolution.arrays import Mask, Nodes, Values, any_of, degrees, total
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import Rematch
-from ontoweld.matching.arrays import group_max
+from ontoweld.ontology.arrays import group_max
 from ontoweld.ontology.model import Link
 
 Columns = dict[str, NDArray[Any]]

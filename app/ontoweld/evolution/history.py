@@ -10,8 +10,8 @@ from pathlib import Path
 from ontoweld import alignment, ontology
 from ontoweld.alignment.model import Alignment
 from ontoweld.alignment.orientation import orient
-from ontoweld.documents import Document
 from ontoweld.errors import InputError
+from ontoweld.io.documents import Document
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.settings import Settings

@@ -16,7 +16,7 @@ from ontoweld.evolution.release import Pair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
 from ontoweld.evolution.report import ACTIONS, Proposal
 from ontoweld.evolution.wording import Wording, listed
-from ontoweld.matching.names import normalise_all
+from ontoweld.matching.names.normalise import normalise_all
 
 _UNDECIDED = 0.5
 """The confidence of a review that a fact calls for: curators go either way."""

@@ -9,7 +9,7 @@ from ontoweld import matching
 from ontoweld.evolution.arrays import Mask, Nodes, Values, adjacency, any_of
 from ontoweld.evolution.release import Release
 from ontoweld.matching import Encoded, Matcher
-from ontoweld.matching.arrays import distinct, find, join
+from ontoweld.ontology.arrays import distinct, find, join
 from ontoweld.options import Options
 
 # Where most of a side is mapped, the curators aim at all of it, and the rest is their to-do list.

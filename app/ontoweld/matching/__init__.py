@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ontoweld.matching.encoding import Encoded
-    from ontoweld.matching.models import Matcher
+    from ontoweld.matching.models.matcher import Matcher
+    from ontoweld.matching.names.encoding import Encoded
     from ontoweld.matching.pipeline import encode, match
     from ontoweld.matching.scoring import Scores, score
 
@@ -13,8 +13,14 @@ __all__ = ["MODEL_NAMES", "Encoded", "Matcher", "Scores", "encode", "match", "sc
 
 MODEL_NAMES = ("encoder", "classifier", "lexicon")
 
-_MODULES = {"Encoded": "encoding", "Matcher": "models", "encode": "pipeline", "match": "pipeline"}
-_MODULES |= {"Scores": "scoring", "score": "scoring"}
+_MODULES = {
+    "Encoded": "names.encoding",
+    "Matcher": "models.matcher",
+    "Scores": "scoring",
+    "encode": "pipeline",
+    "match": "pipeline",
+    "score": "scoring",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ontoweld.alignment.model import Correspondence, Evidence, Explanation
-from ontoweld.matching.arrays import Flags, Ints, group_best
-from ontoweld.matching.encoding import Encoded
+from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.scoring import Scores
+from ontoweld.ontology.arrays import Flags, Ints, group_best
 from ontoweld.ontology.model import Kind
 
 _EVIDENCE: tuple[Evidence, ...] = ("identical", "synonym", "background", "structure", "similar")

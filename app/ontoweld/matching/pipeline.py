@@ -7,16 +7,16 @@ from functools import partial
 import numpy as np
 
 from ontoweld.alignment.model import Alignment, Correspondence
-from ontoweld.matching.arrays import Flags, Ints, pair_ranks
-from ontoweld.matching.candidates import PER_ENTITY
-from ontoweld.matching.eligibility import LEFT_OUT, families
-from ontoweld.matching.encoding import Encoded, encode_with
+from ontoweld.matching.candidates.finding import PER_ENTITY
+from ontoweld.matching.decide.eligibility import LEFT_OUT, families
+from ontoweld.matching.decide.given import Given, Pair, among, as_arrays, borrowed, partnerless
+from ontoweld.matching.decide.repair import Merger, has_disjointness
+from ontoweld.matching.decide.selection import assign
 from ontoweld.matching.explain import explain
-from ontoweld.matching.given import Given, Pair, among, as_arrays, borrowed, partnerless
-from ontoweld.matching.models import Matcher
-from ontoweld.matching.repair import Merger, has_disjointness
+from ontoweld.matching.models.matcher import Matcher
+from ontoweld.matching.names.encoding import Encoded, encode_with
 from ontoweld.matching.scoring import Scores, score
-from ontoweld.matching.selection import assign
+from ontoweld.ontology.arrays import Flags, Ints, pair_ranks
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.progress import stage

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from ontoweld.matching.arrays import Flags, Floats, Ints, find
-from ontoweld.matching.candidates import PER_ENTITY, Candidates, find_candidates
-from ontoweld.matching.classifier import Round
-from ontoweld.matching.context import Context
-from ontoweld.matching.eligibility import LEFT_OUT, families
-from ontoweld.matching.encoder import Encoder
-from ontoweld.matching.encoding import Encoded
-from ontoweld.matching.features import describe
-from ontoweld.matching.lexicon import Background, Lexicon
-from ontoweld.matching.models import Matcher
-from ontoweld.matching.name_features import Features
-from ontoweld.matching.sides import Side
+from ontoweld.matching.candidates.finding import PER_ENTITY, Candidates, find_candidates
+from ontoweld.matching.candidates.sides import Side
+from ontoweld.matching.decide.eligibility import LEFT_OUT, families
+from ontoweld.matching.features.context import Context
+from ontoweld.matching.features.names import Features
+from ontoweld.matching.features.pairs import describe
+from ontoweld.matching.models.classifier import Round
+from ontoweld.matching.models.encoder import Encoder
+from ontoweld.matching.models.lexicon import Background, Lexicon
+from ontoweld.matching.models.matcher import Matcher
+from ontoweld.matching.names.encoding import Encoded
+from ontoweld.ontology.arrays import Flags, Floats, Ints, find
 from ontoweld.ontology.model import Link, Ontology
 from ontoweld.options import Options
 from ontoweld.progress import checkpoint, stage

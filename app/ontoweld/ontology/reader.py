@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ontoweld import compression
-from ontoweld.documents import Document
 from ontoweld.errors import FetchError, InputError, LimitError, ParseError
+from ontoweld.io import compression
+from ontoweld.io.documents import Document
 from ontoweld.ontology import syntaxes, vocabulary
 from ontoweld.ontology.graph import Graph, listing
 from ontoweld.ontology.identifiers import NO_BASE, OWL

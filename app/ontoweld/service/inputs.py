@@ -16,8 +16,8 @@ from starlette.requests import Request
 
 from ontoweld.alignment import Format
 from ontoweld.errors import CancelledError, InputError, LimitError
-from ontoweld.fetch import Spool
-from ontoweld.fetch.pace import Pace
+from ontoweld.io.fetch import Spool
+from ontoweld.io.fetch.pace import Pace
 from ontoweld.options import Options
 from ontoweld.parameters import option_name, read_options
 from ontoweld.service.operations import BACKGROUND, PARAMETERS, Operation

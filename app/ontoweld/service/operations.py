@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ontoweld import alignment
 from ontoweld.api import Engine
-from ontoweld.documents import Document
-from ontoweld.fetch import Fetcher
+from ontoweld.io.documents import Document
+from ontoweld.io.fetch import Fetcher
 from ontoweld.options import Options
 from ontoweld.progress import CHANGE_STAGES, MATCH_STAGES, stage
 from ontoweld.settings import Settings

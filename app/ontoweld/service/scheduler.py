@@ -12,10 +12,10 @@ from starlette.exceptions import HTTPException
 
 from ontoweld.alignment import Format
 from ontoweld.api import Engine
-from ontoweld.compression import is_compressed
-from ontoweld.documents import Document
 from ontoweld.errors import ParseError
-from ontoweld.fetch import Fetcher
+from ontoweld.io.compression import is_compressed
+from ontoweld.io.documents import Document
+from ontoweld.io.fetch import Fetcher
 from ontoweld.parameters import read_options
 from ontoweld.progress import Run, stage
 from ontoweld.service.inputs import Inputs

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 
 from ontoweld.alignment.model import Correspondence
-from ontoweld.matching.names import normalise_all
+from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.ontology.model import Ontology
 from ontoweld.training.corpus import Corpus, Pair, Task
 

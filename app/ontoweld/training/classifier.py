@@ -8,15 +8,15 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from ontoweld.matching.arrays import Flags, Floats, Ints
-from ontoweld.matching.classifier import Classifier, Round, as_matrix
-from ontoweld.matching.encoder import Encoder
-from ontoweld.matching.encoding import encode_with
-from ontoweld.matching.given import among, as_arrays, borrowed
-from ontoweld.matching.lexicon import Background
-from ontoweld.matching.name_features import Features
-from ontoweld.matching.networks import PairClassifier
+from ontoweld.matching.decide.given import among, as_arrays, borrowed
+from ontoweld.matching.features.names import Features
+from ontoweld.matching.models.classifier import Classifier, Round, as_matrix
+from ontoweld.matching.models.encoder import Encoder
+from ontoweld.matching.models.lexicon import Background
+from ontoweld.matching.models.networks import PairClassifier
+from ontoweld.matching.names.encoding import encode_with
 from ontoweld.matching.scoring import Evidence, gather
+from ontoweld.ontology.arrays import Flags, Floats, Ints
 from ontoweld.options import Options
 from ontoweld.training import written
 from ontoweld.training.corpus import Task

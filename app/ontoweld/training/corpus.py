@@ -11,8 +11,8 @@ from urllib.parse import unquote
 
 from ontoweld import alignment, ontology
 from ontoweld.alignment.model import Correspondence
-from ontoweld.documents import Document
 from ontoweld.errors import InputError
+from ontoweld.io.documents import Document
 from ontoweld.ontology.model import Ontology
 
 Pair = tuple[int, int]

@@ -10,10 +10,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ontoweld.matching.arrays import Floats, Ints, number, starts_of, unit
-from ontoweld.matching.encoder import WordTable
-from ontoweld.matching.networks import DIMENSIONS, CharacterCNN
-from ontoweld.matching.words import Words, spell
+from ontoweld.matching.models.encoder import WordTable
+from ontoweld.matching.models.networks import DIMENSIONS, CharacterCNN
+from ontoweld.matching.names.words import Words, spell
+from ontoweld.ontology.arrays import Floats, Ints, number, starts_of, unit
 from ontoweld.training.fitting import fit
 from ontoweld.training.thesaurus import Thesaurus
 

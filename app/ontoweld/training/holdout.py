@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ontoweld.matching.names import key, normalise, normalise_all
+from ontoweld.matching.names.normalise import key, normalise, normalise_all
 from ontoweld.ontology.model import Ontology
 from ontoweld.training.corpus import Corpus, Task
 from ontoweld.training.thesaurus import Thesaurus

@@ -7,9 +7,9 @@ import torch
 from torch.nn import functional
 
 from ontoweld.errors import InputError
-from ontoweld.matching.arrays import Floats, Ints, distinct, find, incidence, members, row_dots
-from ontoweld.matching.encoder import Encoder, split_bags
-from ontoweld.matching.search import nearest
+from ontoweld.matching.candidates.search import nearest
+from ontoweld.matching.models.encoder import Encoder, split_bags
+from ontoweld.ontology.arrays import Floats, Ints, distinct, find, incidence, members, row_dots
 from ontoweld.training.encoder import Examples
 from ontoweld.training.fitting import fit
 from ontoweld.training.holdout import Holdout

@@ -12,10 +12,10 @@ import torch
 from ontoweld.errors import InputError
 from ontoweld.inference import weights
 from ontoweld.inference.worker import Worker
-from ontoweld.matching.encoder import Encoder, WordTable
-from ontoweld.matching.lexicon import Background, Lexicon
-from ontoweld.matching.names import key, normalise
-from ontoweld.matching.networks import CharacterCNN, NameJudge
+from ontoweld.matching.models.encoder import Encoder, WordTable
+from ontoweld.matching.models.lexicon import Background, Lexicon
+from ontoweld.matching.models.networks import CharacterCNN, NameJudge
+from ontoweld.matching.names.normalise import key, normalise
 from ontoweld.training.bridges import bridged_tasks, is_equivalence
 from ontoweld.training.classifier import Lesson, lessons, train_classifier
 from ontoweld.training.corpus import Corpus, Task

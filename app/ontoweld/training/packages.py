@@ -10,7 +10,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from ontoweld import ontology
-from ontoweld.documents import Document
+from ontoweld.io.documents import Document
 from ontoweld.training.thesaurus import Thesaurus
 
 CELLXGENE = ("UBERON", "MONDO", "CL", "EFO", "FBbt")

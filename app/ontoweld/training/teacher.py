@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from rich.progress import track
 
-from ontoweld.matching.names import normalise_all, stem
+from ontoweld.matching.names.normalise import normalise_all, stem
 
 LANGUAGES = {"en": 45_000, "de": 14_000, "fr": 9000, "es": 8000, "it": 6000, "pt": 5000, "nl": 6000}
 LANGUAGES |= {"ru": 3000, "cs": 2000, "ar": 2000, "zh": 3000}

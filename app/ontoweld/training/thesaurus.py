@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
-from ontoweld.matching.names import normalise_all
+from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.ontology.model import Link, Ontology, Scope
 
 

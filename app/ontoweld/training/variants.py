@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoweld.matching.arrays import Ints
-from ontoweld.matching.encoding import Encoded
+from ontoweld.matching.names.encoding import Encoded
+from ontoweld.ontology.arrays import Ints
 from ontoweld.ontology.model import Link
 
 

@@ -7,7 +7,7 @@ import pytest
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.api import Engine
 from ontoweld.baselines.bento.labels import Classes
-from ontoweld.fetch import Fetcher
+from ontoweld.io.fetch import Fetcher
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.model import Kind
 from ontoweld.options import Options

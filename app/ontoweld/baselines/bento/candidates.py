@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from ontoweld.baselines.bento.labels import LENGTH
-from ontoweld.matching.arrays import Ints, join, number
+from ontoweld.ontology.arrays import Ints, join, number
 from ontoweld.progress import checkpoint
 
 # The largest multiple of 0.005 that by itself leaves Anatomy under two minutes on one core.

@@ -9,9 +9,9 @@ from itertools import permutations
 import numpy as np
 
 from ontoweld.baselines.bento.labels import PAIR_LENGTH, Classes, Codes, prepare
-from ontoweld.matching.eligibility import CLASSES, families
-from ontoweld.matching.given import as_arrays
-from ontoweld.matching.names import normalise_all
+from ontoweld.matching.decide.eligibility import CLASSES, families
+from ontoweld.matching.decide.given import as_arrays
+from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.ontology.model import Ontology, Scope
 from ontoweld.options import Options
 from ontoweld.training.bridges import bridged_tasks

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoweld.matching.arrays import Ints
+from ontoweld.ontology.arrays import Ints
 from ontoweld.ontology.model import Link, Ontology
 
 LENGTH, SUPERCLASSES = 150, 5

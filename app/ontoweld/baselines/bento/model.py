@@ -13,7 +13,7 @@ from ontoweld.baselines.bento.network import Network
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill
 from ontoweld.inference.worker import Worker
-from ontoweld.matching.arrays import Floats, Ints
+from ontoweld.ontology.arrays import Floats, Ints
 from ontoweld.progress import checkpoint
 
 MODEL_NAME = "bento2020"

@@ -8,10 +8,10 @@ from ontoweld.alignment.model import Alignment, Correspondence, Explanation
 from ontoweld.baselines.bento.candidates import close, identical
 from ontoweld.baselines.bento.labels import Classes
 from ontoweld.baselines.bento.model import Model
-from ontoweld.matching.arrays import Flags, Ints, pair_ranks
-from ontoweld.matching.eligibility import CLASSES, families
-from ontoweld.matching.given import Given, Pair, among, as_arrays, borrowed
-from ontoweld.matching.selection import assign
+from ontoweld.matching.decide.eligibility import CLASSES, families
+from ontoweld.matching.decide.given import Given, Pair, among, as_arrays, borrowed
+from ontoweld.matching.decide.selection import assign
+from ontoweld.ontology.arrays import Flags, Ints, pair_ranks
 from ontoweld.ontology.model import Kind, Ontology
 from ontoweld.options import Options
 from ontoweld.progress import stage

@@ -22,7 +22,7 @@ from ontoweld.errors import InputError
 from ontoweld.evolution.metrics import measure
 from ontoweld.inference import weights
 from ontoweld.inference.modules import to_arrays
-from ontoweld.matching.arrays import Ints
+from ontoweld.ontology.arrays import Ints
 from ontoweld.training.corpus import Corpus
 from ontoweld.training.fitting import fit
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ontoweld import progress
-from ontoweld.compression import Member
+from ontoweld.io.compression import Member
 from ontoweld.ontology.graph import Graph
 from ontoweld.ontology.identifiers import NO_BASE
 from ontoweld.ontology.syntaxes import (

@@ -2,9 +2,9 @@
 
 import re
 
-from ontoweld import xmlsafe
-from ontoweld.compression import Member
 from ontoweld.errors import ParseError
+from ontoweld.io import xmlsafe
+from ontoweld.io.compression import Member
 from ontoweld.ontology.identifiers import OWL, RDF
 from ontoweld.ontology.syntaxes.text import encoding
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ontoweld.compression import Member
 from ontoweld.errors import ParseError
+from ontoweld.io.compression import Member
 from ontoweld.ontology.graph import Graph
 from ontoweld.ontology.identifiers import OWL, STANDARD_PREFIXES, resolve
 from ontoweld.ontology.syntaxes.axioms import MalformedError, Term, add_axiom

@@ -8,8 +8,8 @@ from typing import Any
 
 from pyoxigraph import RdfFormat
 
-from ontoweld.compression import Member
 from ontoweld.errors import LimitError, ParseError
+from ontoweld.io.compression import Member
 from ontoweld.ontology.graph import MAX_NAMESPACE, Graph, long_namespace
 from ontoweld.ontology.syntaxes.jsonstream import JsonStream
 from ontoweld.ontology.syntaxes.rdf import broken, load

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from ontoweld.compression import Member
 from ontoweld.errors import ParseError
+from ontoweld.io.compression import Member
 from ontoweld.ontology import vocabulary
 from ontoweld.ontology.graph import Graph, listing
 from ontoweld.ontology.identifiers import OBO, OWL, RDFS, expand, obo_prefixes

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from ontoweld.compression import Member
+from ontoweld.io.compression import Member
 from ontoweld.ontology import vocabulary
 from ontoweld.ontology.graph import Graph
 from ontoweld.ontology.identifiers import OIO, OWL, RDFS, expand

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from ontoweld.compression import Member
+from ontoweld.io.compression import Member
 from ontoweld.ontology.graph import Graph
 from ontoweld.ontology.syntaxes.text import MAX_TOKEN, text_chunks, too_long
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ontoweld import xmlsafe
-from ontoweld.compression import Member
 from ontoweld.errors import ParseError
+from ontoweld.io import xmlsafe
+from ontoweld.io.compression import Member
 from ontoweld.ontology.graph import Graph
 from ontoweld.ontology.identifiers import OWL, STANDARD_PREFIXES, resolve
 from ontoweld.ontology.syntaxes.axioms import DECLARED, MalformedError, Term, add_axiom

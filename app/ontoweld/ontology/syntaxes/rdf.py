@@ -8,8 +8,8 @@ from typing import Any
 from pyoxigraph import DefaultGraph, Literal, RdfFormat, Triple, parse
 
 from ontoweld import progress
-from ontoweld.compression import Member
 from ontoweld.errors import ParseError
+from ontoweld.io.compression import Member
 from ontoweld.ontology.graph import Graph
 from ontoweld.ontology.identifiers import NO_BASE
 from ontoweld.ontology.syntaxes.text import text_chunks, too_long

@@ -9,9 +9,9 @@ from typing import Any
 from lxml import etree
 from pyoxigraph import RdfFormat
 
-from ontoweld import xmlsafe
-from ontoweld.compression import Member
 from ontoweld.errors import LimitError, ParseError
+from ontoweld.io import xmlsafe
+from ontoweld.io.compression import Member
 from ontoweld.ontology.graph import MAX_NAMESPACE, Graph
 from ontoweld.ontology.identifiers import RDF
 from ontoweld.ontology.syntaxes.rdf import broken, load

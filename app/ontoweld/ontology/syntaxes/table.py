@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ontoweld import progress, tables
-from ontoweld.compression import Member
+from ontoweld import progress
 from ontoweld.errors import LimitError, ParseError
+from ontoweld.io import tables
+from ontoweld.io.compression import Member
 from ontoweld.ontology import vocabulary
 from ontoweld.ontology.graph import Graph, listing
 from ontoweld.ontology.identifiers import OWL, SKOS, expand, local_name, obo_prefixes, words

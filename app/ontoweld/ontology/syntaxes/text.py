@@ -4,8 +4,8 @@ import codecs
 import json
 from collections.abc import Iterator
 
-from ontoweld.compression import Member
 from ontoweld.errors import LimitError
+from ontoweld.io.compression import Member
 from ontoweld.ontology.graph import Graph
 
 MAX_TOKEN = 16 << 20

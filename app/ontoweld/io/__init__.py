@@ -1,0 +1,1 @@
+"""Bytes in and out: documents, fetching, decompression, tables, XML, YAML and the atomic write."""

@@ -1,0 +1,1 @@
+"""Stage two: the few pairs of entities that are worth classifying."""

@@ -1,0 +1,69 @@
+"""One ontology's part in one match: its encoding, and what the options make of it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from ontoweld.matching.decide.eligibility import LEFT_OUT, families
+from ontoweld.matching.models.lexicon import Lexicon
+from ontoweld.matching.names.encoding import Encoded
+from ontoweld.matching.names.signatures import digest
+from ontoweld.ontology.arrays import Flags, Ints
+from ontoweld.options import Options
+
+
+@dataclass(frozen=True)
+class Side:
+    encoded: Encoded
+    family: Ints
+    asking: Flags
+    """The entities for which partners are searched."""
+    language: Ints
+    """A code for the language of each entry, alike on both sides; 0 if unknown."""
+    technical: csr_array
+    general: csr_array
+    """Entities by their concepts in the two background lexicons."""
+
+    @classmethod
+    def prepare(
+        cls,
+        encoded: Encoded,
+        options: Options,
+        main_language: str | None,
+        lexicons: tuple[list[Lexicon], list[Lexicon]],
+        focus: Ints | None = None,
+    ) -> Self:
+        entries, size = encoded.entries, len(encoded.ontology)
+        family = families(encoded.ontology, options)
+        asking = family != LEFT_OUT
+        if focus is not None:
+            asking &= np.isin(np.arange(size), focus)
+        tags = [_two_letters(main_language), *entries.languages[1:]]
+        language = np.array([digest(tag) for tag in tags])[entries.language]
+        rows = np.flatnonzero(~entries.acronym)
+        technical, general = (
+            _side_by_side(
+                [lex.senses(entries.entity[rows], encoded.signatures[rows], size) for lex in group],
+                size,
+            )
+            for group in lexicons
+        )
+        return cls(encoded, family, asking, language, technical, general)
+
+
+def _side_by_side(parts: list[csr_array], size: int) -> csr_array:
+    if len(parts) > 1:
+        return hstack(parts, format="csr")
+    return parts[0] if parts else csr_array((size, 1), dtype=np.float32)
+
+
+def _two_letters(code: str | None) -> str:
+    """RDF tags German `de`; MELT may also say `deu` or `ger`."""
+    primary = (code or "").lower().replace("_", "-").partition("-")[0]
+    if len(primary) == 3 and primary.isascii() and primary.isalpha():
+        from langcodes import standardize_tag
+
+        return standardize_tag(primary).partition("-")[0]
+    return primary

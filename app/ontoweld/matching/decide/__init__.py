@@ -1,0 +1,1 @@
+"""What may enter an alignment."""

@@ -1,0 +1,49 @@
+"""Which entities take part, and with whom, under the caller's options."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontoweld.ontology.arrays import Flags, Ints
+from ontoweld.ontology.model import Kind, Link, Ontology
+from ontoweld.options import Options
+
+CLASSES, PROPERTIES, INDIVIDUALS, LEFT_OUT = 0, 1, 2, -1
+
+
+def families(ontology: Ontology, options: Options) -> Ints:
+    """For each entity, the family within which it is matched."""
+    family = {
+        Kind.CLASS: (CLASSES, options.matching_classes),
+        Kind.CONCEPT: (CLASSES, options.matching_classes),
+        Kind.OBJECT_PROPERTY: (PROPERTIES, options.matching_object_properties),
+        Kind.DATA_PROPERTY: (PROPERTIES, options.matching_data_properties),
+        Kind.RDF_PROPERTY: (PROPERTIES, options.matching_rdf_properties),
+        Kind.INDIVIDUAL: (INDIVIDUALS, options.matching_instances),
+    }
+    found = np.array([family[k][0] if family[k][1] else LEFT_OUT for k in Kind])[ontology.kinds]
+    unwanted = _instances(ontology, options.non_matching_instance_types)
+    if options.matching_instance_types:
+        unwanted |= ~_instances(ontology, options.matching_instance_types)
+    found[ontology.deprecated | (unwanted & (found == INDIVIDUALS))] = LEFT_OUT
+    return np.asarray(found)
+
+
+def compatible(kinds1: Ints, kinds2: Ints) -> Flags:
+    """Within a family, only object against data properties is ruled out: a plain RDF property may
+    be either, and a SKOS concept stands for a class."""
+    both = np.sort([kinds1, kinds2], axis=0)
+    return np.asarray((both[0] != Kind.OBJECT_PROPERTY) | (both[1] != Kind.DATA_PROPERTY))
+
+
+def _instances(ontology: Ontology, classes: tuple[str, ...]) -> Flags:
+    """The individuals of these classes and of their subclasses."""
+    reached = np.zeros(len(ontology), bool)
+    if not classes:
+        return reached
+    below = csr_array((ontology.links[Link.PARENT] + ontology.links[Link.TYPE]).T)
+    front = np.array([ontology.index[iri] for iri in classes if iri in ontology.index], int)
+    while len(front):
+        reached[front] = True
+        front = np.unique(below[front].indices)
+        front = front[~reached[front]]
+    return reached

@@ -1,0 +1,54 @@
+"""Choosing a one-to-one alignment from scored pairs."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
+
+from ontoweld.ontology.arrays import Flags, Floats, Ints, distinct, incidence
+from ontoweld.progress import checkpoint
+
+_ROWS_AT_ONCE = 2000
+
+
+def assign(source: Ints, target: Ints, probability: Floats, threshold: float) -> Ints:
+    """The rows, no two sharing an entity, whose probabilities most exceed the threshold in sum.
+
+    >>> assign(np.array([0, 0, 1]), np.array([0, 1, 0]), np.array([0.9, 0.85, 0.8]), 0.5)
+    array([1, 2])
+    """
+    rows = np.flatnonzero((probability >= threshold) & (probability > 0))
+    first, second = source[rows], target[rows]
+    contested = (np.bincount(first)[first] > 1) | (np.bincount(second)[second] > 1)
+    if not contested.any():
+        return rows
+    free, rows = rows[~contested], rows[contested]
+    # Ties go by row, which is alike for either direction, never by the solver's order. Whole
+    # numbers keep the solver clear of rounding, on which it can loop for ever.
+    tie_break = np.random.default_rng(0).integers(1, 1 << 16, len(rows))
+    gain = np.rint((probability[rows].astype(float) - threshold) * 1e4) * (1 << 20) + tie_break
+
+    # The solver is quadratic, so it gets a few whole groups of rivals at a time.
+    first, second = source[rows], target[rows] + source.max() + 1
+    size = int(second.max()) + 1
+    group = connected_components(incidence(first, second, (size, size)), directed=False)[1][first]
+    order = np.argsort(group, kind="stable")
+    cuts = distinct(np.searchsorted(group[order], group[order][::_ROWS_AT_ONCE]))[1:]
+    chosen = [
+        rows[part[_solve(first[part], second[part], gain[part])]] for part in np.split(order, cuts)
+    ]
+    return np.sort(np.concatenate([free, *chosen]))
+
+
+def _solve(source: Ints, target: Ints, gain: Floats) -> Flags:
+    checkpoint()
+    first, second = (np.unique(end, return_inverse=True)[1] for end in (source, target))
+    height, width = first.max() + 1, second.max() + 1
+    # Each source also gets a column of its own, which stands for leaving it unmatched.
+    own, ceiling = np.arange(height), float(1 << 35)
+    costs = csr_array(
+        (
+            np.concatenate([ceiling - gain, np.full(height, ceiling)]),
+            (np.concatenate([first, own]), np.concatenate([second, width + own])),
+        )
+    )
+    return np.asarray(min_weight_full_bipartite_matching(costs)[1][first] == second)

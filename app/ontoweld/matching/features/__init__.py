@@ -1,0 +1,1 @@
+"""Stage three: what the classifier is told about each candidate."""

@@ -1,0 +1,65 @@
+"""The trained pair classifier: a network for each round of looking at the neighbours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import expit
+
+from ontoweld.errors import ModelError
+from ontoweld.inference import weights
+from ontoweld.inference.modules import fill, to_arrays
+from ontoweld.inference.worker import Worker
+from ontoweld.matching.features.names import Features
+from ontoweld.matching.models.networks import PairClassifier
+from ontoweld.ontology.arrays import Floats
+
+
+def as_matrix(features: Features, names: Sequence[str]) -> Floats:
+    if missing := [name for name in names if name not in features]:
+        raise ModelError(f"the classifier needs features that this release lacks: {missing}")
+    return np.array([features[name] for name in names], np.float32).T
+
+
+@dataclass(frozen=True)
+class Round:
+    features: Sequence[str]
+    network: PairClassifier
+
+    def __call__(self, features: Features, worker: Worker) -> Floats:
+        matrix = np.ascontiguousarray(as_matrix(features, self.features))
+        return np.asarray(expit(worker.map(self.network, matrix)))
+
+
+@dataclass(frozen=True)
+class Classifier:
+    rounds: Sequence[Round]
+    threshold: float
+
+    @classmethod
+    def load(cls, worker: Worker, folder: Path | None = None) -> Self:
+        arrays, config = weights.load("classifier", folder)
+        if config["encoder"] != weights.header("encoder", folder)["id"]:
+            raise ModelError(
+                f"{weights.locate('classifier', folder)} was trained with another encoder than"
+                f" {weights.locate('encoder', folder)}"
+            )
+        rounds = [Round(names, PairClassifier(len(names))) for names in config["features"]]
+        for number, one in enumerate(rounds):
+            fill(one.network, arrays, f"{number}.")
+            one.network.to(worker.device)
+        return cls(rounds, config["threshold"])
+
+    def save(self, folder: Path, config: dict[str, Any]) -> None:
+        arrays: dict[str, Any] = {}
+        for number, one in enumerate(self.rounds):
+            arrays |= to_arrays(one.network, f"{number}.")
+        features = [list(one.features) for one in self.rounds]
+        weights.save(
+            "classifier",
+            folder,
+            arrays,
+            config | {"features": features, "threshold": self.threshold},
+        )

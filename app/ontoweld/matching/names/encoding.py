@@ -1,0 +1,194 @@
+"""Everything about one ontology that matching needs and that does not depend on its partner."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontoweld.matching.models.encoder import Encoder
+from ontoweld.matching.names.entries import Entries
+from ontoweld.matching.names.lazy import lazy
+from ontoweld.matching.names.provenance import home
+from ontoweld.matching.names.signatures import Signatures, Tally, signatures, substitution
+from ontoweld.matching.names.words import Words
+from ontoweld.ontology.arrays import Floats, Ints, incidence, members, neighbours, number, unit
+from ontoweld.ontology.model import Kind, Link, Ontology, Scope
+from ontoweld.progress import checkpoint
+
+SUPERCLASS_LEVELS = 5  # Bento et al. gain nothing from more
+_BETWEEN_DIGITS = re.compile(r" (?=[0-9])(?<=[0-9] )")  # 1.5 is not 15
+_BY_SCOPE = np.array([0, 0, 0.015, 0.04, 0.06, 0.06, 0.06])
+_IMPORTED = 0.02
+_MOST_SETTINGS = 6
+_DESCRIPTION_CHARACTERS = 200
+_SEPARATORS = bytes.maketrans(b".,;:()\"'", b" " * 8)
+
+
+@dataclass(frozen=True)
+class Descriptions:
+    """The words of each entity's definition, and for an individual of its literal values."""
+
+    vocabulary: Sequence[bytes]
+    bags: csr_array
+
+    @classmethod
+    def from_ontology(cls, ontology: Ontology) -> "Descriptions":
+        texts = list(ontology.definitions)
+        for entity, values in ontology.values.items():
+            if ontology.kinds[entity] == Kind.INDIVIDUAL:
+                texts[entity] = " ".join([*values, texts[entity]])
+        described = [entity for entity, text in enumerate(texts) if text]
+        cut = [texts[entity][:_DESCRIPTION_CHARACTERS].replace("\0", " ") for entity in described]
+        plain = "".join(f" \0 {text}" for text in cut).lower().encode(errors="replace")
+        vocabulary, words = number(plain.translate(_SEPARATORS).split())
+        owners = np.array(described, np.int64)[np.cumsum(words == 0) - 1]  # word 0 starts a text
+        owners, words = owners[words > 0], words[words > 0]
+        return cls(vocabulary, incidence(owners, words, (len(texts), len(vocabulary))))
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    ontology: Ontology
+    entries: Entries
+    words: Words
+    word_vectors: Floats
+    name_vectors: Floats
+    """A unit vector for each of `entries.texts`."""
+
+    @property
+    def nbytes(self) -> int:
+        """An estimate of the memory held once matched, with the ontology itself."""
+        vectors = self.word_vectors.nbytes + self.name_vectors.nbytes
+        descriptions = sum(map(len, self.ontology.definitions))
+        return vectors + 3200 * len(self.ontology) + 400 * len(self.entries.name) + 3 * descriptions
+
+    @lazy
+    def name_signatures(self) -> Signatures:
+        return signatures(self.words)
+
+    @lazy
+    def signatures(self) -> Signatures:
+        """One for each row of `entries`, like `spellings`."""
+        return self.name_signatures[self.entries.name]
+
+    @lazy
+    def spellings(self) -> Signatures:
+        """Equal for names that differ only in spaces. Valid within this process."""
+        joined = _BETWEEN_DIGITS.sub(".", "\n".join(self.entries.texts)).replace(" ", "")
+        return np.fromiter(map(hash, joined.split("\n")), np.int64)[self.entries.name]
+
+    @lazy
+    def ambiguity(self) -> Ints:
+        """How many entities have each row's name."""
+        return np.bincount(self.entries.name)[self.entries.name]
+
+    @lazy
+    def discounts(self) -> Floats:
+        """Off each cosine, to prefer a label to a synonym, and an own term to an imported one."""
+        imported = home(self.ontology)[1][self.entries.entity]
+        return np.asarray(_BY_SCOPE[self.entries.scope] + _IMPORTED * imported, np.float32)
+
+    @lazy
+    def descriptions(self) -> Descriptions:
+        return Descriptions.from_ontology(self.ontology)
+
+    @lazy
+    def label_vectors(self) -> Floats:
+        """One for each entity; zero for a deprecated one."""
+        live = ~self.ontology.deprecated
+        vectors = np.zeros((len(live), self.name_vectors.shape[1]), np.float32)
+        vectors[live] = self.name_vectors[self.entries.name[self.entries.starts[:-1][live]]]
+        return vectors
+
+    @lazy
+    def mean_vectors(self) -> Floats:
+        """The direction of all of each entity's names together."""
+        shape = (len(self.ontology), len(self.name_vectors))
+        return unit(incidence(self.entries.entity, self.entries.name, shape) @ self.name_vectors)
+
+    @lazy
+    def above(self) -> csr_array:
+        """Each entity's parents, the wholes it is part of, and its classes."""
+        links = self.ontology.links
+        return csr_array(links[Link.PARENT] + links[Link.PART_OF] + links[Link.TYPE], dtype="f")
+
+    @lazy
+    def below(self) -> csr_array:
+        return csr_array(self.above.T)
+
+    @lazy
+    def parent_vectors(self) -> Floats:
+        return unit(self.above @ self.label_vectors)
+
+    @lazy
+    def child_vectors(self) -> Floats:
+        return unit(self.below @ self.label_vectors)
+
+    @lazy
+    def superclass_vectors(self) -> Floats:
+        return self.relatives_vectors(self.above, SUPERCLASS_LEVELS)
+
+    def relatives_vectors(self, links: csr_array, levels: int) -> Floats:
+        """The labels that some steps along `links` reach, the nearer counting for more."""
+        counts = np.diff(links.indptr)
+        shares = np.repeat(0.8 / counts.clip(1), counts).astype(np.float32)
+        step = csr_array((shares, links.indices, links.indptr), links.shape)
+        total = step @ self.label_vectors
+        for _ in range(levels - 1):
+            total += self.label_vectors
+            total = step @ total
+        return unit(total)
+
+    @lazy
+    def name_words(self) -> tuple[Ints, Ints]:
+        """Entities, and the words of all their names."""
+        row, places = members(self.words.starts, self.entries.name)
+        return self.entries.entity[row], self.words.ids[places]
+
+    @lazy
+    def setting_words(self) -> tuple[Ints, Ints]:
+        """Entities, and the words in the labels of their parents, domains and ranges."""
+        links, everyone = self.ontology.links, np.arange(len(self.ontology))
+        around = (self.above, links[Link.DOMAIN], links[Link.RANGE])
+        found = [neighbours(matrix, everyone, _MOST_SETTINGS) for matrix in around]
+        entity, other = (np.concatenate(column) for column in zip(*found, strict=True))
+        link, label = members(self.entries.starts, other, 1)
+        row, places = members(self.words.starts, self.entries.name[label])
+        return entity[link[row]], self.words.ids[places]
+
+    @lazy
+    def head_counts(self) -> Ints:
+        """For each word, how many labels it is the head of."""
+        labels = self.entries.name[np.diff(self.entries.entity, prepend=-1) > 0]
+        return np.bincount(self.words.heads[labels], minlength=len(self.words.vocabulary))
+
+    @lazy
+    def synonymous(self) -> Tally:
+        """The substitutions that turn a label into one of its synonyms: a thesaurus."""
+        entries = self.entries
+        rows = np.flatnonzero((entries.scope <= Scope.RELATED) & ~entries.acronym)
+        labels = entries.starts[entries.entity[rows]]
+        found = substitution(self.signatures[rows], self.signatures[labels])
+        return Tally(found[found != 0])
+
+    @lazy
+    def distinguishing(self) -> Tally:
+        """The substitutions between a label and its parent's or a sibling's: no synonyms, these."""
+        below = self.below.tocoo()
+        siblings = below.row[1:] == below.row[:-1]
+        first = np.concatenate([below.row, below.col[1:][siblings]])
+        second = np.concatenate([below.col, below.col[:-1][siblings]])
+        live = ~(self.ontology.deprecated[first] | self.ontology.deprecated[second])
+        rows1, rows2 = self.entries.starts[first[live]], self.entries.starts[second[live]]
+        found = substitution(self.signatures[rows1], self.signatures[rows2])
+        return Tally(found[found != 0])
+
+
+def encode_with(ontology: Ontology, encoder: Encoder) -> Encoded:
+    entries = Entries.from_ontology(ontology)
+    checkpoint()
+    words = Words.from_names(entries.texts)
+    word_vectors = encoder.words(words.vocabulary)
+    return Encoded(ontology, entries, words, word_vectors, encoder.names(words, word_vectors))
