@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ontoweld.alignment import write as write_alignment
     from ontoweld.alignment.model import Alignment, Correspondence
+    from ontoweld.alignment.result import Result
     from ontoweld.api import match, predict_changes, read_alignment
     from ontoweld.errors import InputError, OntoweldError
 
@@ -14,6 +15,7 @@ __all__ = [
     "Correspondence",
     "InputError",
     "OntoweldError",
+    "Result",
     "match",
     "predict_changes",
     "read_alignment",
@@ -26,6 +28,7 @@ _HOMES = {
     "Correspondence": ("alignment.model", "Correspondence"),
     "InputError": ("errors", "InputError"),
     "OntoweldError": ("errors", "OntoweldError"),
+    "Result": ("alignment.result", "Result"),
     "match": ("api", "match"),
     "predict_changes": ("api", "predict_changes"),
     "read_alignment": ("api", "read_alignment"),

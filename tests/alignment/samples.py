@@ -1,7 +1,8 @@
 """An alignment that uses every field, with text that each format has to escape."""
 
 from ontoweld import alignment
-from ontoweld.alignment.model import Alignment, Correspondence, Explanation
+from ontoweld.alignment.model import Correspondence, Explanation
+from ontoweld.alignment.result import Result
 from ontoweld.io.documents import Document
 from ontoweld.ontology.model import Kind, Summary
 
@@ -10,7 +11,7 @@ SKOS = "http://www.w3.org/2004/02/skos/core#"
 FORMATS = ["alignment", "sssom", "json", "turtle"]
 NASTY = 'R&D "<b>"\t]]> \\ Größe\n心'
 
-FULL = Alignment(
+FULL = Result(
     [
         Correspondence(
             A + "Tyre",

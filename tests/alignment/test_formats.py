@@ -10,6 +10,7 @@ import pytest
 
 from ontoweld import alignment
 from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.result import Result
 from ontoweld.errors import InputError, ParseError
 from ontoweld.io.documents import Document
 from tests.alignment.samples import FORMATS, FULL, A, B, cells, read
@@ -56,7 +57,7 @@ def test_writing_what_was_read_gives_the_same_bytes(format):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_an_empty_alignment_says_why(format):
-    back = read(alignment.write(Alignment([], warnings=["nothing is alike"]), format))
+    back = read(alignment.write(Result([], warnings=["nothing is alike"]), format))
     assert (len(back), back.warnings) == (0, ("nothing is alike",))
 
 

@@ -1,7 +1,11 @@
 import json
 
+import pytest
+
 from ontoweld import alignment, ontology
-from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.model import Correspondence, Reason
+from ontoweld.alignment.result import Result
+from ontoweld.errors import ParseError
 from ontoweld.io.documents import Document
 from tests.alignment.samples import FULL, A, B, read
 
@@ -30,7 +34,7 @@ def test_two_iris_are_enough_for_a_correspondence():
 
 def test_details_describe_each_live_entity(examples):
     release = ontology.read(Document("source", examples / "source-v2.ttl"))
-    answer = json.loads(alignment.write(Alignment([], ontologies=(release, release)), "json"))
+    answer = json.loads(alignment.write(Result([], ontologies=(release, release)), "json"))
     entities = answer["entities"]["target"]
     by_label = {entity["label"]: entity for entity in entities}
     saddle = by_label["saddle"]
@@ -44,3 +48,30 @@ def test_details_describe_each_live_entity(examples):
         "definition": "What the rider sits on.",
         "parents": [entities.index(by_label["component"])],
     }
+
+
+BEATEN = Correspondence("a:1", "b:2", reason=Reason("better_partner", "b:1 wins", "a:1", "b:1"))
+UNLIKELY = Correspondence("a:2", "b:2", reason=Reason("below_threshold", "0.3 is too low"))
+
+
+def test_pairs_that_were_left_out_keep_their_reasons():
+    result = Result([], left_out=(BEATEN,), candidates=(UNLIKELY,))
+    written = alignment.write(result, "json")
+    assert json.loads(written)["left_out"][0]["reason"] == {
+        "code": "better_partner",
+        "text": "b:1 wins",
+        "entity1": "a:1",
+        "entity2": "b:1",
+    }
+    assert read(written) == result
+
+
+@pytest.mark.parametrize("format", ["alignment", "sssom", "turtle"])
+def test_only_json_says_what_was_left_out(format):
+    plain = alignment.write(Result([Correspondence("a:1", "b:2")]), format)
+    assert alignment.write(Result([BEATEN], left_out=[UNLIKELY]), format) == plain
+
+
+def test_an_unknown_reason_is_refused():
+    with pytest.raises(ParseError, match="the reason 'whim' is none of rejected, "):
+        read('{"correspondences": [{"entity1": "a", "entity2": "b", "reason": {"code": "whim"}}]}')

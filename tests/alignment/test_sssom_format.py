@@ -9,6 +9,7 @@ import yaml
 
 from ontoweld import alignment
 from ontoweld.alignment.model import Alignment, Correspondence, Explanation
+from ontoweld.alignment.result import Result
 from tests.alignment.samples import FULL, NASTY, A, B, read
 
 OBO = "http://purl.obolibrary.org/obo/"
@@ -103,7 +104,7 @@ def test_the_justification_follows_the_evidence():
 
 def test_what_sssom_cannot_hold_is_said():
     row = Correspondence(A + "Größe", B + "C1")
-    warnings = read(alignment.write(Alignment([row], candidates=[row]), "sssom")).warnings
+    warnings = read(alignment.write(Result([row], candidates=[row]), "sssom")).warnings
     assert len(warnings) == 2
     assert f"such as {A}Größe" in warnings[0]
     assert "no place for the 1 candidates" in warnings[1]

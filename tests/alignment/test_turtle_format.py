@@ -5,6 +5,7 @@ from rdflib import OWL, RDFS, SKOS, Graph, Literal, URIRef
 
 from ontoweld import alignment
 from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.result import Result
 from ontoweld.errors import LimitError, ParseError
 from ontoweld.ontology.model import Kind
 from tests.alignment.samples import FULL, NASTY, A, B, cells, read
@@ -40,7 +41,7 @@ def test_the_predicate_suits_the_kind(kind, predicate):
 
 def test_a_concept_is_not_made_a_class_by_its_partner():
     thesaurus = replace(FULL.target, counts={"concept": 8})
-    rows = Alignment([Correspondence(A + "x", B + "y", kind=Kind.CLASS)], target=thesaurus)
+    rows = Result([Correspondence(A + "x", B + "y", kind=Kind.CLASS)], target=thesaurus)
     assert asserted(rows) == {(A + "x", SKOS.exactMatch, B + "y")}
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from ontoweld import alignment
 from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.result import Result
 from ontoweld.errors import LimitError, ParseError
 from tests.alignment.samples import FULL, SKOS, A, B, cells, read
 
@@ -40,7 +41,7 @@ def test_no_rejection_or_loose_link_looks_like_a_match():
 
 
 def test_candidates_are_not_cells():
-    written = alignment.write(Alignment([], candidates=[Correspondence(A + "Hub", B + "C1")]))
+    written = alignment.write(Result([], candidates=[Correspondence(A + "Hub", B + "C1")]))
     assert ElementTree.fromstring(written).find(".//{*}Cell") is None
 
 

@@ -11,7 +11,8 @@ import time
 from pathlib import Path
 
 from ontoweld import api
-from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.result import Result
 from ontoweld.cache import Cache
 from ontoweld.errors import ModelError, ParseError
 from ontoweld.progress import checkpoint, stage
@@ -65,7 +66,7 @@ class Engine:
             Correspondence(f"http://a.test/{n}", f"http://b.test/{n}", label1=f, label2=digest(c))
             for n, (f, c) in enumerate(contents * (int(argument) if order == "repeat" else 1))
         ]
-        return Alignment(cells, warnings=[options.model_dump_json(exclude_defaults=True)])
+        return Result(cells, warnings=[options.model_dump_json(exclude_defaults=True)])
 
     def predict_changes(self, source, *_, **__):
         raise ParseError("not an ontology", source.field)

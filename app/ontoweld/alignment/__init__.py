@@ -6,21 +6,21 @@ from ontoweld.alignment.formats import (
     as_answer,
     read,
     warnings_in,
-    without_report,
     write,
 )
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.orientation import orient
+from ontoweld.alignment.result import Result
 
 __all__ = [
     "MEDIA_TYPES",
     "Alignment",
     "Correspondence",
     "Format",
+    "Result",
     "as_answer",
     "orient",
     "read",
     "warnings_in",
-    "without_report",
     "write",
 ]

@@ -1,12 +1,14 @@
 """From bytes in any format to an `Alignment`, and back."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 from typing import Literal
 
 from ontoweld.alignment.model import Alignment
+from ontoweld.alignment.result import Result
 from ontoweld.errors import InputError, ParseError
 from ontoweld.io import compression, tables
 from ontoweld.io.documents import Document
@@ -32,12 +34,12 @@ _TURTLE = re.compile(
 
 def write(alignment: Alignment, format: Format = "alignment") -> bytes:
     """The same alignment always gives the same bytes, in UTF-8."""
-    alignment = replace(alignment, warnings=warnings_in(alignment, format))
-    text: str = _module(format).write(alignment)
+    result = Result.of(alignment)
+    text: str = _module(format).write(replace(result, warnings=warnings_in(result, format)))
     return text.encode(errors="backslashreplace")
 
 
-def as_answer(alignment: Alignment, format: str) -> Alignment:
+def as_answer(alignment: Result, format: str) -> Result:
     """A match's result, to be written in `format`. MELT would score a rejection as a claim."""
     rows = [row for row in alignment if not row.rejected]
     if format != "alignment" or len(rows) == len(alignment):
@@ -46,14 +48,14 @@ def as_answer(alignment: Alignment, format: str) -> Alignment:
         f"the {len(alignment) - len(rows)} rejected pairs of the input alignment are left out, "
         "as MELT would score them; the other formats list them"
     )
-    return replace(alignment, correspondences=rows, warnings=(*alignment.warnings, warning))
+    return replace(alignment, correspondences=rows).with_warnings(warning)
 
 
-def warnings_in(alignment: Alignment, format: str) -> tuple[str, ...]:
+def warnings_in(alignment: Result, format: str) -> Sequence[str]:
     """The alignment's warnings, and those about what this format can't hold."""
     module = _module(format)
     caveats = module.caveats(alignment) if hasattr(module, "caveats") else ()
-    return tuple(dict.fromkeys([*alignment.warnings, *caveats]))
+    return alignment.with_warnings(*caveats).warnings
 
 
 def _module(format: str) -> ModuleType:
@@ -62,10 +64,10 @@ def _module(format: str) -> ModuleType:
     return import_module(f"{__package__}.{_MODULES[format]}_format")
 
 
-def read(document: Document, settings: Settings | None = None, *, report: bool = True) -> Alignment:
+def read(document: Document, settings: Settings | None = None, *, report: bool = True) -> Result:
     """An alignment in any format, recognised from its content, and perhaps compressed.
 
-    Without `report`, its warnings are only those of this reading; see `without_report`.
+    Without `report`, its warnings are only those of this reading; see `Result.without_findings`.
     """
     members = compression.expand(document, settings or Settings())
     data = next(members).read()
@@ -81,21 +83,11 @@ def read(document: Document, settings: Settings | None = None, *, report: bool =
     except RecursionError:
         raise ParseError("the values are nested too deeply", document.field) from None
     if not report:
-        alignment = without_report(alignment)
-    return replace(alignment, warnings=tuple(dict.fromkeys([*alignment.warnings, *warnings])))
+        alignment = Result.without_findings(alignment)
+    return alignment.with_warnings(*warnings)
 
 
-def without_report(alignment: Alignment) -> Alignment:
-    """Drop what the run that made an alignment said about itself: it is untrue of the next."""
-    return Alignment(
-        alignment.correspondences,
-        prefixes=alignment.prefixes,
-        metadata=alignment.metadata,
-        asides=alignment.asides,
-    )
-
-
-def _parse(data: bytes, field: str, warnings: list[str]) -> Alignment:
+def _parse(data: bytes, field: str, warnings: list[str]) -> Result:
     # Only to see which format it is: this leaves the ASCII of UTF-8, UTF-16 and UTF-32 alike.
     head = data[: 1 << 16].replace(b"\0", b"").decode("ascii", "ignore")
     if not head.strip() and len(data) < 1 << 16:

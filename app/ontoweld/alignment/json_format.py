@@ -4,27 +4,29 @@ import json
 from itertools import pairwise
 
 from ontoweld.alignment import records
-from ontoweld.alignment.model import Alignment
+from ontoweld.alignment.result import Result
 from ontoweld.errors import ParseError
 from ontoweld.ontology.model import Kind, Link, Ontology, Scope
 
 VERSION = 1
 
 
-def write(alignment: Alignment) -> str:
+def write(alignment: Result) -> str:
     document = {
         "version": VERSION,
         "warnings": [],
         **records.to_header(alignment),
         "correspondences": [records.to_record(row) for row in alignment],
     }
+    if alignment.left_out:
+        document["left_out"] = [records.to_record(row) for row in alignment.left_out]
     if alignment.ontologies:
         source, target = alignment.ontologies
         document["entities"] = {"source": _entities(source), "target": _entities(target)}
     return records.to_json(document) + "\n"
 
 
-def read(data: bytes, field: str) -> Alignment:
+def read(data: bytes, field: str) -> Result:
     try:
         document = records.from_json(data)
     except json.JSONDecodeError as error:

@@ -1,12 +1,15 @@
 """Correspondences between two ontologies."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
-from ontoweld.ontology.model import Kind, Ontology, Summary
+from ontoweld.ontology.model import Kind
 
 Evidence = Literal["identical", "synonym", "background", "similar", "structure", "given"]
+ReasonCode = Literal[
+    "rejected", "no_partner", "better_partner", "known_partner", "incoherent", "below_threshold"
+]
 RELATIONS = ("=", "<", ">", "?", "~")
 
 
@@ -22,6 +25,19 @@ class Explanation:
     """The IRI of the next best partner for `entity1`."""
     runner_up_label: str | None = None
     runner_up_confidence: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why a pair is not in the alignment."""
+
+    code: ReasonCode
+    """`no_partner` stands for SSSOM's `NoTermFound`."""
+    text: str
+    """The same as a plain sentence."""
+    entity1: str | None = None
+    entity2: str | None = None
+    """The other pair that this one yields to, if there is one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,28 +63,23 @@ class Correspondence:
     """The other columns or extensions of the row that this came from."""
     rated: bool = field(default=True, compare=False)
     """False where that row gave no confidence, so that none is invented on writing."""
+    reason: Reason | None = None
+    """For a pair that was left out of the alignment: why."""
 
 
 @dataclass(frozen=True)
 class Alignment:
+    """Rows and their metadata. What a run found besides them is in `Result`."""
+
     correspondences: Sequence[Correspondence]
-    source: Summary | None = None
-    target: Summary | None = None
-    warnings: Sequence[str] = ()
-    candidates: Sequence[Correspondence] = ()
-    """With `top_k`: each entity's best pairs that are not in the alignment."""
-    threshold: float | None = None
+    _: KW_ONLY
     prefixes: Mapping[str, str] = field(default_factory=dict)
     metadata: Mapping[str, Any] = field(default_factory=dict)
     """The mapping set's own metadata, where it was read from a file."""
-    edits: Sequence[str] = ()
-    """In an adapted alignment: a sentence for each edit that was made."""
     asides: Sequence[Correspondence] = ()
     """Rows that don't relate two entities: SSSOM's `NoTermFound` and literal mappings."""
     columns: Sequence[str] = field(default=(), compare=False)
     """The columns of the table that this was read from, so that empty ones are written again."""
-    ontologies: tuple[Ontology, Ontology] | None = field(default=None, compare=False, repr=False)
-    """With `details`: the source and the target, whose entities the JSON then describes."""
 
     def __iter__(self) -> Iterator[Correspondence]:
         return iter(self.correspondences)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ontoweld.alignment import curies
 from ontoweld.alignment.model import Alignment, Correspondence, Explanation
 from ontoweld.alignment.predicates import MAPPING_PREDICATES, SEMAPV, SSSOM
+from ontoweld.alignment.result import Result
 from ontoweld.ontology.identifiers import RDFS, SKOS, expand
 from ontoweld.ontology.model import Ontology
 
@@ -21,8 +22,12 @@ _INVERSE_OF = "ext_inverse_of"
 """The column that keeps a predicate which has no inverse that we know."""
 
 
-def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Alignment:
-    """Put the source's entities first, and expand CURIEs that the file left undeclared."""
+def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Result:
+    """Put the source's entities first, and expand CURIEs that the file left undeclared.
+
+    The result's warnings say what was turned round.
+    """
+    alignment = Result.of(alignment)
     rows = [_resolve(row, source, target) for row in alignment]
     first, second = source.index, target.index
     forward = [(row.entity1 in first) + (row.entity2 in second) for row in rows]
@@ -32,7 +37,7 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Alignmen
             "the given alignment names no entity of either ontology; "
             f"its first correspondence is between {rows[0].entity1} and {rows[0].entity2}"
         )
-        return replace(alignment, warnings=(*alignment.warnings, warning))
+        return alignment.with_warnings(warning)
 
     # Ontologies that import each other's terms make single rows ambiguous, so the file's
     # direction decides, except for a row that makes sense only the other way.
@@ -49,6 +54,7 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Alignmen
             source=alignment.target,
             target=alignment.source,
             candidates=tuple(map(reverse, alignment.candidates)),
+            left_out=tuple(map(reverse, alignment.left_out)),
             asides=tuple(map(reverse, alignment.asides)),
             columns=tuple(map(_other_side, alignment.columns)),
             metadata={_other_side(key): value for key, value in alignment.metadata.items()},
@@ -58,7 +64,7 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Alignmen
             f"{sum(turn)} of the {len(rows)} given correspondences went from the target to the "
             "source, and were turned round"
         )
-        oriented = replace(oriented, warnings=(*alignment.warnings, warning))
+        oriented = oriented.with_warnings(warning)
     return oriented
 
 
@@ -72,7 +78,7 @@ def reverse(row: Correspondence) -> Correspondence:
         predicate = _INVERSES.get(row.predicate.lower())
         if predicate is None:
             metadata[_INVERSE_OF] = row.predicate
-    why = row.explanation
+    why, reason = row.explanation, row.reason
     return replace(
         row,
         entity1=row.entity2,
@@ -83,6 +89,7 @@ def reverse(row: Correspondence) -> Correspondence:
         predicate=predicate,
         explanation=why and Explanation(why.evidence, why.name2, why.name1),
         metadata=metadata,
+        reason=reason and replace(reason, entity1=reason.entity2, entity2=reason.entity1),
     )
 
 

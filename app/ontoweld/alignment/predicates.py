@@ -1,6 +1,7 @@
 """What RDF predicates mean as relations of an alignment, and the reverse."""
 
-from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.result import Result
 from ontoweld.ontology.identifiers import OIO, OWL, RDF, RDFS, SKOS, XSD
 from ontoweld.ontology.model import Kind
 
@@ -89,7 +90,7 @@ def read_relation(written: str) -> tuple[dict[str, str | bool], dict[str, str]]:
     return ({"relation": relation}, {}) if relation else ({"relation": "~"}, {SYMBOL: written})
 
 
-def triple_of(row: Correspondence, alignment: Alignment) -> tuple[str, str, str]:
+def triple_of(row: Correspondence, alignment: Result) -> tuple[str, str, str]:
     """The statement that a correspondence makes: in OWL, or in SKOS for concepts."""
     if row.predicate:
         return row.entity1, row.predicate, row.entity2

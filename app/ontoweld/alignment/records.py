@@ -6,8 +6,16 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, get_args
 
-from ontoweld.alignment.model import RELATIONS, Alignment, Correspondence, Evidence, Explanation
+from ontoweld.alignment.model import (
+    RELATIONS,
+    Correspondence,
+    Evidence,
+    Explanation,
+    Reason,
+    ReasonCode,
+)
 from ontoweld.alignment.predicates import SSSOM, relation_of
+from ontoweld.alignment.result import Result
 from ontoweld.ontology.model import Kind, Summary
 
 Record = dict[str, Any]
@@ -17,6 +25,7 @@ _NO_ENTITY = ("", f"{SSSOM}NoTermFound")
 KIND_NAMES = {kind: kind.name.lower() for kind in Kind}
 _KINDS = {name: kind for kind, name in KIND_NAMES.items()}
 _EVIDENCE = get_args(Evidence)
+_REASONS = get_args(ReasonCode)
 _FLAGS = {"true": True, "false": False, "1": True, "0": False, "": False}
 
 FIELDS = (
@@ -57,6 +66,12 @@ def to_record(row: Correspondence) -> Record:
             record["runner_up_label"] = why.runner_up_label
         if why.runner_up_confidence is not None:
             record["runner_up_confidence"] = float(why.runner_up_confidence)
+    if reason := row.reason:
+        record["reason"] = {"code": reason.code, "text": reason.text}
+        if reason.entity1:
+            record["reason"]["entity1"] = reason.entity1
+        if reason.entity2:
+            record["reason"]["entity2"] = reason.entity2
     if row.metadata:
         record["metadata"] = dict(row.metadata)
     return record
@@ -95,6 +110,7 @@ def from_record(record: object, *, aside: bool = False) -> Correspondence:
         conflict=_text(record, "conflict") or None,
         explanation=_explanation(record),
         metadata=metadata,
+        reason=_reason(_typed(record, "reason", dict)),
     )
 
 
@@ -120,8 +136,8 @@ def to_confidence(value: object) -> float | None:
     return number
 
 
-def to_header(alignment: Alignment) -> Record:
-    """All that an alignment holds besides its correspondences, where it has a value."""
+def to_header(alignment: Result) -> Record:
+    """What every format holds besides the correspondences, where it has a value."""
     header = {
         "source": alignment.source and asdict(alignment.source),
         "target": alignment.target and asdict(alignment.target),
@@ -136,12 +152,12 @@ def to_header(alignment: Alignment) -> Record:
     return {key: value for key, value in header.items() if value not in (None, [], {})}
 
 
-def from_header(header: Mapping[str, Any], rows: list[Correspondence]) -> Alignment:
+def from_header(header: Mapping[str, Any], rows: list[Correspondence]) -> Result:
     """The reverse of `to_header`. Raises ValueError."""
     asides = tuple(from_record(row, aside=True) for row in _typed(header, "asides", list))
     if not all(map(is_aside, asides)):
         raise ValueError("an aside relates two entities, so it belongs with the correspondences")
-    return Alignment(
+    return Result(
         rows,
         source=_summary(header.get("source")),
         target=_summary(header.get("target")),
@@ -151,6 +167,7 @@ def from_header(header: Mapping[str, Any], rows: list[Correspondence]) -> Alignm
         prefixes={str(k): str(v) for k, v in _typed(header, "prefixes", dict).items()},
         metadata=_typed(header, "metadata", dict),
         candidates=tuple(map(from_record, _typed(header, "candidates", list))),
+        left_out=tuple(map(from_record, _typed(header, "left_out", list))),
         asides=asides,
     )
 
@@ -211,6 +228,15 @@ def _explanation(record: Record) -> Explanation | None:
         _text(record, "runner_up_label") or None,
         to_confidence(record.get("runner_up_confidence")),
     )
+
+
+def _reason(record: Record) -> Reason | None:
+    if not record:
+        return None
+    if (code := record.get("code")) not in _REASONS:
+        raise ValueError(f"the reason {code!r} is none of {', '.join(_REASONS)}")
+    other1, other2 = _text(record, "entity1"), _text(record, "entity2")
+    return Reason(record["code"], _text(record, "text"), other1 or None, other2 or None)
 
 
 def _summary(record: Any) -> Summary | None:

@@ -14,8 +14,9 @@ import yaml
 
 from ontoweld.alignment import records
 from ontoweld.alignment.curies import Abbreviator
-from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.predicates import BUILT_IN_PREFIXES, OWN, SKOS_PREDICATES
+from ontoweld.alignment.result import Result
 from ontoweld.errors import LimitError
 
 SCHEMA_COLUMNS = (
@@ -78,7 +79,7 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and guard(cell[1:]) == cell else cell
 
 
-def write(alignment: Alignment) -> str:
+def write(alignment: Result) -> str:
     alignment = _credit_tool_by_row(alignment)
     short = Abbreviator({TOOL: OWN, **alignment.prefixes})
     rows = [_cells(row, short, alignment) for row in (*alignment, *alignment.asides)]
@@ -107,7 +108,7 @@ def write(alignment: Alignment) -> str:
     return "".join(f"#{line}\n" for line in text.removesuffix("\n").split("\n")) + body
 
 
-def _credit_tool_by_row(alignment: Alignment) -> Alignment:
+def _credit_tool_by_row(alignment: Result) -> Result:
     """A set's tool applies to every row, so it moves into its own rows once ours join them."""
     tool = {k: str(v) for k, v in alignment.metadata.items() if k.startswith("mapping_tool")}
     if tool.get("mapping_tool", TOOL) == TOOL or not any(map(_is_ours, alignment)):
@@ -137,7 +138,7 @@ class _Lines:
         self._file.write(line[:-2] + "\n")
 
 
-def _cells(row: Correspondence, short: Abbreviator, alignment: Alignment) -> dict[str, str]:
+def _cells(row: Correspondence, short: Abbreviator, alignment: Result) -> dict[str, str]:
     record = records.to_record(row)
     cells = {
         "subject_id": row.entity1 and short(row.entity1),
@@ -185,7 +186,7 @@ def _is_iri(key: str) -> bool:
     return "://" in key or key.startswith("urn:")
 
 
-def caveats(alignment: Alignment) -> Iterator[str]:
+def caveats(alignment: Result) -> Iterator[str]:
     ends = (iri for row in alignment for iri in (row.entity1, row.entity2))
     short = Abbreviator(alignment.prefixes)
     if odd := [iri for iri in ends if _ODD.search(iri) and _ODD.search(short(iri))]:
@@ -201,7 +202,7 @@ def caveats(alignment: Alignment) -> Iterator[str]:
 
 
 def _header(
-    alignment: Alignment,
+    alignment: Result,
     body: str,
     extensions: Mapping[str, str | None],
     texts: set[str],

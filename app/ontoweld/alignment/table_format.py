@@ -9,7 +9,7 @@ from ontoweld import progress
 from ontoweld.alignment import records
 from ontoweld.alignment import sssom_format as sssom
 from ontoweld.alignment.curies import expand
-from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.predicates import (
     BUILT_IN_PREFIXES,
     MAPPING_PREDICATES,
@@ -17,6 +17,7 @@ from ontoweld.alignment.predicates import (
     SKOS_PREDICATES,
     read_relation,
 )
+from ontoweld.alignment.result import Result
 from ontoweld.errors import LimitError, ParseError
 from ontoweld.io import tables, yamlsafe
 
@@ -57,7 +58,7 @@ _NOT_A_TABLE = (
 )
 
 
-def read(text: str, field: str, warnings: list[str]) -> Alignment:
+def read(text: str, field: str, warnings: list[str]) -> Result:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     comments = found[0] if (found := _COMMENTS.match(text)) else ""
     body = text[len(comments) :]

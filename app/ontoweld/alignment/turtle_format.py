@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ontoweld.alignment import records
-from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.predicates import MAPPING_PREDICATES, OWN, triple_of
+from ontoweld.alignment.result import Result
 from ontoweld.errors import LimitError
 from ontoweld.io.compression import CHUNK_BYTES
 from ontoweld.ontology.identifiers import NO_BASE, OWL, namespace
@@ -25,12 +26,12 @@ _AXIOM = {
 _string = json.encoder.encode_basestring  # JSON's escapes are among Turtle's
 
 
-def caveats(alignment: Alignment) -> Iterator[str]:
+def caveats(alignment: Result) -> Iterator[str]:
     if odd := sum(bool(_NOT_IN_IRI.search(row.entity1 + row.entity2)) for row in alignment):
         yield f"{odd} correspondences have an invalid IRI, which strict Turtle parsers will refuse"
 
 
-def write(alignment: Alignment) -> str:
+def write(alignment: Result) -> str:
     header = ["[] a owl:Ontology"]
     for key, value in records.to_header(alignment).items():
         header.append(f"ow:{key} {_string(records.to_json(value))}")
@@ -44,8 +45,9 @@ def write(alignment: Alignment) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _correspondence(row: Correspondence, alignment: Alignment) -> str:
+def _correspondence(row: Correspondence, alignment: Result) -> str:
     record = records.to_record(row)
+    record.pop("reason", None)
     if row.rejected or row.relation == "?":
         # Even an annotated axiom would assert the triple.
         lines = ["[] a ow:Unasserted"]
@@ -72,7 +74,7 @@ def _iri(iri: str) -> str:
     return "<" + _NOT_IN_IRI.sub(lambda found: f"\\u{ord(found[0]):04X}", iri) + ">"
 
 
-def read(data: bytes, field: str) -> Alignment:
+def read(data: bytes, field: str) -> Result:
     """What `write` wrote, and anyone's mapping triples."""
     nodes: defaultdict[str, dict[str, Any]] = defaultdict(dict)
     axioms: defaultdict[str, list[str]] = defaultdict(lambda: ["", "", ""])

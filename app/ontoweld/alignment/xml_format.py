@@ -8,8 +8,9 @@ from typing import Any
 
 from ontoweld.alignment import records
 from ontoweld.alignment.curies import expand
-from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.predicates import OWN, SYMBOL, read_relation
+from ontoweld.alignment.result import Result
 from ontoweld.errors import ParseError
 from ontoweld.io.xmlsafe import Element
 from ontoweld.ontology.identifiers import RDF, XSD
@@ -31,7 +32,7 @@ _STRUCTURE = ("xml", "level", "type", "uri1", "uri2", "map")
 _RESOURCE, _ABOUT = f"{{{RDF}}}resource", f"{{{RDF}}}about"
 
 
-def write(alignment: Alignment) -> str:
+def write(alignment: Result) -> str:
     parts = [
         '<?xml version="1.0" encoding="utf-8"?>\n'
         f'<rdf:RDF xmlns="{ALIGN}"\n'
@@ -61,6 +62,7 @@ def write(alignment: Alignment) -> str:
 
 def _cell(row: Correspondence) -> str:
     record = records.to_record(row)
+    record.pop("reason", None)
     metadata = record.pop("metadata", {})
     # MELT has no symbol for a loose link or a rejected subsumption. It reads `?` as unknown.
     if row.relation == "~" and not row.rejected:
@@ -103,7 +105,7 @@ def _escape(text: object) -> str:
     return _NEEDS_ESCAPE.sub(lambda found: _ESCAPES.get(found[0], "\ufffd"), str(text))
 
 
-def read(root: Element, field: str, warnings: list[str]) -> Alignment:
+def read(root: Element, field: str, warnings: list[str]) -> Result:
     """Elements are known by their local names, whatever namespace a tool put them in."""
     top = next(root.iter("{*}Alignment"), None)
     if top is None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from ontoweld import alignment as alignments
 from ontoweld import ontology as ontologies
 from ontoweld.alignment.model import Alignment
+from ontoweld.alignment.result import Result
 from ontoweld.api.engine import Engine
 from ontoweld.io.documents import Document
 from ontoweld.io.fetch import Fetcher
@@ -39,7 +40,7 @@ def match(
     background_ontologies: "Sequence[File | Graph]" = (),
     parameters: File | Mapping[str, object] | None = None,
     **options: object,
-) -> Alignment:
+) -> Result:
     """Align two ontologies. `options` are fields of `Options`, and win over `parameters`."""
     if not isinstance(background_ontologies, list | tuple):
         raise TypeError("background_ontologies must be a list")
@@ -82,7 +83,7 @@ def predict_changes(
         )
 
 
-def read_alignment(file: File) -> Alignment:
+def read_alignment(file: File) -> Result:
     """An alignment in any of the formats that are read."""
     settings = Settings()
     with Fetcher(settings, trusted=True) as fetcher:

@@ -12,6 +12,7 @@ from ontoweld import alignment as alignments
 from ontoweld import matching
 from ontoweld import ontology as ontologies
 from ontoweld.alignment.model import Alignment
+from ontoweld.alignment.result import Result
 from ontoweld.cache import POLL_SECONDS, Cache
 from ontoweld.errors import InputError
 from ontoweld.inference import weights
@@ -72,7 +73,7 @@ class Engine:
         input_alignment: Document | Alignment | None = None,
         background: Sequence[Document | Ontology] = (),
         fetcher: Fetcher,
-    ) -> Alignment:
+    ) -> Result:
         given = None if input_alignment is None else self._read_alignment(input_alignment)
         first, second, *others = (
             self._read(each, options, fetcher) for each in (source, target, *background)
@@ -210,7 +211,7 @@ class Engine:
 
     def _read_alignment(self, given: Document | Alignment) -> Alignment:
         if isinstance(given, Alignment):
-            return alignments.without_report(given)
+            return Result.without_findings(given)
         with stage("read"):
             return alignments.read(given, self.settings, report=False)
 

@@ -14,7 +14,7 @@ from ontoweld.io.documents import Document
 from ontoweld.progress import MATCH_STAGES, stage
 
 if TYPE_CHECKING:
-    from ontoweld.alignment.model import Alignment
+    from ontoweld.alignment.result import Result
     from ontoweld.options import Options
 
 
@@ -82,7 +82,7 @@ def match(
         typer.echo(output.resolve().as_uri())
 
 
-def _match(documents: list[Document], options: "Options", inputs: flags.Inputs) -> "Alignment":
+def _match(documents: list[Document], options: "Options", inputs: flags.Inputs) -> "Result":
     from ontoweld.api import Engine
 
     source, target, *others = documents

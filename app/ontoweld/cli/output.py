@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress
 
-    from ontoweld.alignment.model import Alignment
+    from ontoweld.alignment.result import Result
     from ontoweld.ontology.model import Summary
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
@@ -114,7 +114,7 @@ def say_warnings(warnings: Iterable[str]) -> None:
         say(f"warning: {warning}")
 
 
-def say_alignment(alignment: "Alignment", format: str) -> None:
+def say_alignment(alignment: "Result", format: str) -> None:
     from ontoweld.alignment import warnings_in
 
     for field, summary in (("source", alignment.source), ("target", alignment.target)):

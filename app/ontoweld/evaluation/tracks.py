@@ -167,13 +167,14 @@ def _evaluate(case: Case, engine: Engine, options: Options, client: "Client | No
             ontologies.read(side, options, settings, fetch=fetcher.fetch_import)
             for side in (source, target)
         )
+    scored: Sequence[Alignment] = found, reference
     if exclusion := case.optional("evaluationexclusion"):
         left_out = {(row.entity1, row.entity2) for row in alignments.read(exclusion, settings)}
-        found, reference = (
+        scored = [
             Alignment([row for row in rows if (row.entity1, row.entity2) not in left_out])
-            for rows in (found, reference)
-        )
-    return score(found, reference, first, second, partial=case.partial, seconds=seconds)
+            for rows in scored
+        ]
+    return score(scored[0], scored[1], first, second, partial=case.partial, seconds=seconds)
 
 
 def score(

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.result import Result
 from ontoweld.evolution.report import Proposal
 
 
-def adapt(alignment: Alignment, proposals: Sequence[Proposal]) -> Alignment:
+def adapt(alignment: Alignment, proposals: Sequence[Proposal]) -> Result:
     """Every row that no applied proposal names stays as it is, in its place."""
     applied = [proposal for proposal in proposals if proposal.applied]
     # By identity: a file may state one pair in several rows, each with its own metadata.
@@ -15,10 +16,9 @@ def adapt(alignment: Alignment, proposals: Sequence[Proposal]) -> Alignment:
     rows = [outcome.get(id(row), row) for row in alignment]
     rows += [proposal.new for proposal in applied if not proposal.old]
     return replace(
-        alignment,
+        Result.without_findings(alignment),
         correspondences=[row for row in rows if row],
         edits=tuple(map(_edit, applied)),
-        candidates=(),
     )
 
 

@@ -7,8 +7,9 @@ from typing import Any, Literal
 
 import pydantic_core
 
-from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.records import to_header, to_record
+from ontoweld.alignment.result import Result
 from ontoweld.ontology.model import Summary
 
 Side = Literal["source", "target"]
@@ -113,7 +114,7 @@ class ChangeReport:
     changes: Sequence[Change]
     """Most probable first."""
     proposals: Sequence[Proposal]
-    adapted: Alignment
+    adapted: Result
     other_changes: Sequence[Difference]
     """The rest of the diff, which the model does not judge."""
     read: Mapping[str, Summary]

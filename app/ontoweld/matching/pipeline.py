@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.result import Result
 from ontoweld.matching.candidates.finding import PER_ENTITY
 from ontoweld.matching.decide.eligibility import LEFT_OUT, families
 from ontoweld.matching.decide.given import Given, Pair, among, as_arrays, borrowed, partnerless
@@ -34,7 +35,7 @@ def match(
     options: Options,
     known: Alignment | None = None,
     background: Sequence[Ontology] = (),
-) -> Alignment:
+) -> Result:
     one, two = source.ontology, target.ontology
     threshold = matcher.threshold if options.threshold is None else options.threshold
     known = Alignment([]) if known is None else known
@@ -69,13 +70,13 @@ def match(
         warnings.append(
             f"no correspondences: {_why_empty(scores, chosen, one, two, options, threshold)}"
         )
-    return Alignment(
+    return Result(
         [*given.rows, *found],
-        one.summary,
-        two.summary,
-        warnings,
-        candidates,
-        threshold,
+        source=one.summary,
+        target=two.summary,
+        warnings=warnings,
+        candidates=candidates,
+        threshold=threshold,
         metadata=known.metadata,
         asides=known.asides,
     )

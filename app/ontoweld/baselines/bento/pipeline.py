@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontoweld.alignment.model import Alignment, Correspondence, Explanation
+from ontoweld.alignment.result import Result
 from ontoweld.baselines.bento.candidates import close, identical
 from ontoweld.baselines.bento.labels import Classes
 from ontoweld.baselines.bento.model import Model
@@ -26,7 +27,7 @@ def match(
     options: Options,
     known: Alignment | None = None,
     background: Sequence[Ontology] = (),
-) -> Alignment:
+) -> Result:
     threshold = THRESHOLD if options.threshold is None else options.threshold
     known = Alignment([]) if known is None else known
     given = Given.from_rows(known.correspondences, source, target, options.many_to_many)
@@ -72,13 +73,13 @@ def match(
         else:
             why = f"no pair reaches the threshold {threshold:g}"
         warnings.append(f"no correspondences: {why}")
-    return Alignment(
+    return Result(
         [*given.rows, *map(correspondence, chosen.tolist())],
-        source.summary,
-        target.summary,
-        warnings,
-        list(map(correspondence, others[places < options.top_k])),
-        threshold,
+        source=source.summary,
+        target=target.summary,
+        warnings=warnings,
+        candidates=list(map(correspondence, others[places < options.top_k])),
+        threshold=threshold,
         metadata=known.metadata,
         asides=known.asides,
     )

@@ -1,0 +1,43 @@
+"""An alignment together with what the run that made it found out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.ontology.model import Ontology, Summary
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Alignment):
+    source: Summary | None = None
+    target: Summary | None = None
+    warnings: Sequence[str] = ()
+    candidates: Sequence[Correspondence] = ()
+    """With `top_k`: each entity's best pairs that are not in the alignment."""
+    left_out: Sequence[Correspondence] = ()
+    """The likely pairs that are not in the alignment, each with its `reason`."""
+    threshold: float | None = None
+    edits: Sequence[str] = ()
+    """In an adapted alignment: a sentence for each edit that was made."""
+    ontologies: tuple[Ontology, Ontology] | None = field(default=None, compare=False, repr=False)
+    """With `details`: the source and the target, whose entities the JSON then describes."""
+
+    @staticmethod
+    def of(alignment: Alignment) -> "Result":
+        """The alignment itself if it is a result, or else a result without findings."""
+        return alignment if isinstance(alignment, Result) else Result.without_findings(alignment)
+
+    @staticmethod
+    def without_findings(alignment: Alignment) -> "Result":
+        """Only the rows and metadata, since what one run found is untrue of the next."""
+        return Result(
+            alignment.correspondences,
+            prefixes=alignment.prefixes,
+            metadata=alignment.metadata,
+            asides=alignment.asides,
+            columns=alignment.columns,
+        )
+
+    def with_warnings(self, *warnings: str) -> "Result":
+        """A copy with these warnings after its own, each once."""
+        return replace(self, warnings=tuple(dict.fromkeys([*self.warnings, *warnings])))
