@@ -283,6 +283,20 @@ def test_repair_drops_one_of_two_pairs_that_cannot_both_hold(matcher):
     assert len(pairs(align(matcher, *whales()))) == 1
 
 
+def test_a_pair_that_repair_drops_names_the_pair_that_it_is_at_odds_with(matcher):
+    found = align(matcher, *whales(), top_k=1)
+    (kept,) = (row for row in found if row.label1 in ("fish", "whale"))
+    (dropped,) = (row for row in found.left_out if row.label1 == row.label2)
+    reason = dropped.reason
+    assert (reason.code, reason.entity1, reason.entity2) == (
+        "incoherent",
+        kept.entity1,
+        kept.entity2,
+    )
+    assert {row.reason.code for row in found.candidates} == {"incoherent", "below_threshold"}
+    assert [row.reason for row in found] == [None] * 7
+
+
 def test_given_pairs_that_cannot_both_hold_are_kept_and_flagged(matcher):
     known = Alignment([Correspondence(f"s:{name}", f"t:{name}") for name in ("fish", "whale")])
     conflicts = [row.conflict for row in align(matcher, *whales(), known) if row.known]

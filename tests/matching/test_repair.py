@@ -15,7 +15,13 @@ def classes(prefix, parents, disjoint=()):
 def adder(source, target):
     source, target = source.build(), target.build()
     merger = Merger(source, target)
-    return lambda a, b, **how: merger.add(source.index["s:" + a], target.index["t:" + b], **how)
+
+    def add(one, other):
+        """The unsatisfiable class, and the source's end of the pair that shares the blame."""
+        harm = merger.add(source.index["s:" + one], target.index["t:" + other])
+        return harm and (harm.unsatisfiable, source.labels[harm.other[0]])
+
+    return add
 
 
 def zoo():
@@ -26,13 +32,13 @@ def zoo():
 def test_a_pair_that_puts_a_class_under_two_disjoint_ones_is_refused():
     add = zoo()
     assert add("fish", "fish") is None
-    assert add("whale", "whale") == "whale"
+    assert add("whale", "whale") == ("whale", "fish")
 
 
 def test_the_harm_is_seen_when_it_comes_from_above():
     add = zoo()
     assert add("whale", "whale") is None
-    assert add("fish", "fish") == "whale"
+    assert add("fish", "fish") == ("whale", "whale")
 
 
 def test_a_refused_pair_leaves_no_trace():
@@ -56,11 +62,11 @@ def test_properties_with_disjoint_domains_cannot_be_equal():
         builder.link(Link.DOMAIN, prefix + "name", prefix + domain)
     add = adder(source, target)
     assert add("person", "person") is None
-    assert add("name", "name") == "name"
+    assert add("name", "name") == ("name", "person")
 
 
 def test_cycles_and_very_deep_hierarchies_are_followed():
     chain = {f"c{n}": f"c{n - 1}" for n in range(1, 5000)} | {"c0": "c1", "other": ""}
     add = adder(classes("s:", chain, [("c0", "other")]), classes("t:", {"top": "", "leaf": "top"}))
     assert add("other", "top") is None
-    assert add("c4999", "leaf") is not None
+    assert add("c4999", "leaf") == ("leaf", "other")

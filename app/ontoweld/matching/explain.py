@@ -3,6 +3,8 @@
 import numpy as np
 
 from ontoweld.alignment.model import Correspondence, Evidence, Explanation
+from ontoweld.matching.decide.decision import Decision
+from ontoweld.matching.decide.pairs import ScoredPairs
 from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.scoring import Scores
 from ontoweld.ontology.arrays import Flags, Ints, group_best
@@ -13,47 +15,56 @@ _KINDS = tuple(Kind)
 
 
 def explain(
-    rows: Ints, scores: Scores, offered: Flags, source: Encoded, target: Encoded
+    rows: Ints, scores: Scores, offered: Flags, decision: Decision, source: Encoded, target: Encoded
 ) -> list[Correspondence]:
-    """The correspondences of these rows, by entity. Only `offered` rows can be runners-up."""
+    """The correspondences of these rows, by entity: the evidence, and why any is left out.
+
+    Only `offered` rows can be runners-up.
+    """
     rows = rows[np.lexsort((scores.target[rows], scores.source[rows]))]
     entries1, entries2 = scores.entry1[rows], scores.entry2[rows]
     labels = source.entries.is_label[entries1] & target.entries.is_label[entries2]
     identical = scores.identical[rows]
-    reasons = [identical & labels, identical, scores.background[rows], scores.by_structure[rows]]
-    evidence = np.select(reasons, range(len(reasons)), len(reasons))
+    signs = [identical & labels, identical, scores.background[rows], scores.by_structure[rows]]
+    evidence = np.select(signs, range(len(signs)), len(signs))
+    reasons = decision.reasons(ScoredPairs(scores.source, scores.target, scores.probability), rows)
 
-    size, count = len(source.ontology), len(scores.source)
-    merit = np.where(offered, scores.probability, -1)
-    best = group_best(scores.source, merit, size)
-    others = np.where(best[scores.source] == np.arange(count), -1, merit)
-    second = group_best(scores.source, others, size)
-    first = scores.source[rows]
-    runners_up = np.where(best[first] == rows, second[first], best[first])
-    runners_up = np.where(offered[runners_up], runners_up, rows)
-
-    confidence = np.round(scores.probability.astype(float), 3).tolist()
-    partner, one, two = scores.target.tolist(), source.ontology, target.ontology
+    one, two, first = source.ontology, target.ontology, scores.source[rows]
+    rivals = _runners_up(rows, scores, offered, len(one))
+    columns = (
+        first, scores.target[rows], np.round(scores.probability[rows].astype(float), 3),
+        scores.target[rivals], np.round(scores.probability[rivals].astype(float), 3),
+        entries1, entries2, evidence, one.kinds[first],
+    )  # fmt: skip
     found = []
-    columns = (rows, first, entries1, entries2, evidence, runners_up, one.kinds[first])
-    for row, entity, entry1, entry2, reason, rival, kind in zip(
-        *(column.tolist() for column in columns), strict=True
-    ):
-        why = _EVIDENCE[reason], source.entries.written[entry1], target.entries.written[entry2]
-        if rival == row:
+    for reason, *values in zip(reasons, *(column.tolist() for column in columns), strict=True):
+        entity, partner, confidence, rival, rivals_confidence, entry1, entry2, sign, kind = values
+        why = _EVIDENCE[sign], source.entries.written[entry1], target.entries.written[entry2]
+        if rival == partner:
             explanation = Explanation(*why)
         else:
-            other = partner[rival]
-            explanation = Explanation(*why, two.iris[other], two.labels[other], confidence[rival])
+            explanation = Explanation(*why, two.iris[rival], two.labels[rival], rivals_confidence)
         found.append(
             Correspondence(
                 one.iris[entity],
-                two.iris[partner[row]],
-                confidence=confidence[row],
+                two.iris[partner],
+                confidence=confidence,
                 label1=one.labels[entity],
-                label2=two.labels[partner[row]],
+                label2=two.labels[partner],
                 kind=_KINDS[kind],
                 explanation=explanation,
+                reason=reason,
             )
         )
     return found
+
+
+def _runners_up(rows: Ints, scores: Scores, offered: Flags, size: int) -> Ints:
+    """For each row, its source entity's likeliest other row, or the row itself if there is none."""
+    merit = np.where(offered, scores.probability, -1)
+    best = group_best(scores.source, merit, size)
+    others = np.where(best[scores.source] == np.arange(len(merit)), -1, merit)
+    second = group_best(scores.source, others, size)
+    first = scores.source[rows]
+    runners_up = np.where(best[first] == rows, second[first], best[first])
+    return np.where(offered[runners_up], runners_up, rows)

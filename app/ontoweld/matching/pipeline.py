@@ -9,18 +9,21 @@ import numpy as np
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.result import Result
 from ontoweld.matching.candidates.finding import PER_ENTITY
-from ontoweld.matching.decide.eligibility import LEFT_OUT, families
-from ontoweld.matching.decide.given import Given, Pair, among, as_arrays, borrowed, partnerless
-from ontoweld.matching.decide.repair import Merger, has_disjointness
-from ontoweld.matching.decide.selection import assign
+from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.decision import Decision, decide
+from ontoweld.matching.decide.pairs import ScoredPairs, among, as_arrays
 from ontoweld.matching.explain import explain
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.encoding import Encoded, encode_with
 from ontoweld.matching.scoring import Scores, score
-from ontoweld.ontology.arrays import Flags, Ints, pair_ranks
+from ontoweld.ontology.arrays import pair_ranks
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.progress import stage
+
+# Candidates rank by probability. These weights are small enough only to break its ties: by the
+# names' cosine, and then by row.
+_COSINE_WEIGHT, _ROW_WEIGHT = 1e-3, 1e-14
 
 
 def encode(ontology: Ontology, matcher: Matcher) -> Encoded:
@@ -36,123 +39,61 @@ def match(
     known: Alignment | None = None,
     background: Sequence[Ontology] = (),
 ) -> Result:
-    one, two = source.ontology, target.ontology
-    threshold = matcher.threshold if options.threshold is None else options.threshold
-    known = Alignment([]) if known is None else known
-    given = Given.from_rows(known.correspondences, one, two, options.many_to_many)
-    shared = borrowed(one, two)
-    settled = [*given.accepted, *shared]
-    scorer = partial(
-        score, source, target, matcher, options,
-        accepted=as_arrays(settled), rejected=as_arrays(given.rejected), background=background,
-    )  # fmt: skip
-
-    scores = scorer()
-    with stage("select"):
-        closed = [*settled, *given.rejected]
-        single1, single2 = partnerless(known.asides, one, two)
-        allowed = _open(scores, closed) & ~np.isin(scores.source, single1)
-        allowed &= ~np.isin(scores.target, single2)
-        chosen = _select(scores, allowed, settled, threshold, options.many_to_many)
-    with stage("repair"):
-        coherent = _repair(chosen, scores, one, two, given, shared) if options.repair else chosen
-        found = explain(coherent, scores, _open(scores, given.rejected), source, target)
-    candidates = _shortlist(scorer, scores, coherent, closed, source, target, options.top_k)
-
-    warnings = []
-    if shared:
-        warnings.append(
-            f"{len(shared)} entities have the same IRI on both sides and need no correspondence"
-        )
-    if conflicts := sum(row.conflict is not None for row in given.rows):
-        warnings.append(f"{conflicts} rows of the input alignment are in conflict; each says how")
-    if not found and not given.accepted:
-        warnings.append(
-            f"no correspondences: {_why_empty(scores, chosen, one, two, options, threshold)}"
-        )
-    return Result(
-        [*given.rows, *found],
-        source=one.summary,
-        target=two.summary,
-        warnings=warnings,
-        candidates=candidates,
-        threshold=threshold,
-        metadata=known.metadata,
-        asides=known.asides,
-    )
+    """Align two ontologies. `known` is the input alignment, from `source` to `target`."""
+    constraints = Constraints.from_alignment(known, source.ontology, target.ontology, options)
+    find_and_score = _scorer(source, target, matcher, constraints, background)
+    scores = find_and_score()
+    pairs = ScoredPairs(scores.source, scores.target, scores.probability)
+    decision = decide(pairs, constraints, matcher.threshold)
+    chosen, left_out = _explain_decision(decision, scores, source, target)
+    candidates = _other_candidates(decision, find_and_score, source, target)
+    return decision.result(chosen, left_out, candidates)
 
 
-def _open(scores: Scores, closed: Sequence[Pair]) -> Flags:
-    return ~among(scores.source, scores.target, closed)
-
-
-def _select(
-    scores: Scores, allowed: Flags, settled: Sequence[Pair], threshold: float, many_to_many: bool
-) -> Ints:
-    if many_to_many:
-        return np.flatnonzero(allowed & (scores.probability >= threshold))
-    taken1, taken2 = as_arrays(settled)
-    rows = np.flatnonzero(
-        allowed & ~np.isin(scores.source, taken1) & ~np.isin(scores.target, taken2)
-    )
-    ends = scores.source[rows], scores.target[rows]
-    return rows[assign(*ends, scores.probability[rows], threshold)]
-
-
-def _repair(
-    rows: Ints, scores: Scores, one: Ontology, two: Ontology, given: Given, shared: Sequence[Pair]
-) -> Ints:
-    """The rows that can join the merged ontologies, likeliest first. Given pairs all stay."""
-    if not has_disjointness(one, two):
-        return rows
-    merger = Merger(one, two)
-    for pair in shared:
-        merger.add(*pair, force=True)
-    for pair in given.accepted:
-        if (harmed := merger.add(*pair, force=True)) is not None:
-            given.flag(pair, f"with the other given pairs it makes {harmed!r} unsatisfiable")
-    rows = rows[np.argsort(-scores.probability[rows], kind="stable")]
-    pairs = zip(scores.source[rows].tolist(), scores.target[rows].tolist(), strict=True)
-    return np.compress([merger.add(*pair) is None for pair in pairs], rows)
-
-
-def _shortlist(
-    scorer: Callable[..., Scores],
-    scores: Scores,
-    chosen: Ints,
-    closed: Sequence[Pair],
+def _scorer(
     source: Encoded,
     target: Encoded,
-    k: int,
+    matcher: Matcher,
+    constraints: Constraints,
+    background: Sequence[Ontology],
+) -> Callable[..., Scores]:
+    """`score` for this task, with the known pairs as evidence for their neighbours."""
+    accepted, rejected = as_arrays(constraints.equivalent), as_arrays(constraints.rejected)
+    return partial(
+        score, source, target, matcher, constraints.options,
+        accepted=accepted, rejected=rejected, background=background,
+    )  # fmt: skip
+
+
+def _explain_decision(
+    decision: Decision, scores: Scores, source: Encoded, target: Encoded
+) -> list[list[Correspondence]]:
+    with stage("repair"):
+        offered = ~among(scores.source, scores.target, decision.constraints.rejected)
+        return [
+            explain(rows, scores, offered, decision, source, target)
+            for rows in (decision.chosen, decision.left_out)
+        ]
+
+
+def _other_candidates(
+    decision: Decision, find_and_score: Callable[..., Scores], source: Encoded, target: Encoded
 ) -> list[Correspondence]:
-    """Each entity's best other pairs, from a search of its own that cannot move the alignment."""
-    if not k:
+    """Each entity's `top_k` best other pairs. Their wider search cannot move the alignment."""
+    first, top_k = decision.pairs, decision.constraints.options.top_k
+    if not top_k:
         return []
-    wide = scorer(include=(scores.source, scores.target), per_entity=max(k, PER_ENTITY) + 1)
+    wide = find_and_score(include=first[:2], per_entity=max(top_k, PER_ENTITY) + 1)
     keys = wide.source << 32 | wide.target
     order = np.argsort(keys)
-    places = order[np.searchsorted(keys, scores.source << 32 | scores.target, sorter=order)]
-    probability = wide.probability.copy()
-    probability[places] = scores.probability
-    offered = _open(wide, closed)
-    allowed = offered.copy()
-    allowed[places[chosen]] = False
-    rows = np.flatnonzero(allowed)
-    merit = probability[rows] + 1e-3 * wide.cosine[rows].astype(float) - 1e-14 * rows
-    top = pair_ranks(wide.source[rows], wide.target[rows], merit) < k
-    return explain(rows[top], replace(wide, probability=probability), offered, source, target)
+    places = order[np.searchsorted(keys, first.source << 32 | first.target, sorter=order)]
+    wide = replace(wide, probability=wide.probability.copy())
+    wide.probability[places] = first.probability
 
-
-def _why_empty(
-    scores: Scores, chosen: Ints, one: Ontology, two: Ontology, options: Options, threshold: float
-) -> str:
-    if not set(families(one, options).tolist()) & set(families(two, options).tolist()) - {LEFT_OUT}:
-        return "the two have no kind of entity in common that the parameters allow"
-    if len(chosen):
-        return "every likely pair would make a class unsatisfiable"
-    if not len(scores.source):
-        return "no names of the two are alike"
-    best = scores.probability.max()
-    if best >= threshold:
-        return "every likely pair is already settled"
-    return f"the best pair has confidence {best:.2f}, below the threshold {threshold:g}"
+    offered = ~among(wide.source, wide.target, decision.constraints.decided)
+    others = offered.copy()
+    others[places[decision.chosen]] = False
+    rows = np.flatnonzero(others)
+    merit = wide.probability[rows] + _COSINE_WEIGHT * wide.cosine[rows].astype(float)
+    top = pair_ranks(wide.source[rows], wide.target[rows], merit - _ROW_WEIGHT * rows) < top_k
+    return explain(rows[top], wide, offered, decision, source, target)

@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from ontoweld.matching.decide.given import among, as_arrays, borrowed
+from ontoweld.matching.decide.constraints import borrowed
+from ontoweld.matching.decide.pairs import among, as_arrays
 from ontoweld.matching.features.names import Features
 from ontoweld.matching.models.classifier import Classifier, Round, as_matrix
 from ontoweld.matching.models.encoder import Encoder

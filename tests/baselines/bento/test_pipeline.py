@@ -67,6 +67,16 @@ def test_the_input_alignment_is_kept_and_obeyed(engine):
     ]
 
 
+def test_an_entity_known_to_have_no_partner_gets_none(engine):
+    given = Alignment([], asides=[Correspondence("s:0", "https://w3id.org/sssom/NoTermFound")])
+    found = match(engine, given=given, threshold=0)
+    assert pairs(found) == [("s:1", "t:1")]
+    assert (pairs(found.left_out)[0], found.left_out[0].reason.code) == (
+        ("s:0", "t:0"),
+        "no_partner",
+    )
+
+
 @pytest.mark.parametrize(
     ("labels", "why"),
     [([], "matches only classes"), (["ox"], "no labels"), (["lymph nodes"], "the threshold 1")],

@@ -10,7 +10,7 @@ import numpy as np
 
 from ontoweld.baselines.bento.labels import PAIR_LENGTH, Classes, Codes, prepare
 from ontoweld.matching.decide.eligibility import CLASSES, families
-from ontoweld.matching.decide.given import as_arrays
+from ontoweld.matching.decide.pairs import as_arrays
 from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.ontology.model import Ontology, Scope
 from ontoweld.options import Options

@@ -9,9 +9,10 @@ from ontoweld.alignment.result import Result
 from ontoweld.baselines.bento.candidates import close, identical
 from ontoweld.baselines.bento.labels import Classes
 from ontoweld.baselines.bento.model import Model
+from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.decision import Decision, decide
 from ontoweld.matching.decide.eligibility import CLASSES, families
-from ontoweld.matching.decide.given import Given, Pair, among, as_arrays, borrowed
-from ontoweld.matching.decide.selection import assign
+from ontoweld.matching.decide.pairs import ScoredPairs, among
 from ontoweld.ontology.arrays import Flags, Ints, pair_ranks
 from ontoweld.ontology.model import Kind, Ontology
 from ontoweld.options import Options
@@ -28,78 +29,70 @@ def match(
     known: Alignment | None = None,
     background: Sequence[Ontology] = (),
 ) -> Result:
-    threshold = THRESHOLD if options.threshold is None else options.threshold
-    known = Alignment([]) if known is None else known
-    given = Given.from_rows(known.correspondences, source, target, options.many_to_many)
-    settled = [*given.accepted, *borrowed(source, target)]
+    """As in the paper, identical labels get their partners first, and nothing is repaired."""
+    options = options.model_copy(update={"repair": False})
+    constraints = Constraints.from_alignment(known, source, target, options)
     with stage("encode"):
         one, two = Classes.from_ontology(source), Classes.from_ontology(target)
         entities = [np.flatnonzero(families(o, options) == CLASSES) for o in (source, target)]
     with stage("candidates"):
-        closed = [*settled, *given.rejected]
-        first, second, same = _candidates(one, two, entities[0], entities[1], closed)
+        first, second, same = _candidates(one, two, entities[0], entities[1])
     with stage("score"):
         probability = np.ones(len(first), np.float32)
         probability[~same] = model.probabilities(one, first[~same], two, second[~same])
-    with stage("select"):
-        if options.many_to_many:
-            chosen: Ints = np.flatnonzero(probability >= threshold)
-        else:
-            chosen = _unclaimed(first, second, same, *as_arrays(settled))
-            chosen = chosen[assign(first[chosen], second[chosen], probability[chosen], threshold)]
-        others = np.delete(np.arange(len(first)), chosen)
-        places = pair_ranks(first[others], second[others], probability[others])
+    decision = decide(ScoredPairs(first, second, probability), constraints, THRESHOLD, same)
 
-    def correspondence(row: int) -> Correspondence:
-        labels = source.labels[first[row]], target.labels[second[row]]
-        return Correspondence(
-            source.iris[first[row]],
-            target.iris[second[row]],
-            confidence=round(float(probability[row]), 3),
-            label1=labels[0],
-            label2=labels[1],
-            kind=Kind(source.kinds[first[row]]),
-            explanation=Explanation("identical" if same[row] else "similar", *labels),
-        )
-
-    warnings = ["bento2020 uses no background ontology"] if background else []
-    if not len(chosen) and not given.accepted:
-        if not all(map(len, entities)):
-            why = "bento2020 matches only classes, and a side has none that the parameters allow"
-        elif not len(first):
-            why = "no labels of the two are alike"
-        elif probability.max() >= threshold:
-            why = "every likely pair is already settled"
-        else:
-            why = f"no pair reaches the threshold {threshold:g}"
-        warnings.append(f"no correspondences: {why}")
-    return Result(
-        [*given.rows, *map(correspondence, chosen.tolist())],
-        source=source.summary,
-        target=target.summary,
-        warnings=warnings,
-        candidates=list(map(correspondence, others[places < options.top_k])),
-        threshold=threshold,
-        metadata=known.metadata,
-        asides=known.asides,
+    why_empty = None
+    if not all(map(len, entities)):
+        why_empty = "bento2020 matches only classes, and a side has none that the parameters allow"
+    elif not len(first):
+        why_empty = "no labels of the two are alike"
+    return decision.result(
+        _describe(decision.chosen, decision, same),
+        _describe(decision.left_out, decision, same),
+        _describe(_other_candidates(decision), decision, same),
+        ["bento2020 uses no background ontology"] if background else [],
+        why_empty,
     )
 
 
 def _candidates(
-    one: Classes, two: Classes, entities1: Ints, entities2: Ints, closed: Sequence[Pair]
+    one: Classes, two: Classes, entities1: Ints, entities2: Ints
 ) -> tuple[Ints, Ints, Flags]:
-    """The open pairs in order of their entities, and whether the labels of each are identical."""
+    """The pairs in order of their entities, and whether the labels of each are identical."""
     labels = [one.labels[e] for e in entities1], [two.labels[e] for e in entities2]
     equal = np.array(identical(*labels))
     rows, columns = np.hstack([equal, close(*labels)])
     first, second = entities1[rows], entities2[columns]
     order = np.argsort(first << 32 | second)
-    order = order[~among(first[order], second[order], closed)]
     return first[order], second[order], order < equal.shape[1]
 
 
-def _unclaimed(first: Ints, second: Ints, same: Flags, taken1: Ints, taken2: Ints) -> Ints:
-    """The rows that may be selected: settled pairs go first, and identical labels next."""
-    free = ~np.isin(first, taken1) & ~np.isin(second, taken2)
-    rivals = np.isin(first, first[free & same]) | np.isin(second, second[free & same])
-    return np.flatnonzero(free & (same | ~rivals))
+def _other_candidates(decision: Decision) -> Ints:
+    """The rows of each entity's `top_k` best other pairs."""
+    (source, target, probability), constraints = decision.pairs, decision.constraints
+    others = ~among(source, target, constraints.decided)
+    others[decision.chosen] = False
+    ranks = pair_ranks(source[others], target[others], probability[others])
+    return np.flatnonzero(others)[ranks < constraints.options.top_k]
+
+
+def _describe(rows: Ints, decision: Decision, same: Flags) -> list[Correspondence]:
+    pairs, source, target = decision.pairs, decision.constraints.source, decision.constraints.target
+    described = []
+    for row, reason in zip(rows.tolist(), decision.reasons(pairs, rows), strict=True):
+        first, second = pairs.source[row], pairs.target[row]
+        labels = source.labels[first], target.labels[second]
+        described.append(
+            Correspondence(
+                source.iris[first],
+                target.iris[second],
+                confidence=round(float(pairs.probability[row]), 3),
+                label1=labels[0],
+                label2=labels[1],
+                kind=Kind(source.kinds[first]),
+                explanation=Explanation("identical" if same[row] else "similar", *labels),
+                reason=reason,
+            )
+        )
+    return described

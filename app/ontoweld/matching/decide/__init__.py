@@ -1,1 +1,6 @@
-"""What may enter an alignment."""
+"""What may enter an alignment. Every method, proposal and review asks here, and nowhere else.
+
+`eligibility` says which entities take part, and `constraints` what is fixed beforehand.
+`decision.decide` then puts scored pairs through `selection` and `repair`, and says why it leaves a
+pair out.
+"""

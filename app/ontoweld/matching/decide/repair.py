@@ -2,16 +2,47 @@
 
 from collections import deque
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import block_diag, csr_array
 
+from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.pairs import Pair, ScoredPairs
+from ontoweld.ontology.arrays import Ints
 from ontoweld.ontology.model import Kind, Link, Ontology
 from ontoweld.progress import checkpoint
 
 # A property is also two classes: the things that have it, which lie within its domain, and its
 # values, within its range. Equal properties make those equal, so their domains must overlap.
 _ROLES = 3
+
+
+class Incoherence(NamedTuple):
+    """The harm that a pair does."""
+
+    unsatisfiable: str
+    """The label of an entity that it puts under two disjoint classes."""
+    other: Pair | None
+    """A pair that it takes for that, unless it does the harm alone."""
+
+
+def repair(pairs: ScoredPairs, rows: Ints, constraints: Constraints) -> dict[Pair, Incoherence]:
+    """The pairs that make a class unsatisfiable, when `rows` join the known ones, likeliest first.
+
+    Known pairs may be among them. Those stay in the merged ontologies, and the others do not.
+    """
+    source, target = constraints.source, constraints.target
+    if not source.links[Link.DISJOINT].nnz and not target.links[Link.DISJOINT].nnz:
+        return {}
+    merger = Merger(source, target)
+    rows = rows[np.argsort(-pairs.probability[rows], kind="stable")]
+    return {
+        pair: incoherence
+        for group, known in ((constraints.equivalent, True), (pairs.at(rows), False))
+        for pair in group
+        if (incoherence := merger.add(*pair, force=known))
+    }
 
 
 def _subsumption(ontology: Ontology) -> csr_array:
@@ -46,11 +77,13 @@ class Merger:
 
     def __init__(self, source: Ontology, target: Ontology) -> None:
         self._sides, self._offset = (source, target), _ROLES * len(source)
-        below = csr_array(block_diag([_subsumption(source), _subsumption(target)]).T)
+        self._above = csr_array(block_diag([_subsumption(source), _subsumption(target)]))
+        below = csr_array(self._above.T)
         self._starts, self._children = below.indptr.tolist(), below.indices.tolist()
         self._equal: dict[int, list[int]] = {}
         self._under: dict[int, int] = {}
         self._excluded: dict[int, int] = {}
+        self._disjoint: dict[int, list[int]] = {}
 
         bits: dict[int, int] = {}
         for offset, ontology in zip((0, self._offset), self._sides, strict=True):
@@ -61,10 +94,11 @@ class Merger:
                 self._under[one] = bits.setdefault(one, 1 << len(bits))
                 bit = bits.setdefault(other, 1 << len(bits))
                 self._excluded[one] = self._excluded.get(one, 0) | bit
+                self._disjoint.setdefault(one, []).append(other)
         self._spread([(node, None) for node in bits], strict=False)
 
-    def add(self, entity1: int, entity2: int, *, force: bool = False) -> str | None:
-        """Make two entities equivalent, unless that harms one; then return that one's label.
+    def add(self, entity1: int, entity2: int, *, force: bool = False) -> Incoherence | None:
+        """Make two entities equivalent, unless that makes one unsatisfiable; then say how.
 
         With `force` they become equivalent all the same.
         """
@@ -82,14 +116,39 @@ class Merger:
         harmed = self._spread(edges, strict=True)
         if harmed is None:
             return None
+        others = [pair for pair in self._causes(harmed) if pair != (entity1, entity2)]
         if force:
             self._spread(edges, strict=False)
         else:
             for node in nodes:
                 self._equal[node].pop()
-        if harmed < self._offset:
-            return source.labels[harmed % len(source)]
-        return target.labels[(harmed - self._offset) % len(target)]
+        side, entity = self._entity(harmed)
+        return Incoherence(self._sides[side].labels[entity], others[0] if others else None)
+
+    def _entity(self, node: int) -> tuple[int, int]:
+        """A node's side, and its entity there."""
+        side = int(node >= self._offset)
+        return side, (node - side * self._offset) % len(self._sides[side])
+
+    def _causes(self, harmed: int) -> list[Pair]:
+        """The pairs on the ways from an unsatisfiable node up to its nearest two disjoint ones."""
+        starts, parents = self._above.indptr, self._above.indices
+        ways: dict[int, list[Pair]] = {harmed: []}
+        waiting = deque([harmed])
+        while True:
+            node = waiting.popleft()
+            for other in self._disjoint.get(node, ()):
+                if other in ways:
+                    return ways[node] + ways[other]
+            for parent in parents[starts[node] : starts[node + 1]].tolist():
+                if parent not in ways:
+                    ways[parent] = ways[node]
+                    waiting.append(parent)
+            for equal in self._equal.get(node, ()):
+                if equal not in ways:
+                    (_, first), (_, second) = map(self._entity, sorted((node, equal)))
+                    ways[equal] = [*ways[node], (first, second)]
+                    waiting.append(equal)
 
     def _spread(
         self, starts: Iterable[tuple[int, list[int] | None]], *, strict: bool
@@ -120,7 +179,3 @@ class Merger:
                     return int(child)
                 waiting.append((child, None))
         return None
-
-
-def has_disjointness(*ontologies: Ontology) -> bool:
-    return any(ontology.links[Link.DISJOINT].nnz for ontology in ontologies)

@@ -1,13 +1,37 @@
-"""Choosing a one-to-one alignment from scored pairs."""
+"""Choosing from scored pairs, under the constraints and with one partner for each entity."""
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 
+from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.pairs import ScoredPairs, among, as_arrays
 from ontoweld.ontology.arrays import Flags, Floats, Ints, distinct, incidence
 from ontoweld.progress import checkpoint
 
 _ROWS_AT_ONCE = 2000
+
+
+def select(
+    pairs: ScoredPairs, constraints: Constraints, threshold: float, preferred: Flags | None = None
+) -> Ints:
+    """The rows to propose, in order. `preferred` rows get their partners before the others do."""
+    source, target, probability = pairs
+    allowed = (probability >= threshold) & ~among(source, target, constraints.decided)
+    for entities, without in zip((source, target), constraints.no_partner, strict=True):
+        allowed &= ~np.isin(entities, list(without))
+    if constraints.options.many_to_many:
+        return np.flatnonzero(allowed)
+
+    selected = np.empty(0, np.int64)
+    taken1, taken2 = as_arrays(constraints.equivalent)
+    for group in [allowed] if preferred is None else [allowed & preferred, allowed & ~preferred]:
+        rows = np.flatnonzero(group)
+        rows = rows[~np.isin(source[rows], taken1) & ~np.isin(target[rows], taken2)]
+        rows = rows[assign(source[rows], target[rows], probability[rows], threshold)]
+        selected = np.r_[selected, rows]
+        taken1, taken2 = np.r_[taken1, source[rows]], np.r_[taken2, target[rows]]
+    return np.sort(selected)
 
 
 def assign(source: Ints, target: Ints, probability: Floats, threshold: float) -> Ints:
