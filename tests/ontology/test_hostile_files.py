@@ -127,6 +127,11 @@ CASES = {
     "deep formulas": (lambda: statement(nest("{ :a :p ", ":B", "}")), "nested more than 10,000"),
     "deep triple terms": (lambda: statement(nest("<<( :a :p ", ":B", " )>>")), "triple terms"),
     "endless literal": (lambda: statement('"' + "a" * 20_000_000), "longer than 16 MB"),
+    "endless JSON string": (lambda: '{"@id": "' + "a" * 20_000_000, "longer than 16 MB"),
+    "endless JSON node": (
+        lambda: '{"nodes": [[' + f'"{LONG}", ' * 20,
+        "longer than 16 MB",
+    ),
     "endless OBO line": (lambda: "[Term]\nid: T:1\nname: " + "a" * 20_000_000, "longer than 16 MB"),
     "OBO line of braces": (lambda: "[Term]\nid: T:1\nname:" + " {a=" * DEEP + "\n", "read 1"),
     "deep JSON-LD": (lambda: '{"@id": "x:a", ' + nest('"x:p": {', "", "}") + "}", "nested more"),

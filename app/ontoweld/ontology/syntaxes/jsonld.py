@@ -11,22 +11,21 @@ from pyoxigraph import RdfFormat
 from ontoweld.errors import LimitError, ParseError
 from ontoweld.io.compression import Member
 from ontoweld.ontology.graph import MAX_NAMESPACE, Graph, long_namespace
-from ontoweld.ontology.syntaxes.jsonstream import JsonStream
+from ontoweld.ontology.syntaxes.jsonevents import ARRAY, Cursor
 from ontoweld.ontology.syntaxes.rdf import broken, load
-from ontoweld.ontology.syntaxes.text import MAX_NESTING, text_chunks, too_deep
+from ontoweld.ontology.syntaxes.text import MAX_NESTING, too_deep
 
-_BATCH_NODES = 1000
-_MAX_TERM_CHAIN = 20
+_BATCH_NODES = 1000  # Oxigraph reads the context again for each batch
+_MAX_TERM_CHAIN = 20  # Oxigraph follows a chain by recursion; real ones are two or three long
 _MAX_CONTEXT_BYTES = 1 << 29
-_TERM_BYTES = 200
+_TERM_BYTES = 200  # an estimate of Oxigraph's memory for a term, without its IRI
 _ABSOLUTE = re.compile("https?://")
 _WRAPPED_GRAPH = re.compile(rb'\[\s*\{[^{\[]*"@graph"')
 
 
 def read(member: Member, base: str, graph: Graph) -> Graph:
     contexts: dict[int, Any] = {}
-    late = _read(member, base, graph, contexts)
-    if late:  # some writers put the context last
+    if _read(member, base, graph, contexts):  # some writers put the context last
         graph = graph.sibling()
         _read(member, base, graph, contexts)
     return graph
@@ -34,30 +33,30 @@ def read(member: Member, base: str, graph: Graph) -> Graph:
 
 def _read(member: Member, base: str, graph: Graph, contexts: dict[int, Any]) -> bool:
     """Read the document, and say whether a context came after the nodes that needed it."""
-    stream = JsonStream(text_chunks(member, graph), graph.field)
+    cursor = Cursor(member, graph)
 
     def load_nodes(context: Any) -> None:
-        nodes: Iterator[Any] = (stream.value() for _ in stream.elements())
+        nodes: Iterator[Any] = (cursor.value() for _ in cursor.elements())
         while batch := list(islice(nodes, _BATCH_NODES)):
             _load({"@context": context, "@graph": batch}, base, graph)
 
     late = False
-    if stream.peek() == "[" and not _WRAPPED_GRAPH.search(member.head, 0, 4096):
+    if cursor.kind == ARRAY and not _WRAPPED_GRAPH.search(member.head, 0, 4096):
         load_nodes({})
     else:
-        for number, _ in enumerate(stream.elements() if stream.peek() == "[" else [None]):
+        for number, _ in enumerate(cursor.elements()):
             own, streamed = {}, False
-            for key in stream.keys():  # noqa: SIM118
-                if key == "@graph" and stream.peek() == "[":
+            for key in cursor.members():
+                if key == "@graph" and cursor.kind == ARRAY:
                     load_nodes(contexts.get(number, {}))
                     streamed = True
                     continue
-                own[key] = stream.value()
+                own[key] = cursor.value()
                 if key == "@context":
                     late |= streamed
                     contexts[number] = own[key]
             _load(own, base, graph)
-    stream.end()
+    cursor.finish()
     return late
 
 

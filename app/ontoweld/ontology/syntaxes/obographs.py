@@ -9,8 +9,7 @@ from ontoweld.io.compression import Member
 from ontoweld.ontology import vocabulary
 from ontoweld.ontology.graph import Graph
 from ontoweld.ontology.identifiers import OIO, OWL, RDFS, expand
-from ontoweld.ontology.syntaxes.jsonstream import JsonStream
-from ontoweld.ontology.syntaxes.text import text_chunks
+from ontoweld.ontology.syntaxes.jsonevents import OBJECT, Cursor
 
 _TYPES = {
     "CLASS": OWL + "Class",
@@ -30,10 +29,10 @@ _SYNONYMS = {iri.removeprefix(OIO): iri for iri in vocabulary.SYNONYMS.values()}
 
 
 def read(member: Member, base: str, graph: Graph) -> Graph:
-    stream = JsonStream(text_chunks(member, graph), graph.field)
-    reader = _Reader(graph, stream)
+    cursor = Cursor(member, graph)
+    reader = _Reader(graph, cursor)
     reader.read_graph(outermost=True)
-    stream.end()
+    cursor.finish()
     reader.finish()
     return graph
 
@@ -47,8 +46,8 @@ def _text(value: Any) -> str:
 
 
 class _Reader:
-    def __init__(self, graph: Graph, stream: JsonStream) -> None:
-        self.graph, self.stream = graph, stream
+    def __init__(self, graph: Graph, cursor: Cursor) -> None:
+        self.graph, self.cursor = graph, cursor
         self.iri = cache(lambda identifier: expand(_text(identifier), graph.idspaces))
         self.node = cache(lambda identifier: graph.ids[expand(_text(identifier), graph.idspaces)])
         self.is_abbreviation = cache(vocabulary.marks_abbreviation)
@@ -65,31 +64,32 @@ class _Reader:
         }
 
     def read_graph(self, outermost: bool = False) -> None:
-        stream = self.stream
-        for key in stream.keys():  # noqa: SIM118
+        cursor = self.cursor
+        for key in cursor.members():
             if key == "graphs" and outermost:
-                for _ in stream.elements():
+                for _ in cursor.elements():
                     self.read_graph()
             elif key == "id":
-                if isinstance(identifier := stream.value(), str):
+                if isinstance(identifier := cursor.value(), str):
                     self.graph.declare(self.node(identifier), OWL + "Ontology")
-            elif key == "@context" and stream.peek() == "{":
-                for prefix, iri in stream.value().items():
+            elif key == "@context" and cursor.kind == OBJECT:
+                for prefix, iri in cursor.value().items():
                     if isinstance(iri, str) and "://" in iri:
                         self.graph.idspaces[prefix] = self.graph.namespace(iri)
             elif key in self.sections:
                 add = self.sections[key]
-                for _ in stream.elements():
-                    item = stream.value()
+                for _ in cursor.elements():
+                    item = cursor.value()
                     try:
                         add(item)
                     except (AttributeError, KeyError, TypeError):
                         cause = (
                             f'an entry of "{key}" does not have the form that OBO Graphs gives it'
                         )
-                        raise stream.error(cause) from None
+                        raise cursor.error(cause) from None
             else:
-                stream.skip()
+                for _ in cursor.elements():
+                    cursor.value()
 
     def add_node(self, item: Any) -> None:
         graph, literals = self.graph, self.graph.literals
