@@ -1,9 +1,9 @@
 import pytest
 
 from ontoweld import ontology
-from ontoweld.evolution.arrays import row
 from ontoweld.evolution.diff import Diff
 from ontoweld.io.documents import Document
+from ontoweld.ontology.arrays import row
 from tests.evolution.samples import S, dead, onto
 
 

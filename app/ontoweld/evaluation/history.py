@@ -16,7 +16,7 @@ from ontoweld.baselines.jurisch.plan import Budget, System, require_libraries
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.history import StepReader, is_history, steps_of
 from ontoweld.evolution.metrics import Metrics, measure
-from ontoweld.evolution.release import Pair, Release, pairs_of
+from ontoweld.evolution.release import IriPair, Release, pairs_of
 from ontoweld.evolution.report import SIDES, ChangeReport
 from ontoweld.options import Options
 
@@ -159,7 +159,7 @@ def evaluate_history(
     )
 
 
-def _edits(report: ChangeReport, old: set[Pair], curated: set[Pair]) -> dict[str, Edits]:
+def _edits(report: ChangeReport, old: set[IriPair], curated: set[IriPair]) -> dict[str, Edits]:
     adapted = pairs_of(report.adapted)
     reviewed = {(p.entity1, p.entity2) for p in report.proposals if p.action == "review"}
     compared = {

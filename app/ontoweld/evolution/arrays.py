@@ -20,10 +20,6 @@ def mask_of(nodes: Nodes, size: int) -> Mask:
     return mask
 
 
-def row(matrix: csr_array, node: int) -> list[int]:
-    return list(matrix.indices[matrix.indptr[node] : matrix.indptr[node + 1]].tolist())
-
-
 def degrees(matrix: csr_array) -> Values:
     return np.asarray(np.diff(matrix.indptr), np.float32)
 

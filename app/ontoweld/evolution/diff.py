@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoweld.evolution.arrays import Mask, Nodes, adjacency, degrees, mask_of, row
+from ontoweld.evolution.arrays import Mask, Nodes, adjacency, degrees, mask_of
+from ontoweld.ontology.arrays import row
 from ontoweld.ontology.model import Link, Ontology, Scope
 
 KINDS = (

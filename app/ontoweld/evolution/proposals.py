@@ -11,12 +11,13 @@ import numpy as np
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.predicates import SKOS_PREDICATES
 from ontoweld.alignment.sssom_format import TOOL
-from ontoweld.evolution.arrays import Values, row
-from ontoweld.evolution.release import Pair, Release, pairs_of
+from ontoweld.evolution.arrays import Values
+from ontoweld.evolution.release import IriPair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
 from ontoweld.evolution.report import ACTIONS, Proposal
 from ontoweld.evolution.wording import Wording, listed
 from ontoweld.matching.names.normalise import normalise_all
+from ontoweld.ontology.arrays import row
 
 _UNDECIDED = 0.5
 """The confidence of a review that a fact calls for: curators go either way."""
@@ -234,7 +235,7 @@ class _Proposer:
         pair = new and (new.entity1, new.entity2)
         return None if pair in self.present or pair in self.release.rejected else new
 
-    def _pair(self, one: int, two: int) -> Pair:
+    def _pair(self, one: int, two: int) -> IriPair:
         return self.release.iris[one], self.release.iris[two]
 
 

@@ -11,12 +11,13 @@ from ontoweld.evolution.arrays import Mask, Nodes, adjacency, any_of, mask_of
 from ontoweld.evolution.diff import KINDS, Diff
 from ontoweld.ontology.model import Link
 
-Pair = tuple[str, str]
+IriPair = tuple[str, str]
+"""A source IRI and a target IRI, which unlike entity numbers hold across versions."""
 
 _LINKS = (Link.PARENT, Link.PART_OF, Link.OTHER)
 
 
-def pairs_of(alignment: Alignment) -> set[Pair]:
+def pairs_of(alignment: Alignment) -> set[IriPair]:
     """The pairs that an alignment asserts."""
     return {(each.entity1, each.entity2) for each in alignment if not each.rejected}
 
@@ -44,7 +45,7 @@ class Release:
     def __len__(self) -> int:
         return len(self.iris)
 
-    def nodes(self, pairs: Iterable[Pair]) -> Nodes:
+    def nodes(self, pairs: Iterable[IriPair]) -> Nodes:
         source, target = self.source.index, self.target.index
         nodes = np.array(
             [(source.get(one, -1), target.get(two, -1)) for one, two in pairs], np.intp

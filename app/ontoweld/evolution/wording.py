@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ontoweld.evolution.arrays import row
 from ontoweld.evolution.release import Release
+from ontoweld.ontology.arrays import row
 
 _MOST_LISTED = 5
 

@@ -9,6 +9,7 @@ from itertools import compress
 import numpy as np
 
 from ontoweld.ontology import vocabulary
+from ontoweld.ontology.arrays import Ints, ranges
 from ontoweld.ontology.columns import clean_language, clean_texts, language_order
 from ontoweld.ontology.graph import Literals, Mask, Nodes, as_pairs
 from ontoweld.ontology.identifiers import OBO, OIO, OWL, RDF, SKOSXL, expand, local_name
@@ -24,7 +25,7 @@ _WRAPPED = re.compile(r"<(?:\w+:)?(?:term-name|def-definition)\b[^<>]*>([^<]*)<"
 _WRAPPED_ABBREVIATION = re.compile(r"term-group\b[^<>]{0,500}>AB<")
 
 
-def _take(literals: Literals, rows: Nodes) -> Literals:
+def _take(literals: Literals, rows: Ints) -> Literals:
     nodes, texts, languages = literals
     numbers = rows.tolist()
     return Literals(
@@ -103,11 +104,9 @@ class Annotations:
             if predicate in self._graph.resources:
                 owners, nodes = self._graph.pairs(predicate).T
                 first, end = np.searchsorted(self._node_texts.nodes, [nodes, nodes + 1])
-                counts = end - first
-                self._structure.spend(int(counts.sum()))
-                rows = np.repeat(end - np.cumsum(counts), counts) + np.arange(counts.sum())
-                texts = _take(self._node_texts, rows)
-                yield texts._replace(nodes=np.repeat(owners, counts).tolist())
+                self._structure.spend(int((end - first).sum()))
+                statement, rows = ranges(first, end - first)
+                yield _take(self._node_texts, rows)._replace(nodes=owners[statement].tolist())
 
     def names(self) -> dict[Scope, list[Literals]]:
         names = {scope: list(self._literals(self._predicates[scope])) for scope in Scope}

@@ -1,4 +1,8 @@
-"""Operations on ragged and grouped arrays that the stages share."""
+"""Operations on ragged and grouped arrays that the stages share.
+
+A ragged array is flat, with `starts`: its group `g` runs from `starts[g]` up to `starts[g + 1]`.
+A grouped array comes with `groups`, which holds the group number of each value.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
@@ -15,20 +19,23 @@ Flags = NDArray[np.bool_]
 
 T = TypeVar("T", bound=Hashable)
 
+_ROWS_IN_CACHE = 512  # two such blocks of vectors fit a processor's cache
+
 
 def number(items: Iterable[T]) -> tuple[list[T], Ints]:
-    """The distinct items in order of appearance, and each item's place among them."""
+    """The distinct items in order of appearance, and each item's index among them."""
     places: dict[T, int] = defaultdict(count().__next__)
     found = np.fromiter(map(places.__getitem__, items), np.int64)
     return list(places), found
 
 
 def starts_of(lengths: Ints) -> Ints:
+    """The `starts` of a ragged array whose groups have these lengths; the last is the total."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
 def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """All the ranges laid end to end: which range each element is of, and the element.
+    """Concatenate the integer ranges. Returns the index of each integer's range, and the integer.
 
     >>> ranges(np.array([5, 0]), np.array([2, 1]))
     (array([0, 0, 1]), array([5, 6, 0]))
@@ -38,21 +45,33 @@ def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
 
 
 def members(starts: Ints, groups: Ints, most: int | None = None) -> tuple[Ints, Ints]:
-    """`ranges` for some groups of a ragged array, each cut to its first `most` elements."""
+    """The first `most` elements of some groups of a ragged array.
+
+    Returns, for each element, the index of its group in `groups`, and its index in the flat array.
+    """
     lengths = starts[groups + 1] - starts[groups]
     return ranges(starts[groups], lengths if most is None else np.minimum(lengths, most))
 
 
 def neighbours(matrix: csr_array, rows: Ints, most: int | None = None) -> tuple[Ints, Ints]:
-    """The columns set in each of `rows`: the place in `rows`, and the column."""
+    """The first `most` entries of some rows. Returns each one's index in `rows`, and its column."""
     owner, places = members(matrix.indptr, rows, most)
     return owner, matrix.indices[places]
+
+
+def row(matrix: csr_array, index: int) -> list[int]:
+    """The columns that have an entry in one row."""
+    return list(matrix.indices[matrix.indptr[index] : matrix.indptr[index + 1]].tolist())
 
 
 def crossed(
     starts1: Ints, groups1: Ints, starts2: Ints, groups2: Ints, most: int
 ) -> tuple[Ints, Ints, Ints]:
-    """For each pair of groups, every pair of their first `most` elements: pair, first, second."""
+    """For each `i`, the cross product of two ragged arrays' groups `groups1[i]` and `groups2[i]`.
+
+    Only a group's first `most` elements count. Returns, for each combination, `i` and the two
+    elements' indices in the flat arrays.
+    """
     pair, first = members(starts1, groups1, most)
     place, second = members(starts2, groups2[pair], most)
     return pair[place], first[place], second
@@ -81,13 +100,14 @@ def pair_ranks(source: Ints, target: Ints, values: Floats) -> Ints:
 
 
 def group_max(groups: Ints, values: Floats, size: int, empty: float = 0.0) -> Floats:
+    """The largest value of each of `size` groups, and at least `empty`."""
     best = np.full(size, empty, values.dtype)
     np.maximum.at(best, groups, values)
     return best
 
 
 def group_best(groups: Ints, values: Floats, size: int) -> Ints:
-    """The place of each group's first largest value; `len(values)` for an empty group."""
+    """The index of each group's first largest value; `len(values)` for an empty group."""
     tops = np.flatnonzero(values == group_max(groups, values, size, -np.inf)[groups])
     best = np.full(size, len(values))
     np.minimum.at(best, groups[tops], tops)
@@ -113,7 +133,7 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
 
 
 def find(ordered: NDArray[Any], wanted: NDArray[Any]) -> Ints:
-    """The place of each wanted value in a sorted array, or -1."""
+    """The index of each wanted value in a sorted array, or -1."""
     if not len(ordered):
         return np.full(len(wanted), -1)
     places = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
@@ -121,9 +141,9 @@ def find(ordered: NDArray[Any], wanted: NDArray[Any]) -> Ints:
 
 
 def join(keys1: NDArray[Any], keys2: NDArray[Any], most: int) -> tuple[Ints, Ints]:
-    """The pairs of places whose keys are equal.
+    """An equality join. Returns the indices in `keys1` and in `keys2` of each pair of equal keys.
 
-    Where a key would give more than `most` squared pairs, the n-th holder on one side is paired
+    Where a key would give more than `most` squared pairs, its n-th occurrence on one side is paired
     only with the n-th on the other, so ten thousand equal names give ten thousand pairs.
     """
     order1, order2 = np.argsort(keys1, kind="stable"), np.argsort(keys2, kind="stable")
@@ -137,21 +157,22 @@ def join(keys1: NDArray[Any], keys2: NDArray[Any], most: int) -> tuple[Ints, Int
 
 
 def row_dots(vectors1: Floats, rows1: Ints, vectors2: Floats, rows2: Ints) -> Floats:
-    """The dot product of each pair of rows, in pieces that stay in the processor's cache."""
+    """The dot product of `vectors1[rows1[i]]` and `vectors2[rows2[i]]`, for each i."""
     dots = np.empty(len(rows1), np.float32)
-    for start in range(0, len(rows1), 512):
-        piece = slice(start, start + 512)
+    for start in range(0, len(rows1), _ROWS_IN_CACHE):
+        piece = slice(start, start + _ROWS_IN_CACHE)
         np.einsum("ij,ij->i", vectors1[rows1[piece]], vectors2[rows2[piece]], out=dots[piece])
     return dots
 
 
 def unit(vectors: Floats) -> Floats:
+    """The rows scaled to length 1, as float32. A row of zeros stays so."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     return np.asarray(vectors / np.maximum(lengths, 1e-9)[:, None], np.float32)
 
 
 def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
-    """A matrix with a 1 at each (row, column), however often it is named."""
+    """A float32 matrix with a 1 at each `(rows[i], columns[i])`, however often that recurs."""
     rows, columns = np.divmod(distinct(rows.astype(np.int64) * shape[1] + columns), shape[1] or 1)
     starts = starts_of(np.bincount(rows, minlength=shape[0]))
     return csr_array((np.ones(len(rows), np.float32), columns, starts), shape=shape)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoweld.ontology.arrays import incidence
 from ontoweld.ontology.graph import NO_PAIRS, Literals, Mask, Nodes
 from ontoweld.ontology.identifiers import local_name
 from ontoweld.ontology.model import Kind, Link, Names, Ontology, Scope
@@ -131,8 +132,9 @@ def _matrix(link: Link, parts: Sequence[Nodes], entity: Nodes, size: int) -> csr
     if link in _SYMMETRIC:
         pairs = np.concatenate([pairs, pairs[:, ::-1]])
     start, end = pairs.T
-    cells = np.sort((start * size + end)[(start >= 0) & (end >= 0) & (start != end)])
-    cells = np.concatenate([cells[:1], cells[1:][cells[1:] != cells[:-1]]])
-    starts = np.searchsorted(cells, np.arange(size + 1) * size).astype(np.int32)
-    columns = (cells % max(size, 1)).astype(np.int32)
-    return csr_array((np.ones(len(cells), bool), columns, starts), shape=(size, size))
+    kept = (start >= 0) & (end >= 0) & (start != end)
+    matrix = incidence(start[kept], end[kept], (size, size))
+    # The narrowest types, since ontologies are kept in a cache.
+    matrix.data, matrix.indices = matrix.data.astype(bool), matrix.indices.astype(np.int32)
+    matrix.indptr = matrix.indptr.astype(np.int32)
+    return matrix

@@ -49,7 +49,7 @@ def too_many_entities(limit: int, field: str) -> LimitError:
     return LimitError(f"there are more than {limit:,} entities (ONTOWELD_MAX_ENTITIES)", field)
 
 
-class Graph:
+class RdfGraph:
     """An RDF graph in flat lists, which readers extend directly, as a call per triple is slow."""
 
     def __init__(self, field: str, max_entities: int, unused: frozenset[str] = frozenset()) -> None:
@@ -75,9 +75,9 @@ class Graph:
         self._next_count = max_entities
         self._measured, self._long_names = [0] * 5, 0
 
-    def sibling(self) -> "Graph":
+    def sibling(self) -> "RdfGraph":
         """An empty graph under the same limits."""
-        return Graph(self.field, self.max_entities, self.unused)
+        return RdfGraph(self.field, self.max_entities, self.unused)
 
     def blank(self) -> int:
         return self.ids[f" {len(self.ids)}"]
@@ -116,7 +116,7 @@ class Graph:
             sum(map(len, self.resources.values())) // 2 + sum(map(len, self.literals.values())) // 3
         )
 
-    def absorb(self, module: "Graph") -> None:
+    def absorb(self, module: "RdfGraph") -> None:
         """Add another document's statements, keeping its blank nodes apart from ours."""
         ids = self.ids
         number = [ids[key] if ":" in key else self.blank() for key in module.ids].__getitem__

@@ -11,14 +11,14 @@ from ontoweld.ontology import vocabulary
 from ontoweld.ontology.annotations import Annotations
 from ontoweld.ontology.columns import NO_KIND, Facts, assemble, clean_texts
 from ontoweld.ontology.entities import Kinds, classify
-from ontoweld.ontology.graph import Graph, Mask, Nodes, listing, too_many_entities
+from ontoweld.ontology.graph import Mask, Nodes, RdfGraph, listing, too_many_entities
 from ontoweld.ontology.identifiers import NO_BASE, OWL, SKOS, namespace
 from ontoweld.ontology.links import find_links
 from ontoweld.ontology.model import Kind, Link, Ontology, Scope
 from ontoweld.ontology.structure import Structure
 
 
-def interpret(graph: Graph, label_properties: Iterable[str], cross_references: bool) -> Ontology:
+def interpret(graph: RdfGraph, label_properties: Iterable[str], cross_references: bool) -> Ontology:
     structure = Structure(graph)
     annotations = Annotations(structure, label_properties)
     kinds, datatypes = classify(structure, annotations.text_nodes)
@@ -57,7 +57,7 @@ def interpret(graph: Graph, label_properties: Iterable[str], cross_references: b
     return assemble(facts, _own_iri(structure), graph.syntax, prefixes, graph.warnings)
 
 
-def _check_count(graph: Graph, entities: int) -> None:
+def _check_count(graph: RdfGraph, entities: int) -> None:
     if entities > graph.max_entities:
         raise too_many_entities(graph.max_entities, graph.field)
     if not entities:

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontoweld.ontology.arrays import row
+
 
 class Kind(IntEnum):
     """What an entity is. A punned IRI is one entity, of the first of its kinds in this order."""
@@ -132,8 +134,8 @@ class Ontology:
         return [text[start] for start in self.name_starts[:-1].tolist()]
 
     def linked(self, link: Link, entity: int) -> list[int]:
-        matrix = self.links[link]
-        return list(matrix.indices[matrix.indptr[entity] : matrix.indptr[entity + 1]].tolist())
+        """The entities that `entity` has this link to."""
+        return row(self.links[link], entity)
 
     @cached_property
     def summary(self) -> Summary:

@@ -8,7 +8,7 @@ from ontoweld.errors import FetchError, InputError, LimitError, ParseError
 from ontoweld.io import compression
 from ontoweld.io.documents import Document
 from ontoweld.ontology import syntaxes, vocabulary
-from ontoweld.ontology.graph import Graph, listing
+from ontoweld.ontology.graph import RdfGraph, listing
 from ontoweld.ontology.identifiers import NO_BASE, OWL
 from ontoweld.ontology.interpret import interpret
 from ontoweld.ontology.model import Ontology
@@ -61,15 +61,17 @@ def from_graph(
     return interpret(statements, options.label_properties, cross_references=False)
 
 
-def _empty_graph(field: str, options: Options, settings: Settings, cross_references: bool) -> Graph:
+def _empty_graph(
+    field: str, options: Options, settings: Settings, cross_references: bool
+) -> RdfGraph:
     unused = vocabulary.UNUSED if cross_references else vocabulary.UNUSED | {vocabulary.XREF}
-    return Graph(field, settings.max_entities, unused.difference(options.label_properties))
+    return RdfGraph(field, settings.max_entities, unused.difference(options.label_properties))
 
 
-def _load(document: Document, template: Graph, settings: Settings) -> tuple[Graph, int]:
+def _load(document: Document, template: RdfGraph, settings: Settings) -> tuple[RdfGraph, int]:
     """A document's statements, and its expanded size."""
     base = document.url or NO_BASE
-    modules: dict[bool, Graph] = {}  # by whether they are tables
+    modules: dict[bool, RdfGraph] = {}  # by whether they are tables
     skipped: list[str] = []
     tables: list[str] = []
     size = 0
@@ -103,7 +105,7 @@ def _load(document: Document, template: Graph, settings: Settings) -> tuple[Grap
     return graph, size
 
 
-def _imports(graph: Graph) -> tuple[list[str], set[str]]:
+def _imports(graph: RdfGraph) -> tuple[list[str], set[str]]:
     """The IRIs that a graph imports, and those of the ontologies that it holds."""
     imports = graph.pairs(OWL + "imports")
     if not len(imports):
@@ -115,7 +117,7 @@ def _imports(graph: Graph) -> tuple[list[str], set[str]]:
     return wanted, {iris[node].rstrip("#/") for node in headers}
 
 
-def _add_imports(graph: Graph, settings: Settings, fetch: Fetch | None) -> None:
+def _add_imports(graph: RdfGraph, settings: Settings, fetch: Fetch | None) -> None:
     wanted, seen = _imports(graph)
     queue = deque(sorted(wanted))
     skipped: list[str] = []

@@ -8,7 +8,7 @@ import numpy as np
 
 from ontoweld.errors import LimitError
 from ontoweld.ontology import vocabulary
-from ontoweld.ontology.graph import NO_PAIRS, Graph, Mask, Nodes, as_pairs
+from ontoweld.ontology.graph import NO_PAIRS, Mask, Nodes, RdfGraph, as_pairs
 from ontoweld.ontology.identifiers import OWL, RDF
 
 # Honest files visit each list cell and expression a few times. Shared tails and fan-outs can be
@@ -37,7 +37,7 @@ def reachable(starts: Iterable[int], edges: Mapping[int, Sequence[int]]) -> set[
 
 
 class Structure:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: RdfGraph) -> None:
         self.graph, self._steps = graph, 0
         self.relations = {
             graph.ids[iri]: as_pairs(flat) for iri, flat in graph.existentials.items()

@@ -7,13 +7,13 @@ import torch
 from ontoweld.baselines.jurisch import rgcn
 from ontoweld.baselines.jurisch.classifiers import classify
 from ontoweld.baselines.jurisch.embeddings import embed, walks
-from ontoweld.baselines.jurisch.graph import Changes, Graph
+from ontoweld.baselines.jurisch.graph import Changes, KnowledgeGraph
 from ontoweld.baselines.jurisch.plan import CLASSIFIERS, EMBEDDINGS, NETWORKS, Budget
 from ontoweld.evolution.metrics import measure
 
 # The children of node 0 need a change; those of node 1 don't. Node 82 has no edge.
 LEAVES = np.arange(2, 82)
-GRAPH = Graph(
+GRAPH = KnowledgeGraph(
     83,
     np.stack([LEAVES, 0 * LEAVES, LEAVES % 2], axis=1),
     Changes(LEAVES[:60], LEAVES[:60] % 2 == 0),

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import torch
 
-from ontoweld.baselines.jurisch.graph import RELATIONS, Graph
+from ontoweld.baselines.jurisch.graph import RELATIONS, KnowledgeGraph
 from ontoweld.baselines.jurisch.plan import Budget
 from ontoweld.evolution.arrays import Nodes, Values
 
@@ -16,11 +16,11 @@ _LEARNING_RATE = 0.02  # far above PyKEEN's default, which assumes many more upd
 _MOST_WORD2VEC_EPOCHS = 50
 
 
-def embed(method: str, graph: Graph, budget: Budget) -> Values:
+def embed(method: str, graph: KnowledgeGraph, budget: Budget) -> Values:
     return _rdf2vec(graph, budget) if method == "rdf2vec" else _completion(method, graph, budget)
 
 
-def _completion(method: str, graph: Graph, budget: Budget) -> Values:
+def _completion(method: str, graph: KnowledgeGraph, budget: Budget) -> Values:
     from pykeen.models import model_resolver
     from pykeen.training import SLCWATrainingLoop
     from pykeen.triples import CoreTriplesFactory
@@ -57,7 +57,7 @@ def _completion(method: str, graph: Graph, budget: Budget) -> Values:
     return np.asarray(real.numpy(), np.float32)
 
 
-def walks(graph: Graph, budget: Budget) -> Nodes:
+def walks(graph: KnowledgeGraph, budget: Budget) -> Nodes:
     """Rows of node, relation, node and so on, along edges in either direction.
 
     Relations are numbered after the nodes. A node without edges has no walk.
@@ -73,7 +73,7 @@ def walks(graph: Graph, budget: Budget) -> Nodes:
     return np.stack(columns, axis=1)
 
 
-def _rdf2vec(graph: Graph, budget: Budget) -> Values:
+def _rdf2vec(graph: KnowledgeGraph, budget: Budget) -> Values:
     from gensim.models import Word2Vec
 
     walked = walks(graph, budget)

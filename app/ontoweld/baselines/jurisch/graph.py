@@ -27,7 +27,7 @@ class Changes:
 
 
 @dataclass(frozen=True)
-class Graph:
+class KnowledgeGraph:
     size: int
     triples: Nodes
     """Rows of head, relation and tail."""
@@ -39,7 +39,7 @@ class Graph:
         return np.vstack([self.triples, self.triples[:, ::-1] + [0, len(RELATIONS), 0]])
 
 
-def build_graph(steps: Sequence[Step], reader: StepReader, aligned: int) -> Graph:
+def build_graph(steps: Sequence[Step], reader: StepReader, aligned: int) -> KnowledgeGraph:
     """Every release of both ontologies, with the alignment from before the step `aligned`.
 
     The last step is the test. The alignment that ends it gives labels only.
@@ -64,4 +64,4 @@ def build_graph(steps: Sequence[Step], reader: StepReader, aligned: int) -> Grap
         np.concatenate([each.nodes for each in earlier]),
         np.concatenate([each.labels for each in earlier]),
     )
-    return Graph(len(numbers) + 1, np.unique(np.vstack(triples), axis=0), training, test)
+    return KnowledgeGraph(len(numbers) + 1, np.unique(np.vstack(triples), axis=0), training, test)

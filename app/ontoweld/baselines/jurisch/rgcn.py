@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ontoweld.baselines.jurisch.graph import Changes, Graph
+from ontoweld.baselines.jurisch.graph import Changes, KnowledgeGraph
 from ontoweld.baselines.jurisch.plan import Budget
 from ontoweld.evolution.arrays import Values
 
@@ -32,7 +32,7 @@ class _Product(torch.autograd.Function):
 class Network(nn.Module):
     """A message is what one node sends along one relation; keeping its own state is a relation."""
 
-    def __init__(self, graph: Graph, widths: Sequence[int]) -> None:
+    def __init__(self, graph: KnowledgeGraph, widths: Sequence[int]) -> None:
         super().__init__()
         receivers, relations, senders = graph.both_ways().T
         own = np.arange(graph.size)
@@ -68,7 +68,7 @@ class Network(nn.Module):
         return states
 
 
-def predict(method: str, graph: Graph, training: Changes, budget: Budget) -> Values:
+def predict(method: str, graph: KnowledgeGraph, training: Changes, budget: Budget) -> Values:
     """Train on the whole graph at once, and give the logits of its test changes."""
     torch.manual_seed(budget.seed)
     network = Network(graph, [budget.rgcn_width] * HIDDEN if method == "rgcn" else [HIDDEN])

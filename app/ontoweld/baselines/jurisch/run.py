@@ -15,7 +15,7 @@ from safetensors.numpy import load_file, save_file
 from ontoweld.baselines.jurisch import rgcn
 from ontoweld.baselines.jurisch.classifiers import classify
 from ontoweld.baselines.jurisch.embeddings import embed
-from ontoweld.baselines.jurisch.graph import Changes, Graph, build_graph
+from ontoweld.baselines.jurisch.graph import Changes, KnowledgeGraph, build_graph
 from ontoweld.baselines.jurisch.plan import NETWORKS, Budget, System
 from ontoweld.errors import InputError
 from ontoweld.evolution.arrays import Values
@@ -67,7 +67,7 @@ class Trial:
             yield outcome
 
     @cached_property
-    def graph(self) -> Graph:
+    def graph(self) -> KnowledgeGraph:
         graph = build_graph(self.steps, self.reader, 0 if self.budget.alignment == "first" else -1)
         labels = graph.training.labels
         if labels.all() or not labels.any() or not len(graph.test.nodes):

@@ -1,10 +1,10 @@
-"""One reader for each family of syntaxes. All of them fill a `Graph`."""
+"""One reader for each family of syntaxes. All of them fill a `RdfGraph`."""
 
 from typing import TYPE_CHECKING
 
 from ontoweld import progress
 from ontoweld.io.compression import Member
-from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.graph import RdfGraph
 from ontoweld.ontology.identifiers import NO_BASE
 from ontoweld.ontology.syntaxes import (
     detect,
@@ -33,14 +33,14 @@ _READERS = {
 }
 
 
-def parse(syntax: str, member: Member, base: str, template: Graph) -> Graph:
+def parse(syntax: str, member: Member, base: str, template: RdfGraph) -> RdfGraph:
     """A file's statements, in a new graph with the template's limits."""
     graph = _READERS[syntax](member, base, template.sibling())
     graph.syntax = graph.syntax or syntax
     return graph
 
 
-def copy_graph(source: "rdflib.Graph", graph: Graph) -> None:
+def copy_graph(source: "rdflib.Graph", graph: RdfGraph) -> None:
     from rdflib import BNode, ConjunctiveGraph, Literal
 
     def number(term: object) -> int:

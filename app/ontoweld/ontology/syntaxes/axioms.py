@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from ontoweld.ontology import vocabulary
-from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.graph import RdfGraph
 from ontoweld.ontology.identifiers import OWL, RDFS
 
 Term = list[Any]
@@ -67,7 +67,7 @@ class MalformedError(Exception):
     """An axiom has the wrong operands."""
 
 
-def add_axiom(graph: Graph, axiom: Term, header: int) -> None:
+def add_axiom(graph: RdfGraph, axiom: Term, header: int) -> None:
     """Add an axiom, an import or an annotation of the ontology whose node is `header`."""
     name, *operands = axiom
     notes = []
@@ -81,7 +81,7 @@ def add_axiom(graph: Graph, axiom: Term, header: int) -> None:
         raise MalformedError(f"{name[:100]} has the wrong operands") from None
 
 
-def _add(graph: Graph, name: str, operands: Term, header: int) -> None:
+def _add(graph: RdfGraph, name: str, operands: Term, header: int) -> None:
     if name in _OF_PROPERTY and type(operands[0]) is str:
         graph.declare(graph.ids[operands[0]], DECLARED[_OF_PROPERTY[name]])
     if name in _ASSERTIONS:
@@ -118,7 +118,7 @@ def _add(graph: Graph, name: str, operands: Term, header: int) -> None:
         graph.warn(f"axioms of the unknown kind {name[:100]} were skipped")
 
 
-def _state(graph: Graph, subject: int, predicate: Any, value: Any) -> None:
+def _state(graph: RdfGraph, subject: int, predicate: Any, value: Any) -> None:
     if type(predicate) is not str:
         raise TypeError
     if type(value) is tuple:
@@ -127,7 +127,7 @@ def _state(graph: Graph, subject: int, predicate: Any, value: Any) -> None:
         graph.add(subject, predicate, _node(graph, value))
 
 
-def _add_synonym_types(graph: Graph, operands: Term, notes: list[Term]) -> None:
+def _add_synonym_types(graph: RdfGraph, operands: Term, notes: list[Term]) -> None:
     _, subject, value = operands
     for *_, predicate, note in notes:
         if predicate in vocabulary.SYNONYM_TYPES:
@@ -137,11 +137,11 @@ def _add_synonym_types(graph: Graph, operands: Term, notes: list[Term]) -> None:
             _state(graph, node, predicate, note)
 
 
-def _list(graph: Graph, operands: Term) -> int:
+def _list(graph: RdfGraph, operands: Term) -> int:
     return graph.add_list([_node(graph, operand) for operand in operands])
 
 
-def _node(graph: Graph, term: Any) -> int:
+def _node(graph: RdfGraph, term: Any) -> int:
     """The node of an entity, or a new one that stands for an expression."""
     if type(term) is str:
         return graph.ids[term]

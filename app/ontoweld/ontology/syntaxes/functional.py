@@ -7,7 +7,7 @@ from typing import Any
 
 from ontoweld.errors import ParseError
 from ontoweld.io.compression import Member
-from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.graph import RdfGraph
 from ontoweld.ontology.identifiers import OWL, STANDARD_PREFIXES, resolve
 from ontoweld.ontology.syntaxes.axioms import MalformedError, Term, add_axiom
 from ontoweld.ontology.syntaxes.text import MAX_NESTING, MAX_TOKEN, text_chunks, too_deep, too_long
@@ -27,7 +27,7 @@ _LITERAL = re.compile(r'"((?:[^"\\]++|\\.)*+)"(?:@([\w-]*))?', re.DOTALL)
 _ESCAPE = re.compile(r'\\(["\\])')
 
 
-def read(member: Member, base: str, graph: Graph) -> Graph:
+def read(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
     parser = _Parser(graph, base)
     line, text = 1, ""
     for line, text, tokens in _batches(member, graph):
@@ -45,7 +45,7 @@ def read(member: Member, base: str, graph: Graph) -> Graph:
     return graph
 
 
-def _batches(member: Member, graph: Graph) -> Iterator[tuple[int, str, list[str]]]:
+def _batches(member: Member, graph: RdfGraph) -> Iterator[tuple[int, str, list[str]]]:
     """Pieces of text with their first line and their tokens, none cut by the end of a chunk."""
     rest, line = "", 1
     for chunk in text_chunks(member, graph):
@@ -62,7 +62,7 @@ def _batches(member: Member, graph: Graph) -> Iterator[tuple[int, str, list[str]
 
 
 class _Parser:
-    def __init__(self, graph: Graph, base: str) -> None:
+    def __init__(self, graph: RdfGraph, base: str) -> None:
         self.graph, self.base = graph, base
         self.stack: list[Term] = []
         self.header: int | None = None

@@ -11,7 +11,7 @@ import ijson
 
 from ontoweld.errors import ParseError
 from ontoweld.io.compression import Member
-from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.graph import RdfGraph
 from ontoweld.ontology.syntaxes.text import MAX_TOKEN, text_chunks, too_deep, too_long
 
 OBJECT, ARRAY = "start_map", "start_array"
@@ -23,7 +23,7 @@ _BROKEN = (ijson.JSONError, UnicodeDecodeError)  # the second for half a surroga
 class Cursor:
     """Stands at the start of a value of some `kind`, which the caller reads with one method."""
 
-    def __init__(self, member: Member, graph: Graph) -> None:
+    def __init__(self, member: Member, graph: RdfGraph) -> None:
         self._member, self._graph = member, graph
         self._parsed = self._held = 0  # the events so far; the bytes of the current value
         self._events = chain.from_iterable(self._batches())
@@ -47,7 +47,7 @@ class Cursor:
     def elements(self) -> Iterator[None]:
         """Stand at each element of an array in turn. Null has none; another value is the one."""
         if self.kind == ARRAY:
-            for self.kind, self._scalar in self._events:
+            for self.kind, self._scalar in self._events:  # noqa: B020
                 if self.kind == "end_array":
                     return
                 yield

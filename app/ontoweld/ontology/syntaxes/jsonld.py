@@ -10,7 +10,7 @@ from pyoxigraph import RdfFormat
 
 from ontoweld.errors import LimitError, ParseError
 from ontoweld.io.compression import Member
-from ontoweld.ontology.graph import MAX_NAMESPACE, Graph, long_namespace
+from ontoweld.ontology.graph import MAX_NAMESPACE, RdfGraph, long_namespace
 from ontoweld.ontology.syntaxes.jsonevents import ARRAY, Cursor
 from ontoweld.ontology.syntaxes.rdf import broken, load
 from ontoweld.ontology.syntaxes.text import MAX_NESTING, too_deep
@@ -23,7 +23,7 @@ _ABSOLUTE = re.compile("https?://")
 _WRAPPED_GRAPH = re.compile(rb'\[\s*\{[^{\[]*"@graph"')
 
 
-def read(member: Member, base: str, graph: Graph) -> Graph:
+def read(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
     contexts: dict[int, Any] = {}
     if _read(member, base, graph, contexts):  # some writers put the context last
         graph = graph.sibling()
@@ -31,7 +31,7 @@ def read(member: Member, base: str, graph: Graph) -> Graph:
     return graph
 
 
-def _read(member: Member, base: str, graph: Graph, contexts: dict[int, Any]) -> bool:
+def _read(member: Member, base: str, graph: RdfGraph, contexts: dict[int, Any]) -> bool:
     """Read the document, and say whether a context came after the nodes that needed it."""
     cursor = Cursor(member, graph)
 
@@ -60,7 +60,7 @@ def _read(member: Member, base: str, graph: Graph, contexts: dict[int, Any]) -> 
     return late
 
 
-def _load(document: dict[str, Any], base: str, graph: Graph) -> None:
+def _load(document: dict[str, Any], base: str, graph: RdfGraph) -> None:
     _check(document, graph)
     try:
         load([json.dumps(document).encode()], RdfFormat.JSON_LD, base, graph)
@@ -72,7 +72,7 @@ def _load(document: dict[str, Any], base: str, graph: Graph) -> None:
         raise ParseError(cause, graph.field) from None
 
 
-def _check(document: dict[str, Any], graph: Graph) -> None:
+def _check(document: dict[str, Any], graph: RdfGraph) -> None:
     """Refuse what Oxigraph would follow by recursion until its stack overflows, or copy often."""
     level: list[Any] = [document]
     longest = terms = layers = scoped = 0
@@ -115,7 +115,7 @@ def _scoped_length(terms: dict[str, Any]) -> int:
     )
 
 
-def _check_contexts(contexts: list[dict[str, Any]], longest: int, graph: Graph) -> int:
+def _check_contexts(contexts: list[dict[str, Any]], longest: int, graph: RdfGraph) -> int:
     """How long a term's IRI can be, as each context may extend those of the ones before it."""
     for terms in contexts:
         needs, own = {}, {}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from ontoweld.errors import ParseError
 from ontoweld.io.compression import Member
 from ontoweld.ontology import vocabulary
-from ontoweld.ontology.graph import Graph, listing
+from ontoweld.ontology.graph import RdfGraph, listing
 from ontoweld.ontology.identifiers import OBO, OWL, RDFS, expand, obo_prefixes
 from ontoweld.ontology.syntaxes.obovalues import (
     IDENTIFIERS,
@@ -48,7 +48,7 @@ _STANZA = re.compile(r"\[\s*(\w+)\s*\]")
 _TAG = re.compile(r"[\w-]+")
 
 
-def read(member: Member, base: str, graph: Graph) -> Graph:
+def read(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
     _Reader(graph).read(lines(member, graph))
     return graph
 
@@ -56,7 +56,7 @@ def read(member: Member, base: str, graph: Graph) -> Graph:
 class _Numbers(dict[str, int]):
     """The node of each identifier, expanded once."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: RdfGraph) -> None:
         self.graph, self.unprefixed = graph, OBO + "TEMP#"
 
     def iri(self, identifier: str) -> str:
@@ -68,7 +68,7 @@ class _Numbers(dict[str, int]):
 
 
 class _Reader:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: RdfGraph) -> None:
         self.graph, self.numbers = graph, _Numbers(graph)
         self.kind, self.references = "header", _REFERENCES
         self.abbreviation_types: dict[str, bool] = {}

@@ -7,7 +7,7 @@ from typing import Any
 
 from ontoweld.io.compression import Member
 from ontoweld.ontology import vocabulary
-from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.graph import RdfGraph
 from ontoweld.ontology.identifiers import OIO, OWL, RDFS, expand
 from ontoweld.ontology.syntaxes.jsonevents import OBJECT, Cursor
 
@@ -28,7 +28,7 @@ _EDGES = {
 _SYNONYMS = {iri.removeprefix(OIO): iri for iri in vocabulary.SYNONYMS.values()}
 
 
-def read(member: Member, base: str, graph: Graph) -> Graph:
+def read(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
     cursor = Cursor(member, graph)
     reader = _Reader(graph, cursor)
     reader.read_graph(outermost=True)
@@ -46,7 +46,7 @@ def _text(value: Any) -> str:
 
 
 class _Reader:
-    def __init__(self, graph: Graph, cursor: Cursor) -> None:
+    def __init__(self, graph: RdfGraph, cursor: Cursor) -> None:
         self.graph, self.cursor = graph, cursor
         self.iri = cache(lambda identifier: expand(_text(identifier), graph.idspaces))
         self.node = cache(lambda identifier: graph.ids[expand(_text(identifier), graph.idspaces)])

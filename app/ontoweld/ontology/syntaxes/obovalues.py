@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ontoweld.io.compression import Member
-from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.graph import RdfGraph
 from ontoweld.ontology.syntaxes.text import MAX_TOKEN, text_chunks, too_long
 
 IDENTIFIERS = re.compile(r"\s*+([^\s!{]++)(?:\s++([^\s!{]++))?")
@@ -16,7 +16,7 @@ _QUOTED = re.compile(r'\s*+"((?:[^"\\]++|\\.)*+)"(?=\s*+(?:$|[\[{!@]|[A-Z]{5,7}\
 _TRAILER = re.compile(r"(?<=\s)(?:!\s.*|!$|\{[\w:/#.-]++\s*+=[^{}]*+\}\s*+(?:!.*)?$)")
 
 
-def lines(member: Member, graph: Graph) -> Iterator[list[str]]:
+def lines(member: Member, graph: RdfGraph) -> Iterator[list[str]]:
     """Lines in batches. The very last is empty if the file ends with a line break."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     rest = ""

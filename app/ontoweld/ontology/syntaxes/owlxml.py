@@ -5,7 +5,7 @@ from typing import Any
 from ontoweld.errors import ParseError
 from ontoweld.io import xmlsafe
 from ontoweld.io.compression import Member
-from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.graph import RdfGraph
 from ontoweld.ontology.identifiers import OWL, STANDARD_PREFIXES, resolve
 from ontoweld.ontology.syntaxes.axioms import DECLARED, MalformedError, Term, add_axiom
 from ontoweld.ontology.syntaxes.text import MAX_NESTING, too_deep
@@ -13,7 +13,7 @@ from ontoweld.ontology.syntaxes.text import MAX_NESTING, too_deep
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 
 
-def read(member: Member, base: str, graph: Graph) -> Graph:
+def read(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
     root = xmlsafe.root(member.chunks(), graph.field)
     iri, version = root.get("ontologyIRI"), root.get("versionIRI")
     # Like the OWL API, take the ontology's IRI where there is no xml:base.
@@ -39,7 +39,7 @@ def read(member: Member, base: str, graph: Graph) -> Graph:
 
 
 class _Terms:
-    def __init__(self, graph: Graph, base: str) -> None:
+    def __init__(self, graph: RdfGraph, base: str) -> None:
         self.graph, self.base = graph, base
 
     def axiom(self, element: xmlsafe.Element) -> Term:

@@ -10,7 +10,7 @@ from pyoxigraph import DefaultGraph, Literal, RdfFormat, Triple, parse
 from ontoweld import progress
 from ontoweld.errors import ParseError
 from ontoweld.io.compression import Member
-from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.graph import RdfGraph
 from ontoweld.ontology.identifiers import NO_BASE
 from ontoweld.ontology.syntaxes.text import text_chunks, too_long
 from ontoweld.ontology.syntaxes.turtleguard import guarded
@@ -19,7 +19,7 @@ from ontoweld.ontology.syntaxes.turtleguard import guarded
 class _Stream(io.RawIOBase):
     """Chunks as a file, which looks at the graph each time the parser comes for more."""
 
-    def __init__(self, chunks: Iterable[bytes], graph: Graph) -> None:
+    def __init__(self, chunks: Iterable[bytes], graph: RdfGraph) -> None:
         self._chunks, self._current, self._graph = iter(chunks), io.BytesIO(), graph
 
     def read(self, size: int = -1) -> bytes:
@@ -32,7 +32,7 @@ class _Stream(io.RawIOBase):
         return data
 
 
-def load(chunks: Iterable[bytes], syntax: RdfFormat, base: str, graph: Graph) -> None:
+def load(chunks: Iterable[bytes], syntax: RdfFormat, base: str, graph: RdfGraph) -> None:
     """Add a document's triples to the graph. Broken syntax raises `SyntaxError`."""
     stream: Any = _Stream(chunks, graph)
     try:
@@ -69,7 +69,7 @@ def broken(syntax: str, error: SyntaxError, field: str) -> ParseError:
     return ParseError(f"broken {syntax}: {cause.replace(NO_BASE, '')}", field, error.lineno)
 
 
-def read_turtle(member: Member, base: str, graph: Graph) -> Graph:
+def read_turtle(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
     """Only further into a file do the members of this family differ, so each is tried in turn."""
     errors = []
     for syntax in (RdfFormat.TURTLE, RdfFormat.TRIG, RdfFormat.N_QUADS, RdfFormat.N3):

@@ -12,7 +12,7 @@ from pyoxigraph import RdfFormat
 from ontoweld.errors import LimitError, ParseError
 from ontoweld.io import xmlsafe
 from ontoweld.io.compression import Member
-from ontoweld.ontology.graph import MAX_NAMESPACE, Graph
+from ontoweld.ontology.graph import MAX_NAMESPACE, RdfGraph
 from ontoweld.ontology.identifiers import RDF
 from ontoweld.ontology.syntaxes.rdf import broken, load
 
@@ -36,7 +36,7 @@ class _NotPlainError(Exception):
     """The file needs libxml2: to bound its entities, or to say what is wrong with it."""
 
 
-def read(member: Member, base: str, graph: Graph) -> Graph:
+def read(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
     attempt = graph.sibling()
     try:
         load(_plain_chunks(member, attempt), RdfFormat.RDF_XML, base, attempt)
@@ -73,7 +73,7 @@ def _whole(member: Member) -> list[xmlsafe.Element]:
     return [root]
 
 
-def _plain_chunks(member: Member, graph: Graph) -> Iterator[bytes]:
+def _plain_chunks(member: Member, graph: RdfGraph) -> Iterator[bytes]:
     """Pass XML on for as long as Oxigraph can be trusted with it.
 
     It expands entities and XML literals without bound, takes any end of file, and needs quadratic
@@ -117,11 +117,11 @@ def _flatten_literals(batch: xmlsafe.Element) -> None:
         del element.attrib[f"{{{RDF}}}parseType"]
 
 
-def _load_element(root: xmlsafe.Element, base: str, graph: Graph) -> None:
+def _load_element(root: xmlsafe.Element, base: str, graph: RdfGraph) -> None:
     load([etree.tostring(root, encoding="utf-8")], RdfFormat.RDF_XML, base, graph)
 
 
-def _load_repaired(batch: xmlsafe.Element, base: str, graph: Graph) -> None:
+def _load_repaired(batch: xmlsafe.Element, base: str, graph: RdfGraph) -> None:
     """Mend the slips that editors accept, one node at a time so that an error has its line."""
     for element in batch.iter():
         _repair(element)

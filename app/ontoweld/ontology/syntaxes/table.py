@@ -10,7 +10,7 @@ from ontoweld.errors import LimitError, ParseError
 from ontoweld.io import tables
 from ontoweld.io.compression import Member
 from ontoweld.ontology import vocabulary
-from ontoweld.ontology.graph import Graph, listing
+from ontoweld.ontology.graph import RdfGraph, listing
 from ontoweld.ontology.identifiers import OWL, SKOS, expand, local_name, obo_prefixes, words
 from ontoweld.ontology.syntaxes.detect import SUPPORTED, NotAnOntologyError
 from ontoweld.ontology.syntaxes.text import encoding
@@ -56,7 +56,7 @@ class _Column(NamedTuple):
     position: int
 
 
-def read(member: Member, base: str, graph: Graph) -> Graph:
+def read(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
     header, rows = _body(member)
     columns = _columns(header.cells)
     identity = min(column for column in columns if column.predicate == _ID).position
@@ -136,7 +136,7 @@ def _columns(headings: Sequence[str]) -> list[_Column]:
     return columns
 
 
-def _add_texts(graph: Graph, column: _Column, cells: list[tuple[int, int, str]]) -> None:
+def _add_texts(graph: RdfGraph, column: _Column, cells: list[tuple[int, int, str]]) -> None:
     predicate = column.predicate
     separator = "[|\n]" if any("|" in cell for _, _, cell in cells) else "[;\n]"
     for node, line, cell in cells:
@@ -150,7 +150,7 @@ def _add_texts(graph: Graph, column: _Column, cells: list[tuple[int, int, str]])
 
 
 def _add_links(
-    graph: Graph, predicate: str, cells: list[tuple[int, int, str]], known: dict[str, int]
+    graph: RdfGraph, predicate: str, cells: list[tuple[int, int, str]], known: dict[str, int]
 ) -> None:
     """A term is named by its id or, where that leaves no doubt, by its label."""
     labelled = defaultdict(set)

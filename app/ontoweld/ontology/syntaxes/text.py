@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ontoweld.errors import LimitError
 from ontoweld.io.compression import Member
-from ontoweld.ontology.graph import Graph
+from ontoweld.ontology.graph import RdfGraph
 
 MAX_TOKEN = 16 << 20
 """The characters in one line, literal or JSON node: all that a reader holds of a file at once."""
@@ -18,7 +18,7 @@ def encoding(head: bytes) -> str:
     return json.detect_encoding(head[:4])
 
 
-def text_chunks(member: Member, graph: Graph) -> Iterator[str]:
+def text_chunks(member: Member, graph: RdfGraph) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(encoding(member.head))("replace")
     previous = b""
     for chunk in member.chunks():
