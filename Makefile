@@ -1,13 +1,14 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --constraint constraints.txt --editable
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 
 .PHONY: run test lint setup image image-cpu oaei oaei-cpu seals
 .DELETE_ON_ERROR:
 
 # ARGS passes options on: make run ARGS="--port 9000"
-run: setup
+run: $(VENV)/.serving
 	$(BIN)/ontoweld serve $(ARGS)
 
 test: setup
@@ -19,12 +20,18 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-setup: $(VENV)/.installed
+setup: $(VENV)/.development
 
-$(VENV)/.installed: pyproject.toml constraints.txt
-	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+$(VENV)/.serving: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) .
 	touch $@
+
+$(VENV)/.development: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[dev]'
+	touch $@ $(VENV)/.serving
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
 
 image:
 	docker build --tag ontoweld:latest .
