@@ -71,7 +71,8 @@ def test_details_and_candidates_let_a_page_show_the_unmatched(pair):
         row["entity1"] for row in answer["correspondences"]
     }
     assert [len(answer["entities"][side]) for side in ("source", "target")] == [61, 63]
-    assert WORKSHOP + "Dynamo" in unmatched & {row["entity1"] for row in answer["candidates"]}
+    offered = {row["entity1"] for row in answer["candidates"]}
+    assert {WORKSHOP + "Dynamo", WORKSHOP + "SteelFrame"} <= unmatched & offered
 
 
 def test_changes_are_predicted_from_a_match_and_a_graph(pair, examples):

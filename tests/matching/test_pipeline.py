@@ -47,6 +47,11 @@ def test_variants_of_a_name_match_without_the_lexicon(matcher, one, other):
         ("left ventricle", "right ventricle"),
         ("type 1 diabetes", "type 2 diabetes"),
         ("brake cable", "brake pad"),
+        pytest.param(
+            "steam turbine",
+            "steam turbine blade",
+            marks=pytest.mark.xfail(strict=True, reason="a new head word counts for too little"),
+        ),
         ("atrial septal defect|ASD", "autism spectrum disorder|ASD"),
         ("ASD|atrial septal defect", "ASD|autism spectrum disorder"),
         ("ASD", "autism spectrum disorder|ASD"),
@@ -260,12 +265,23 @@ def test_an_entity_known_to_have_no_partner_gets_none(matcher):
     assert pairs(align(matcher, build("s:", "oar"), build("t:", "oar"), known)) == set()
 
 
-def test_a_given_pair_guides_its_neighbours(matcher):
-    source, target = build("s:", "zone"), build("t:", "north, south")
-    source.entity("s:x", "valve", parents=["s:zone"])
-    target.entity("t:1", "valve", parents=["t:north"]).entity("t:2", "valve", parents=["t:south"])
-    for parent, expected in (("t:north", "t:1"), ("t:south", "t:2")):
-        known = Alignment([Correspondence("s:zone", parent)])
+@pytest.mark.parametrize(
+    ("own", "first", "second"),
+    [
+        ("zone", "north", "south"),
+        pytest.param(
+            *("p1", "q1", "q2"),
+            marks=pytest.mark.xfail(strict=True, reason="a like name outweighs the given pair"),
+        ),
+    ],
+)
+def test_a_given_pair_guides_its_neighbours(matcher, own, first, second):
+    source, target = build("s:", own), build("t:", f"{first}, {second}")
+    source.entity("s:x", "valve", parents=[f"s:{own}"])
+    target.entity("t:1", "valve", parents=[f"t:{first}"])
+    target.entity("t:2", "valve", parents=[f"t:{second}"])
+    for parent, expected in ((first, "t:1"), (second, "t:2")):
+        known = Alignment([Correspondence(f"s:{own}", f"t:{parent}")])
         found = align(matcher, source, target, known, threshold=0.1)
         assert [row.entity2 for row in found if row.entity1 == "s:x"] == [expected]
 

@@ -79,6 +79,13 @@ def test_a_redirect_cannot_lead_to_a_file(origin, tmp_path, trusted):
         (endless(OK, b"x" * 9999, 0.01), {"max_fetch_seconds": 0.2}, LimitError, "MAX_FETCH_SEC"),
         (lambda r: r.reply(200, b"x", {"Content-Length": 10**12}), {}, LimitError, "MAX_UPLOAD"),
         (lambda r: r.reply(200, b"x", {"Content-Length": 9}), {}, FetchError, "cut off"),
+        pytest.param(
+            lambda r: r.reply(200, b"xyz", {"Content-Encoding": "gzip"}),
+            {},
+            FetchError,
+            "damaged",
+            marks=pytest.mark.xfail(strict=True, reason="a body that is no gzip is taken as plain"),
+        ),
         (
             lambda r: r.reply(200, b"\x1f\x8b", {"Content-Encoding": "gzip"}),
             {},
