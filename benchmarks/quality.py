@@ -25,7 +25,7 @@ from ontoweld.matching.scoring import classify
 from ontoweld.ontology.arrays import row_dots
 from ontoweld.ontology.model import Kind
 from ontoweld.options import Options
-from ontoweld.training.classifier import Lesson, train_classifier
+from ontoweld.training.classifier import Sample, train_classifier
 from ontoweld.training.corpus import Corpus, Task
 from ontoweld.training.matcher import Training
 
@@ -113,34 +113,34 @@ def results(corpus: Corpus, matcher: matching.Matcher) -> str:
     )
 
 
-def left_out(lessons: Sequence[Lesson], matcher: matching.Matcher) -> str:
+def left_out(samples: Sequence[Sample], matcher: matching.Matcher) -> str:
     rows = []
-    for track in sorted({lesson.task.track for lesson in lessons}):
-        others = [lesson for lesson in lessons if lesson.task.track != track]
+    for track in sorted({sample.task.track for sample in samples}):
+        others = [sample for sample in samples if sample.task.track != track]
         classifier = train_classifier(others, matcher.encoder, seed=0)
         totals, confidence, right = Counts(), [], []
-        for lesson in lessons:
-            if (lesson.task.track, lesson.variant) == (track, "whole"):
-                task = lesson.task
+        for sample in samples:
+            if (sample.task.track, sample.variant) == (track, "whole"):
+                task = sample.task
                 sides = [matching.encode(side, matcher) for side in (task.source, task.target)]
                 found = matching.match(*sides, replace(matcher, classifier=classifier), Options())
                 totals += count(pairs_of(found, task), task)
-                probability = classify(lesson.evidence, classifier.rounds, matcher.encoder)[-1]
-                confidence += probability[lesson.judged].tolist()
-                right += lesson.right[lesson.judged].tolist()
+                probability = classify(sample.evidence, classifier.rounds, matcher.encoder)[-1]
+                confidence += probability[sample.judged].tolist()
+                right += sample.right[sample.judged].tolist()
         reference = "complete" if task.complete else "partial"
         rows.append([track, reference, *rates(totals), calibration_error(confidence, right)])
     return table(["Track left out", "Reference", "P", "R", "F1", "Calibration error"], rows)
 
 
-def hierarchy(lessons: Sequence[Lesson], matcher: matching.Matcher) -> str:
+def hierarchy(samples: Sequence[Sample], matcher: matching.Matcher) -> str:
     """Table 5 of Bento et al.: the first round alone, trained anew for each cell."""
     shown, cosines = [], []
-    for lesson in lessons:
-        if lesson.variant == "plain" and lesson.task.track != "written":
-            pairs, cosine = lesson.evidence.candidates, {}
+    for sample in samples:
+        if sample.variant == "plain" and sample.task.track != "written":
+            pairs, cosine = sample.evidence.candidates, {}
             sides = [
-                matching.encode(side, matcher) for side in (lesson.task.source, lesson.task.target)
+                matching.encode(side, matcher) for side in (sample.task.source, sample.task.target)
             ]
             for way in ("above", "below"):
                 for levels in LEVELS[1:]:
@@ -148,33 +148,33 @@ def hierarchy(lessons: Sequence[Lesson], matcher: matching.Matcher) -> str:
                         side.relatives_vectors(getattr(side, way), levels) for side in sides
                     )
                     cosine[way, levels] = row_dots(one, pairs.source, two, pairs.target)
-            shown.append(lesson)
+            shown.append(sample)
             cosines.append(cosine)
 
     def f1(above: int, below: int) -> str:
-        taught = []
-        for lesson, cosine in zip(shown, cosines, strict=True):
+        labelled = []
+        for sample, cosine in zip(shown, cosines, strict=True):
             features = {
-                k: v for k, v in lesson.evidence.features.items() if not k.startswith(HIERARCHY)
+                k: v for k, v in sample.evidence.features.items() if not k.startswith(HIERARCHY)
             }
             features |= {
                 key[0]: cosine[key] for key in (("above", above), ("below", below)) if key[1]
             }
-            training = lesson.usable & (lesson.evidence.candidates.source % 5 != 1)
-            taught.append(
+            training = sample.usable & (sample.evidence.candidates.source % 5 != 1)
+            labelled.append(
                 replace(
-                    lesson, evidence=replace(lesson.evidence, features=features), usable=training
+                    sample, evidence=replace(sample.evidence, features=features), usable=training
                 )
             )
-        rounds, totals = train_classifier(taught, matcher.encoder, 0, rounds=1).rounds, Counts()
-        for lesson in taught:
-            pairs, right = lesson.evidence.candidates, lesson.right
-            (probability,) = classify(lesson.evidence, rounds, matcher.encoder)
+        rounds, totals = train_classifier(labelled, matcher.encoder, 0, rounds=1).rounds, Counts()
+        for sample in labelled:
+            pairs, right = sample.evidence.candidates, sample.right
+            (probability,) = classify(sample.evidence, rounds, matcher.encoder)
             chosen = np.isin(
                 np.arange(len(pairs)),
                 assign(pairs.source, pairs.target, probability, matcher.threshold),
             )
-            tested = lesson.judged & (pairs.source % 5 == 1)
+            tested = sample.judged & (pairs.source % 5 == 1)
             totals += Counts(
                 *(
                     int((tested & rows).sum())
@@ -195,8 +195,8 @@ def main() -> None:
     )
     sections = {
         "results": ("quality.md", lambda: results(corpus, matcher)),
-        "left-out": ("quality.md", lambda: left_out(lessons(), matcher)),
-        "hierarchy": ("papers.md", lambda: hierarchy(lessons(), matcher)),
+        "left-out": ("quality.md", lambda: left_out(samples(), matcher)),
+        "hierarchy": ("papers.md", lambda: hierarchy(samples(), matcher)),
     }
     parser.add_argument("data", type=Path)
     parser.add_argument("--models", type=Path, help="weights other than the bundled ones")
@@ -205,7 +205,7 @@ def main() -> None:
     given = parser.parse_args()
     corpus, worker = Corpus(given.data), Worker()
     matcher = matching.Matcher.load(worker, given.models)
-    lessons = cache(Training(corpus, given.models or BUNDLED, worker).lessons)
+    samples = cache(Training(corpus, given.models or BUNDLED, worker).samples)
     for name in given.only:
         page, section = sections[name]
         publish(name, section(), DOCS / page if given.write else None)

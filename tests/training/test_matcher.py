@@ -89,6 +89,6 @@ def test_the_encoder_sees_no_reported_pair(matcher, folder):
 
 def test_the_classifier_sees_no_reported_pair(matcher, folder, tmp_path):
     write_case(corpus(tmp_path) / "train/home/leak", [("couch", "sofa"), ("kettle", "kettle")])
-    lessons = Training(Corpus(tmp_path), tmp_path, matcher.encoder.worker).lessons()
-    lesson = next(lesson for lesson in lessons if lesson.task.name == "leak")
-    assert (lesson.right.tolist(), lesson.usable.tolist()) == ([True, True], [False, True])
+    samples = Training(Corpus(tmp_path), tmp_path, matcher.encoder.worker).samples()
+    sample = next(sample for sample in samples if sample.task.name == "leak")
+    assert (sample.right.tolist(), sample.usable.tolist()) == ([True, True], [False, True])

@@ -6,34 +6,41 @@ from typing import Any
 
 import numpy as np
 
-from ontoweld.matching.candidates.finding import PER_ENTITY, Candidates, find_candidates
+from ontoweld.matching.candidates.finding import FAINT, PER_ENTITY, Candidates, find_candidates
 from ontoweld.matching.candidates.sides import Side
 from ontoweld.matching.decide.eligibility import LEFT_OUT, families
-from ontoweld.matching.features.context import Context
-from ontoweld.matching.features.names import Features
-from ontoweld.matching.features.pairs import describe
+from ontoweld.matching.features.definitions import definition_features
+from ontoweld.matching.features.feature import Columns, Feature, columns
+from ontoweld.matching.features.names import name_features
+from ontoweld.matching.features.neighbours import Neighbours
+from ontoweld.matching.features.structure import hierarchy_features, property_features
+from ontoweld.matching.features.synonyms import lexicon_features, synonym_features
 from ontoweld.matching.models.classifier import Round
 from ontoweld.matching.models.encoder import Encoder
 from ontoweld.matching.models.lexicon import Background, Lexicon
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.encoding import Encoded
+from ontoweld.matching.names.vocabulary import Vocabulary
 from ontoweld.ontology.arrays import Flags, Floats, Ints, find
 from ontoweld.ontology.model import Link, Ontology
 from ontoweld.options import Options
 from ontoweld.progress import checkpoint, stage
 
-Pairs = tuple[Ints, Ints]
-NO_PAIRS: Pairs = (np.empty(0, np.int64), np.empty(0, np.int64))
+Ends = tuple[Ints, Ints]
+"""Some entities of the source, and some of the target."""
+NO_PAIRS: Ends = (np.empty(0, np.int64), np.empty(0, np.int64))
 
 _TIE = 0.06  # about what a loose synonym is discounted by
+# Features of rivalry, and the values that they have for a pair without rivals.
 _WITHOUT_RIVALS = (
     *((f"margin_{end}", np.maximum, 0.1) for end in ("low", "high")),
     *((f"judge_margin_{end}", np.maximum, 4.0) for end in ("low", "high")),
     *((f"rival_{end}", np.minimum, 0.0) for end in ("low", "high")),
     ("ambiguous", np.minimum, 0.0),
 )
-_BARRED = 0.2  # the most that a `_barred` pair can score
-_SAME_DESCRIPTION = 0.5
+_BARRED = 0.2  # the most that a `_barred` pair can score: well below the threshold
+_SAME_DESCRIPTION = 0.5  # an overlap that definitions reach only by copying
+_ALIKE_LETTERS = 0.7  # unrelated names rarely share more of their letters
 
 
 @dataclass(frozen=True)
@@ -67,8 +74,9 @@ class Evidence:
     """All that the classifier is shown, in training as in service."""
 
     candidates: Candidates
-    features: Features
-    context: Context
+    features: Columns
+    meanings: dict[str, str]
+    neighbours: Neighbours
 
 
 def gather(
@@ -78,11 +86,12 @@ def gather(
     bundled: Background,
     options: Options,
     *,
-    focus: Pairs | tuple[None, None] = (None, None),
-    include: Pairs = NO_PAIRS,
+    focus: Ends | tuple[None, None] = (None, None),
+    include: Ends = NO_PAIRS,
     background: Sequence[Ontology] = (),
     per_entity: int = PER_ENTITY,
 ) -> Evidence:
+    """Find the candidates and compute their features. `score` describes the arguments."""
     with stage("candidates"):
         technical, general = (
             ([bundled.technical], [bundled.general]) if options.background else ([], [])
@@ -93,8 +102,28 @@ def gather(
         two = Side.prepare(target, options, options.target_language, (technical, general), focus[1])
         candidates = find_candidates(one, two, encoder.worker, include, per_entity)
     with stage("score"):
-        features = describe(one, two, candidates, encoder)
-        return Evidence(candidates, features, Context(one, two, candidates))
+        features = list(describe(one, two, candidates, encoder))
+        meanings = {feature.name: feature.meaning for feature in features}
+        return Evidence(candidates, columns(features), meanings, Neighbours(one, two, candidates))
+
+
+def describe(one: Side, two: Side, pairs: Candidates, encoder: Encoder) -> Iterator[Feature]:
+    """Every feature that does not depend on how the other candidates are judged."""
+    first, second = one.encoded, two.encoded
+    of_names = list(name_features(Vocabulary(first, second), pairs, encoder))
+    yield from of_names
+    names = columns(of_names)
+    alike = (names["shared_words"] > 0) | (names["letters"] > _ALIKE_LETTERS)
+    yield Feature(
+        "acronym",
+        "They share an acronym, and their full names are alike too.",
+        pairs.acronym & (pairs.cosine >= FAINT) & alike,
+    )
+    yield from synonym_features(first, second, pairs)
+    yield from lexicon_features(one, two, pairs)
+    yield from hierarchy_features(first, second, pairs)
+    yield from property_features(one, two, pairs)
+    yield from definition_features(first, second, pairs)
 
 
 def classify(
@@ -108,7 +137,7 @@ def classify(
     found: list[Floats] = []
     for one in rounds:
         checkpoint()
-        features = evidence.features | (evidence.context(found[-1]) if found else {})
+        features = evidence.features | (columns(evidence.neighbours(found[-1])) if found else {})
         probability = one(features if rivals else _unrivalled(features), encoder.worker)
         found.append(
             probability if settled is None else np.where(settled >= 0, settled, probability)
@@ -116,7 +145,7 @@ def classify(
     return found
 
 
-def _unrivalled(features: Features) -> Features:
+def _unrivalled(features: Columns) -> Columns:
     """Where an entity may have several partners, those tied for best are no rivals."""
     tied = features["margin_low"] > -_TIE
     return features | {
@@ -132,10 +161,10 @@ def score(
     matcher: Matcher,
     options: Options,
     *,
-    focus: Pairs | None = None,
-    include: Pairs | None = None,
-    accepted: Pairs = NO_PAIRS,
-    rejected: Pairs = NO_PAIRS,
+    focus: Ends | None = None,
+    include: Ends | None = None,
+    accepted: Ends = NO_PAIRS,
+    rejected: Ends = NO_PAIRS,
     background: Sequence[Ontology] = (),
     per_entity: int = PER_ENTITY,
 ) -> Scores:

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from ontoweld.matching.decide.constraints import borrowed
 from ontoweld.matching.decide.pairs import among, as_arrays
-from ontoweld.matching.features.names import Features
+from ontoweld.matching.features.feature import Columns, columns
 from ontoweld.matching.models.classifier import Classifier, Round, as_matrix
 from ontoweld.matching.models.encoder import Encoder
 from ontoweld.matching.models.lexicon import Background
@@ -23,20 +23,20 @@ from ontoweld.training import written
 from ontoweld.training.corpus import Task
 from ontoweld.training.fitting import fit
 from ontoweld.training.holdout import Holdout, names_of
-from ontoweld.training.variants import VARIANTS, flatten, hide, strangers
+from ontoweld.training.variants import VARIANTS, flatten, hide, without_candidates
 
-ROUNDS = 3
+ROUNDS = 3  # each passes the neighbours' matches on by one link
 WRITTEN_WEIGHT = 2  # twelve domains, and nearly all that there is on properties
 PAIRED_OFF_WEIGHT = 0.25  # benchmarks in which everything has a partner, as in no real task
 BATCH = 512
-EPOCHS = 12
-DRAWN = 60_000
+EPOCHS = 12  # more gained nothing on tracks left out
+DRAWN = 60_000  # candidates in an epoch, drawn by their weights
 # With calibrated probabilities, F1 peaks at a threshold of about half its own value.
 THRESHOLD = 0.4
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Sample:
     """One run of the pipeline on a task, and which of its candidates are right."""
 
     task: Task
@@ -49,13 +49,13 @@ class Lesson:
     """Judged, and not a pair that figures are reported on."""
 
 
-def lessons(
+def samples(
     task: Task,
     encoder: Encoder,
     background: Background,
     holdout: Holdout,
     random: np.random.Generator,
-) -> Iterator[Lesson]:
+) -> Iterator[Sample]:
     """The task in each of its variants."""
     ends = as_arrays(task.pairs)
     sides = task.source, task.target
@@ -82,13 +82,16 @@ def lessons(
         evidence = gather(source, target, encoder, background, Options(background=variant.lexicon))
         if not task.complete:
             # The judged entities are a task of their own, with an overlap of their own.
-            one, two = evidence.context.counted
-            evidence.context.counted = (
+            one, two = evidence.neighbours.counted
+            evidence.neighbours.counted = (
                 one & np.isin(np.arange(len(one)), ends[0]),
                 two & np.isin(np.arange(len(two)), ends[1]),
             )
         first, second = evidence.candidates.source, evidence.candidates.target
-        alone = alone or [strangers(whole[0], first, ends[0]), strangers(whole[1], second, ends[1])]
+        alone = alone or [
+            without_candidates(whole[0], first, ends[0]),
+            without_candidates(whole[1], second, ends[1]),
+        ]
         judged = ~among(first, second, task.unsure)
         if not task.complete:
             judged &= np.isin(first, ends[0]) | np.isin(second, ends[1])
@@ -101,7 +104,7 @@ def lessons(
             and holdout.opposed(reported[0][a], reported[1][b])
             for a, b in zip(first.tolist(), second.tolist(), strict=True)
         ]
-        yield Lesson(
+        yield Sample(
             task,
             variant.name,
             evidence,
@@ -119,31 +122,35 @@ def _trust(task: Task) -> float:
     return PAIRED_OFF_WEIGHT if len(task.pairs) > 0.85 * total else 1
 
 
-def _weights(taught: Sequence[Lesson]) -> Floats:
+def _weights(labelled: Sequence[Sample]) -> Floats:
     """A task counts by the root of its size, so the large biomedical ones do not drown the rest."""
-    cases = Counter(task.track for task in {lesson.task for lesson in taught})
+    cases = Counter(task.track for task in {sample.task for sample in labelled})
     return np.concatenate(
         [
-            lesson.usable
-            * _trust(lesson.task)
-            / np.sqrt((len(lesson.task.pairs) + 20) * cases[lesson.task.track])
-            for lesson in taught
+            sample.usable
+            * _trust(sample.task)
+            / np.sqrt((len(sample.task.pairs) + 20) * cases[sample.task.track])
+            for sample in labelled
         ]
     )
 
 
 def _fit_round(
-    features: Sequence[Features],
-    taught: Sequence[Lesson],
+    features: Sequence[Columns],
+    labelled: Sequence[Sample],
     device: torch.device,
     random: np.random.Generator,
 ) -> Round:
     names = list(features[0])
     matrix = torch.from_numpy(np.concatenate([as_matrix(f, names) for f in features])).to(device)
-    truth = torch.from_numpy(np.concatenate([lesson.right for lesson in taught])).float().to(device)
-    weights = _weights(taught)
+    truth = (
+        torch.from_numpy(np.concatenate([sample.right for sample in labelled])).float().to(device)
+    )
+    weights = _weights(labelled)
     # By entity, as a task's variants repeat its pairs.
-    validating = np.concatenate([lesson.evidence.candidates.source % 10 == 0 for lesson in taught])
+    validating = np.concatenate(
+        [sample.evidence.candidates.source % 10 == 0 for sample in labelled]
+    )
 
     def draw(among: Flags, count: int) -> list[torch.Tensor]:
         chances = weights * (among if (weights * among).any() else 1)
@@ -151,8 +158,8 @@ def _fit_round(
         return list(torch.split(torch.from_numpy(rows).to(device), BATCH))
 
     network = PairClassifier(len(names)).to(device)
-    sample = matrix[torch.cat(draw(~validating, DRAWN))]
-    network.mean, network.scale = sample.mean(0), sample.std(0).clamp(min=0.1)
+    drawn = matrix[torch.cat(draw(~validating, DRAWN))]
+    network.mean, network.scale = drawn.mean(0), drawn.std(0).clamp(min=0.1)
 
     def loss(rows: torch.Tensor) -> torch.Tensor:
         logits = network.members(matrix[rows]) if network.training else network(matrix[rows])
@@ -172,17 +179,17 @@ def _fit_round(
 
 
 def train_classifier(
-    taught: Sequence[Lesson], encoder: Encoder, seed: int, rounds: int = ROUNDS
+    labelled: Sequence[Sample], encoder: Encoder, seed: int, rounds: int = ROUNDS
 ) -> Classifier:
     random = np.random.default_rng(seed)
     torch.manual_seed(seed)
     trained: list[Round] = []
-    features = [lesson.evidence.features for lesson in taught]
+    features = [sample.evidence.features for sample in labelled]
     while True:
-        trained.append(_fit_round(features, taught, encoder.worker.device, random))
+        trained.append(_fit_round(features, labelled, encoder.worker.device, random))
         if len(trained) == rounds:
             return Classifier(trained, THRESHOLD)
         features = [
-            shown | lesson.evidence.context(trained[-1](shown, encoder.worker))
-            for shown, lesson in zip(features, taught, strict=True)
+            shown | columns(sample.evidence.neighbours(trained[-1](shown, encoder.worker)))
+            for shown, sample in zip(features, labelled, strict=True)
         ]

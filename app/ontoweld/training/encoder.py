@@ -19,11 +19,11 @@ from ontoweld.training.thesaurus import Thesaurus
 
 TABLE_WORDS = 120_000  # 17 MB, which leaves room for the other models
 BATCH = 512
-TEMPERATURE = 0.07
+TEMPERATURE = 0.07  # the usual one for contrastive learning on unit vectors
 FORGETTING = 0.1  # the share of words left to their spelling, as new words will be
-TEACHER_WEIGHT = 2.0
-TEACHER_WORDS_PER_BATCH = 400
-VALIDATION_SHARE = 0.02
+TEACHER_WEIGHT = 2.0  # brings its loss to about the size of the contrastive one
+TEACHER_WORDS_PER_BATCH = 400  # so that each of its words comes up a few times in an epoch
+VALIDATION_SHARE = 0.02  # thousands of concepts, which is enough to stop by
 
 
 class Examples:

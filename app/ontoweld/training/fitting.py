@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import track
 
 log = logging.getLogger(__name__)
-PATIENCE = 2
+PATIENCE = 2  # epochs without a gain; one alone is often noise
 
 Batch = TypeVar("Batch")
 

@@ -15,8 +15,8 @@ from ontoweld.training.fitting import fit
 from ontoweld.training.holdout import Holdout
 
 BATCH = 512
-LOOK_ALIKES = 4
-SPOILT_SHARE = 0.08
+LOOK_ALIKES = 4  # for each name: as many as the matcher searches for
+SPOILT_SHARE = 0.08  # of examples get a random word; few, so that real synonyms outweigh them
 FAINTEST = 0.35  # pairs less alike than this are never candidates
 
 
@@ -34,17 +34,17 @@ def _pairs(
         # Two entries are two concepts only in a real vocabulary, not in a list of pairs.
         if not examples.has_hierarchy(low, high):
             continue
-        asking = random.permutation(rows[examples.sizes[concept_of[rows]] > 1])[:40_000]
-        if not len(asking):  # a vocabulary without synonyms still has look-alikes
-            asking = random.permutation(rows)[:10_000]
+        queries = random.permutation(rows[examples.sizes[concept_of[rows]] > 1])[:40_000]
+        if not len(queries):  # a vocabulary without synonyms still has look-alikes
+            queries = random.permutation(rows)[:10_000]
         names = examples.names
         near = nearest(
-            vectors[names[asking]], vectors[names[rows]], LOOK_ALIKES + 1, encoder.worker
+            vectors[names[queries]], vectors[names[rows]], LOOK_ALIKES + 1, encoder.worker
         )
-        concepts = concept_of[asking]
+        concepts = concept_of[queries]
         synonym = examples.starts[concepts] + random.integers(examples.sizes[concepts])
-        partners = np.column_stack([np.where(near < 0, asking[:, None], rows[near]), synonym])
-        found.append((np.repeat(asking, partners.shape[1]), partners.ravel()))
+        partners = np.column_stack([np.where(near < 0, queries[:, None], rows[near]), synonym])
+        found.append((np.repeat(queries, partners.shape[1]), partners.ravel()))
     if not found:
         raise InputError("the corpus has no ontology with a hierarchy")
     rows1, rows2 = (np.concatenate(side) for side in zip(*found, strict=True))

@@ -17,7 +17,7 @@ from ontoweld.matching.models.lexicon import Background, Lexicon
 from ontoweld.matching.models.networks import CharacterCNN, NameJudge
 from ontoweld.matching.names.normalise import key, normalise
 from ontoweld.training.bridges import bridged_tasks, is_equivalence
-from ontoweld.training.classifier import Lesson, lessons, train_classifier
+from ontoweld.training.classifier import Sample, samples, train_classifier
 from ontoweld.training.corpus import Corpus, Task
 from ontoweld.training.encoder import Examples, train_cnn
 from ontoweld.training.holdout import Holdout, later_stage_pairs, reporting_pairs
@@ -148,7 +148,7 @@ class Training:
         lone = [[name] for pair in self.synonyms[1] for name in pair]
         return Examples([*thesauri, Thesaurus("rejected", lone, [()] * len(lone))], random)
 
-    def lessons(self) -> list[Lesson]:
+    def samples(self) -> list[Sample]:
         """The classifier's examples, from the encoder and lexicon in `output`."""
         encoder, background = (
             Encoder.load(self.worker, self._trained),
@@ -160,15 +160,15 @@ class Training:
                 "there are no cases to learn from under train/", str(self.corpus.folder)
             )
         return [
-            lesson
+            sample
             for task in [*self.tasks, *written_tasks()]
-            for lesson in lessons(task, encoder, background, holdout, random)
+            for sample in samples(task, encoder, background, holdout, random)
         ]
 
     def classifier(self) -> None:
-        taught = self.lessons()
-        trained = train_classifier(taught, Encoder.load(self.worker, self._trained), self.seed)
-        config = {"seed": self.seed, "tracks": sorted({lesson.task.track for lesson in taught})}
+        labelled = self.samples()
+        trained = train_classifier(labelled, Encoder.load(self.worker, self._trained), self.seed)
+        config = {"seed": self.seed, "tracks": sorted({sample.task.track for sample in labelled})}
         trained.save(
             self.output, config | {"encoder": weights.header("encoder", self._trained)["id"]}
         )

@@ -52,5 +52,5 @@ def hide(whole: Encoded, entities: Ints) -> Encoded:
     return hiding
 
 
-def strangers(whole: Encoded, *acquainted: Ints) -> Ints:
-    return np.setdiff1d(np.arange(len(whole.ontology)), np.concatenate(acquainted))
+def without_candidates(whole: Encoded, *paired: Ints) -> Ints:
+    return np.setdiff1d(np.arange(len(whole.ontology)), np.concatenate(paired))

@@ -4,7 +4,7 @@ import torch
 from typer.testing import CliRunner
 
 from ontoweld.baselines.bento.examples import collect
-from ontoweld.baselines.bento.training import EMBEDDINGS, Pairs, read_embeddings
+from ontoweld.baselines.bento.training import EMBEDDINGS, Batches, read_embeddings
 from ontoweld.cli.train import app
 from ontoweld.errors import InputError
 from ontoweld.inference import weights
@@ -29,7 +29,7 @@ def test_the_corpus_only_fills_up(corpus):
 
 
 def test_both_orders_of_a_pair_are_in_the_same_part(examples):
-    pairs = Pairs(examples, torch.device("cpu"))
+    pairs = Batches(examples, torch.device("cpu"))
     parts = pairs.split(np.random.default_rng(0))
     assert [len(part) for part in parts] == [130, 16, 18]
     assert [len(set(part % 82)) for part in parts] == [65, 8, 9]
@@ -38,7 +38,7 @@ def test_both_orders_of_a_pair_are_in_the_same_part(examples):
 
 
 def test_a_negative_weighs_forty_positives(examples):
-    pairs = Pairs(examples, torch.device("cpu"))
+    pairs = Batches(examples, torch.device("cpu"))
     positive, negative = (pairs.loss(torch.zeros(1), np.array([row])) for row in (0, 41))
     assert float(negative / positive) == pytest.approx(40)
 

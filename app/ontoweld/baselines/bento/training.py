@@ -43,7 +43,7 @@ class Recipe:
     batch_size: int = 64
 
 
-class Pairs:
+class Batches:
     """Examples in both orders. Row `i` of the second half is row `i` of the first, swapped."""
 
     def __init__(self, examples: Examples, device: torch.device) -> None:
@@ -95,7 +95,7 @@ def train(
     if len(examples.positives) < _FEWEST_POSITIVES:
         cause = f"too little to learn from: {len(examples.positives)} pairs with distinct labels"
         raise InputError(cause, str(corpus.folder))
-    pairs = Pairs(examples, device)
+    pairs = Batches(examples, device)
     training, validation, test = pairs.split(np.random.default_rng(0))
     config = asdict(recipe) | {"origins": examples.origins, "negatives": len(examples.negatives)}
     runs: list[dict[str, Any]] = []
@@ -132,7 +132,7 @@ def new_network(embeddings: torch.Tensor, recipe: Recipe, seed: int) -> Network:
 
 
 def _fit(
-    pairs: Pairs,
+    pairs: Batches,
     training: Ints,
     validation: Ints,
     embeddings: torch.Tensor,

@@ -13,9 +13,9 @@ from ontoweld.progress import checkpoint
 
 # Past this many pairs of names, building the index costs a CPU less than comparing them all.
 EXACT_PAIRS = 40_000_000
-_FEWEST_INDEXED = 2000
-_PROBES = 12
-_GROUP = 16
+_FEWEST_INDEXED = 2000  # the index needs this many vectors to train its codes
+_PROBES = 12  # cells searched for each query: the trade of time against recall
+_GROUP = 16  # similarities that one vector instruction takes the maximum of
 _SIMILARITIES_AT_ONCE = {"cpu": 1 << 21, "cuda": 1 << 28}
 
 

@@ -18,7 +18,7 @@ from ontoweld.options import Options
 class Side:
     encoded: Encoded
     family: Ints
-    asking: Flags
+    searched: Flags
     """The entities for which partners are searched."""
     language: Ints
     """A code for the language of each entry, alike on both sides; 0 if unknown."""
@@ -37,9 +37,9 @@ class Side:
     ) -> Self:
         entries, size = encoded.entries, len(encoded.ontology)
         family = families(encoded.ontology, options)
-        asking = family != LEFT_OUT
+        searched = family != LEFT_OUT
         if focus is not None:
-            asking &= np.isin(np.arange(size), focus)
+            searched &= np.isin(np.arange(size), focus)
         tags = [_two_letters(main_language), *entries.languages[1:]]
         language = np.array([digest(tag) for tag in tags])[entries.language]
         rows = np.flatnonzero(~entries.acronym)
@@ -50,7 +50,7 @@ class Side:
             )
             for group in lexicons
         )
-        return cls(encoded, family, asking, language, technical, general)
+        return cls(encoded, family, searched, language, technical, general)
 
 
 def _side_by_side(parts: list[csr_array], size: int) -> csr_array:

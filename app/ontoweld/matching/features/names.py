@@ -1,137 +1,175 @@
 """How alike two names are: to the CNN, to the judge, as strings and as sets of words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from rapidfuzz.distance import Indel, JaroWinkler
 from rapidfuzz.process import cpdist
-from scipy.sparse import csr_array
 
+from ontoweld.matching.candidates.finding import Candidates
+from ontoweld.matching.features.feature import Feature, of_each_end
 from ontoweld.matching.models.encoder import Encoder, split_bags
-from ontoweld.matching.names.encoding import Encoded
-from ontoweld.matching.names.normalise import STOP_WORDS
-from ontoweld.ontology.arrays import (
-    Floats,
-    Ints,
-    T,
-    distinct,
-    find,
-    incidence,
-    members,
-    number,
-    row_dots,
-)
+from ontoweld.matching.names.vocabulary import Vocabulary
+from ontoweld.ontology.arrays import Floats, Ints, best_rival, distinct, find, incidence, row_dots
 from ontoweld.progress import checkpoint
 
-Features = dict[str, np.ndarray]
-
-_CERTAIN = 8.0  # the judge's log-odds for names with the same words, which it is never shown
-_DOUBTFUL = -4.0
-_PIECE = 8192
-
-
-def both(name: str, first: np.ndarray, second: np.ndarray) -> Features:
-    """A feature of each end, in a form that does not say which end is which."""
-    return {f"{name}_low": np.minimum(first, second), f"{name}_high": np.maximum(first, second)}
+# The judge's log-odds. It is never shown names with the same words, so those get fixed ones.
+_CERTAIN, _IMPOSSIBLE = 8.0, -10.0
+_DOUBTFUL = -4.0  # also what a rival must beat to count as one
+_PAIRS_AT_ONCE = 8192  # keeps their summed word vectors within the processor's cache
+_ALSO_OF_LABELS = ("cosine", "judge", "letters", "same_words", "own_markers", "overlap")
 
 
-def shared_numbering(first: Sequence[T], second: Sequence[T]) -> tuple[list[T], Ints]:
-    """One vocabulary that starts with `first`, and the places of `second` in it."""
-    vocabulary, places = number([*first, *second])
-    return vocabulary, places[len(first) :]
+def name_features(vocabulary: Vocabulary, pairs: Candidates, encoder: Encoder) -> Iterator[Feature]:
+    """Of each candidate's best names in full, and of its labels in brief."""
+    first, second = (side.entries for side in vocabulary.sides)
+    names1 = first.name[np.concatenate([pairs.entry1, first.starts[pairs.source]])]
+    names2 = second.name[np.concatenate([pairs.entry2, second.starts[pairs.target]])]
+    width = max(len(second.texts), 1)
+    keys, places = np.unique(names1 * width + names2, return_inverse=True)
+    pieces = [
+        list(_compare(vocabulary, *np.divmod(keys[start : start + _PAIRS_AT_ONCE], width), encoder))
+        for start in range(0, max(len(keys), 1), _PAIRS_AT_ONCE)
+    ]
+    best = {}
+    for parts in zip(*pieces, strict=True):
+        name, meaning, _ = parts[0]
+        best[name], of_labels = np.split(np.concatenate([p.values for p in parts])[places], 2)
+        yield Feature(name, meaning, best[name])
+        if name.removesuffix("_low").removesuffix("_high") in _ALSO_OF_LABELS:
+            base = name.removesuffix("_low").removesuffix("_high")
+            yield Feature(f"label_{name}", f"As `{base}`, for the two labels.", of_labels)
+
+    names = names1[: len(pairs)], names2[: len(pairs)]
+    yield from _unexplained(vocabulary, (pairs.source, pairs.target), names)
+    kinds1, kinds2 = (
+        side.head_counts[side.words.heads[own]]
+        for side, own in zip(vocabulary.sides, names, strict=True)
+    )
+    yield Feature(
+        "only_of_its_kind",
+        'One over the number of labels with the shared head word: "guided tour" may be "tour" if'
+        " there is no other kind of tour.",
+        best["same_head"] * ~best["same_words"] / np.maximum(kinds1, kinds2).clip(1),
+    )
+    judged = best["judge"] - _IMPOSSIBLE
+    yield from of_each_end(
+        "judge_margin",
+        "By how much the judge prefers this pair to the entity's best other candidate.",
+        *(
+            (judged - best_rival(end, judged).clip(_DOUBTFUL - _IMPOSSIBLE)).clip(-8, 8)
+            for end in (pairs.source, pairs.target)
+        ),
+    )
 
 
-def weighted_overlap(bags1: csr_array, bags2: csr_array, weight: Floats) -> tuple[Floats, Floats]:
-    """Row by row, the share of each bag's weight that the other has too."""
-    common = bags1.multiply(bags2) @ weight
-    return common / (bags1 @ weight + 1e-6), common / (bags2 @ weight + 1e-6)
+def _compare(
+    vocabulary: Vocabulary, names1: Ints, names2: Ints, encoder: Encoder
+) -> Iterator[Feature]:
+    """The features of pairs of names, whichever entities have them."""
+    checkpoint()
+    first, second = vocabulary.sides
+    bags, heads, texts = [], [], []
+    for end, (side, names) in enumerate(((first, names1), (second, names2))):
+        bags.append(incidence(*vocabulary.words_of(end, names), (len(names), len(vocabulary))))
+        heads.append(vocabulary.numbers[end][side.words.heads[names]])
+        texts.append(list(map(side.entries.texts.__getitem__, names.tolist())))
+
+    parts = split_bags(*bags)
+    shared, only1, only2 = (part @ vocabulary.vectors for part in parts)
+    measures = np.stack([vocabulary.counted, vocabulary.marker, vocabulary.rarity], 1)
+    (shared_count, _, shared_rarity), own1, own2 = ((part @ measures).T for part in parts)
+    counts, markers, rarity = zip(own1, own2, strict=True)
+    size1, size2 = (np.sqrt(np.einsum("ij,ij->i", part, part)) for part in (only1, only2))
+    judged = encoder.worker.map(encoder.judge, shared, only1, only2)
+    same = first.name_signatures[names1] == second.name_signatures[names2]
+    # The judge sees sets of words, and so no difference where only numbers changed places.
+    reordered = (counts[0] + counts[1] == 0) & ~same
+    judged[reordered] = _DOUBTFUL
+
+    yield Feature(
+        "cosine",
+        "The cosine of the names' vectors.",
+        row_dots(first.name_vectors, names1, second.name_vectors, names2),
+    )
+    yield Feature(
+        "judge",
+        "The judge's log-odds that the names are synonyms.",
+        np.where(same, _CERTAIN, judged.clip(_IMPOSSIBLE, _CERTAIN)),
+    )
+    yield Feature(
+        "letters",
+        "The share of letters that the names have in common, in order.",
+        cpdist(*texts, scorer=Indel.normalized_similarity, dtype=np.float32),
+    )
+    yield Feature(
+        "prefix",
+        "The names' Jaro-Winkler similarity, which favours a common start.",
+        cpdist(*texts, scorer=JaroWinkler.similarity, dtype=np.float32),
+    )
+    yield Feature(
+        "rest_cosine",
+        "The cosine of the words that only one name has with those that only the other has.",
+        np.einsum("ij,ij->i", only1, only2) / (size1 * size2 + 1e-6),
+    )
+    yield Feature("same_head", "The names have the same head word.", heads[0] == heads[1])
+    yield Feature("same_words", "The names have the same words, order and inflection aside.", same)
+    yield Feature("shared_words", "How many words the names share.", np.log1p(shared_count))
+    yield from of_each_end(
+        "rest_weight",
+        "The weight that the CNN gives the words that the other name lacks.",
+        *map(np.sqrt, (size1, size2)),
+    )
+    yield from of_each_end(
+        "own_words", "How many words the other name lacks.", *(own.clip(0, 4) for own in counts)
+    )
+    yield from of_each_end(
+        "own_markers",
+        "The name has a number or single letter that the other lacks.",
+        *(np.minimum(own + reordered, 1) for own in markers),
+    )
+    yield from of_each_end(
+        "own_rarity",
+        "How rare, in both inputs, the words are that the other name lacks.",
+        *(own.clip(0, 2) for own in rarity),
+    )
+    yield from of_each_end(
+        "overlap",
+        "The share of the name's words that the other has too, rare ones counting more.",
+        *(shared_rarity / (shared_rarity + own + 1e-6) for own in rarity),
+    )
+    yield Feature(
+        "length",
+        "The length of the shorter name.",
+        np.minimum(*(np.log1p(np.fromiter(map(len, own), np.float32, len(own))) for own in texts)),
+    )
 
 
-class NameComparison:
-    """Compares pairs of one ontology's names with the other's."""
+def _unexplained(
+    vocabulary: Vocabulary, entities: tuple[Ints, Ints], names: tuple[Ints, Ints]
+) -> Iterator[Feature]:
+    """What is left of each name once the words that the context implies are taken away.
 
-    def __init__(self, first: Encoded, second: Encoded, encoder: Encoder) -> None:
-        self._sides, self._encoder = (first, second), encoder
-        vocabulary, places = shared_numbering(first.words.vocabulary, second.words.vocabulary)
-        self._words = np.arange(len(first.words.vocabulary)), places
-        self._vectors = np.empty((len(vocabulary), first.word_vectors.shape[1]), np.float32)
-        self._vectors[places] = second.word_vectors
-        self._vectors[self._words[0]] = first.word_vectors
-        used = np.concatenate([first.words.ids, places[second.words.ids]])
-        names = len(first.entries.texts) + len(second.entries.texts)
-        rarity = np.log((names + 1) / np.bincount(used)).clip(0.1) / np.log(names + 2)
-        counted = [word not in STOP_WORDS for word in vocabulary]
-        marker = [len(word) == 1 or word.isdigit() for word in vocabulary]  # type 1, vitamin B
-        self._measures = (np.array([counted, marker, rarity]) * counted).T.astype(np.float32)
+    "germinal center", a part of "lymph node", leaves nothing of "lymph node germinal center".
+    """
+    width = len(vocabulary)
+    named: list[Ints] = []
+    placed: list[Ints] = []
+    for side, numbers in zip(vocabulary.sides, vocabulary.numbers, strict=True):
+        for keys, (holders, words) in ((named, side.name_words), (placed, side.setting_words)):
+            keys.append(distinct(holders * width + numbers[words]))
 
-    def __call__(self, names1: Ints, names2: Ints) -> Features:
-        pieces = []
-        for start in range(0, max(len(names1), 1), _PIECE):
-            checkpoint()
-            pieces.append(
-                self._compare(names1[start : start + _PIECE], names2[start : start + _PIECE])
-            )
-        return {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
+    def left(own: int) -> Iterator[Floats]:
+        pair, word = vocabulary.words_of(own, names[own])
+        weight = vocabulary.rarity[word]
+        for keys, end in ((named, 1 - own), (placed, 1 - own), (placed, own)):
+            weight = weight * (find(keys[end], entities[end][pair] * width + word) < 0)
+            yield np.sqrt(np.bincount(pair, weight, len(names[own])).clip(0, 2))
 
-    def unexplained(self, entities: tuple[Ints, Ints], names: tuple[Ints, Ints]) -> Features:
-        """What is left of each name once the words that its partner implies are taken away.
-
-        "germinal center", a part of "lymph node", leaves nothing of "lymph node germinal center".
-        """
-        width, count = len(self._vectors), len(names[0])
-        named: list[Ints] = []
-        placed: list[Ints] = []
-        for side, joint in zip(self._sides, self._words, strict=True):
-            for keys, (holders, words) in ((named, side.name_words), (placed, side.setting_words)):
-                keys.append(distinct(holders * width + joint[words]))
-        left: dict[str, list[Floats]] = {"names": [], "setting": [], "own_setting": []}
-        for own, other in ((0, 1), (1, 0)):
-            pair, places = members(self._sides[own].words.starts, names[own])
-            word = self._words[own][self._sides[own].words.ids[places]]
-            weight = self._measures[word, 2]
-            for rest, keys, end in zip(
-                left.values(), (named, placed, placed), (other, other, own), strict=True
-            ):
-                weight = weight * (find(keys[end], entities[end][pair] * width + word) < 0)
-                rest.append(np.sqrt(np.bincount(pair, weight, count).clip(0, 2)))
-        return {
-            k: v for name, rest in left.items() for k, v in both(f"beyond_{name}", *rest).items()
-        }
-
-    def _compare(self, names1: Ints, names2: Ints) -> Features:
-        first, second = self._sides
-        bags, heads, texts = [], [], []
-        for side, joint, names in zip(self._sides, self._words, (names1, names2), strict=True):
-            owner, places = members(side.words.starts, names)
-            words = joint[side.words.ids[places]]
-            bags.append(incidence(owner, words, (len(names), len(self._vectors))))
-            heads.append(joint[side.words.heads[names]])
-            texts.append(list(map(side.entries.texts.__getitem__, names.tolist())))
-
-        parts = split_bags(*bags)
-        shared, only1, only2 = (part @ self._vectors for part in parts)
-        common, own1, own2 = ((part @ self._measures).T for part in parts)
-        counts, markers, rarity = zip(own1, own2, strict=True)
-        size1, size2 = (np.sqrt(np.einsum("ij,ij->i", part, part)) for part in (only1, only2))
-        judged = self._encoder.worker.map(self._encoder.judge, shared, only1, only2)
-        same = first.name_signatures[names1] == second.name_signatures[names2]
-        # The judge sees sets of words, and so no difference where only numbers changed places.
-        reordered = (counts[0] + counts[1] == 0) & ~same
-        judged[reordered] = _DOUBTFUL
-        lengths = [np.log1p(np.fromiter(map(len, side), np.float32, len(side))) for side in texts]
-        return {
-            "cosine": row_dots(first.name_vectors, names1, second.name_vectors, names2),
-            "judge": np.where(same, _CERTAIN, judged.clip(-10, _CERTAIN)),
-            "letters": cpdist(*texts, scorer=Indel.normalized_similarity, dtype=np.float32),
-            "prefix": cpdist(*texts, scorer=JaroWinkler.similarity, dtype=np.float32),
-            "rest_cosine": np.einsum("ij,ij->i", only1, only2) / (size1 * size2 + 1e-6),
-            "same_head": heads[0] == heads[1],
-            "same_words": same,
-            "shared_words": np.log1p(common[0]),
-            **both("rest_weight", np.sqrt(size1), np.sqrt(size2)),
-            **both("own_words", *(np.minimum(own, 4) for own in counts)),
-            **both("own_markers", *(np.minimum(own + reordered, 1) for own in markers)),
-            **both("own_rarity", *(np.minimum(own, 2) for own in rarity)),
-            **both("overlap", *(common[2] / (common[2] + own + 1e-6) for own in rarity)),
-            "length": np.minimum(*lengths),
-        }
+    meanings = {
+        "beyond_names": "The weight of the name's words that no name of the other entity has.",
+        "beyond_setting": "Of those, the words that its parents, domain and range lack too.",
+        "beyond_own_setting": "Of those, the words that this entity's own lack as well.",
+    }
+    for (name, meaning), left1, left2 in zip(meanings.items(), left(0), left(1), strict=True):
+        yield from of_each_end(name, meaning, left1, left2)

@@ -12,12 +12,15 @@ from ontoweld.errors import ModelError
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill, to_arrays
 from ontoweld.inference.worker import Worker
-from ontoweld.matching.features.names import Features
+from ontoweld.matching.features.feature import Columns
 from ontoweld.matching.models.networks import PairClassifier
 from ontoweld.ontology.arrays import Floats
 
+_RENAMED = {"habit": "recurring_change"}  # as weights in users' hands call it
 
-def as_matrix(features: Features, names: Sequence[str]) -> Floats:
+
+def as_matrix(features: Columns, names: Sequence[str]) -> Floats:
+    """The named features, with a row for each candidate."""
     if missing := [name for name in names if name not in features]:
         raise ModelError(f"the classifier needs features that this release lacks: {missing}")
     return np.array([features[name] for name in names], np.float32).T
@@ -28,7 +31,8 @@ class Round:
     features: Sequence[str]
     network: PairClassifier
 
-    def __call__(self, features: Features, worker: Worker) -> Floats:
+    def __call__(self, features: Columns, worker: Worker) -> Floats:
+        """Each candidate's probability."""
         matrix = np.ascontiguousarray(as_matrix(features, self.features))
         return np.asarray(expit(worker.map(self.network, matrix)))
 
@@ -46,7 +50,10 @@ class Classifier:
                 f"{weights.locate('classifier', folder)} was trained with another encoder than"
                 f" {weights.locate('encoder', folder)}"
             )
-        rounds = [Round(names, PairClassifier(len(names))) for names in config["features"]]
+        rounds = [
+            Round([_RENAMED.get(name, name) for name in names], PairClassifier(len(names)))
+            for names in config["features"]
+        ]
         for number, one in enumerate(rounds):
             fill(one.network, arrays, f"{number}.")
             one.network.to(worker.device)

@@ -18,7 +18,7 @@ from ontoweld.matching.names.compounds import pieces
 from ontoweld.matching.names.words import Words, spell
 from ontoweld.ontology.arrays import Floats
 
-_NAMES_AT_ONCE = 1 << 16
+_NAMES_AT_ONCE = 1 << 16  # one turn on the device, so that other requests are not held up
 OWN_SPELLING = 0.3  # what a word's spelling still counts beside its known pieces
 
 
@@ -86,6 +86,7 @@ class Encoder:
         return vectors
 
     def names(self, words: Words, word_vectors: Floats) -> Floats:
+        """A unit vector for each name, from the vectors of `words.vocabulary`."""
         vectors = np.empty((len(words.heads), DIMENSIONS), np.float32)
         for start in range(0, len(vectors), _NAMES_AT_ONCE):
             piece = slice(start, start + _NAMES_AT_ONCE)

@@ -5,7 +5,7 @@ from collections.abc import Container
 from ontoweld.matching.names.normalise import stem
 
 _SHORTEST = 4  # shorter pieces fit by chance
-_LONGEST_WORD = 40
+_LONGEST_WORD = 40  # longer ones are sequences or formulas, and slow to split
 _JOINTS = ("", "s", "n", "en", "e")  # Altertum-s-kunde
 
 

@@ -19,10 +19,12 @@ from ontoweld.progress import checkpoint
 
 SUPERCLASS_LEVELS = 5  # Bento et al. gain nothing from more
 _BETWEEN_DIGITS = re.compile(r" (?=[0-9])(?<=[0-9] )")  # 1.5 is not 15
+# Discounts on a cosine, by `Scope` and for an imported term: enough to break ties, and no more.
 _BY_SCOPE = np.array([0, 0, 0.015, 0.04, 0.06, 0.06, 0.06])
 _IMPORTED = 0.02
-_MOST_SETTINGS = 6
-_DESCRIPTION_CHARACTERS = 200
+_FADING = 0.8  # what each level of superclasses counts beside the one below
+_MOST_SETTINGS = 6  # parents, domains or ranges whose words explain a name; few entities have more
+_DESCRIPTION_CHARACTERS = 200  # the first sentence or two, which hold the definition proper
 _SEPARATORS = bytes.maketrans(b".,;:()\"'", b" " * 8)
 
 
@@ -133,7 +135,7 @@ class Encoded:
     def relatives_vectors(self, links: csr_array, levels: int) -> Floats:
         """The labels that some steps along `links` reach, the nearer counting for more."""
         counts = np.diff(links.indptr)
-        shares = np.repeat(0.8 / counts.clip(1), counts).astype(np.float32)
+        shares = np.repeat(_FADING / counts.clip(1), counts).astype(np.float32)
         step = csr_array((shares, links.indices, links.indptr), links.shape)
         total = step @ self.label_vectors
         for _ in range(levels - 1):
@@ -175,7 +177,7 @@ class Encoded:
 
     @lazy
     def distinguishing(self) -> Tally:
-        """The substitutions between a label and its parent's or a sibling's: no synonyms, these."""
+        """The substitutions between a label and its parent's or a sibling's: changes of meaning."""
         below = self.below.tocoo()
         siblings = below.row[1:] == below.row[:-1]
         first = np.concatenate([below.row, below.col[1:][siblings]])

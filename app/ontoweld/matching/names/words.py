@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ontoweld.matching.names.normalise import stem
 from ontoweld.ontology.arrays import Ints, members, number, starts_of
 
-PADDED_LENGTHS = (8, 12, 20, 32)
+PADDED_LENGTHS = (8, 12, 20, 32)  # few buckets, yet little padding for usual words
 
 
 @dataclass(frozen=True)

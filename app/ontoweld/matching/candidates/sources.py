@@ -1,0 +1,72 @@
+"""The ways in which a pair of entities comes up as a candidate."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontoweld.inference.worker import Worker
+from ontoweld.matching.candidates.search import nearest
+from ontoweld.matching.candidates.sides import Side
+from ontoweld.matching.decide.eligibility import CLASSES, INDIVIDUALS, PROPERTIES
+from ontoweld.ontology.arrays import Ints, join
+from ontoweld.ontology.model import Kind
+
+CROWD = 12  # entities that may share a name before they are no longer all paired
+MOST_QUERIES = 4  # names of an entity that are searched for; all of them can be found
+_MOST_HOLDERS = 2  # a definition or value that more entities have is boilerplate
+
+
+def similar_names(
+    side: Side, other: Side, skipped: Ints, worker: Worker, k: int
+) -> tuple[Ints, Ints]:
+    """Rows of `side`'s entries, and for each its `k` nearest rows in `other`'s same family."""
+    mine, theirs = side.encoded.entries, other.encoded.entries
+    place = np.arange(len(mine.entity)) - mine.starts[mine.entity]
+    searched = side.searched.copy()
+    searched[skipped] = False
+    leading = searched[mine.entity] & (place < MOST_QUERIES) & (mine.is_label | ~mine.acronym)
+    rows1, rows2 = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+    for family in (CLASSES, PROPERTIES, INDIVIDUALS):
+        queries = np.flatnonzero((side.family == family)[mine.entity] & leading)
+        base = np.flatnonzero(
+            (other.family == family)[theirs.entity] & (theirs.is_label | ~theirs.acronym)
+        )
+        if len(queries) and len(base):
+            found = nearest(
+                side.encoded.name_vectors[mine.name[queries]],
+                other.encoded.name_vectors[theirs.name[base]],
+                k,
+                worker,
+            )
+            query, rank = np.nonzero(found >= 0)
+            rows1.append(queries[query])
+            rows2.append(base[found[query, rank]])
+    return np.concatenate(rows1), np.concatenate(rows2)
+
+
+def same_concept(senses1: csr_array, senses2: csr_array) -> tuple[Ints, Ints]:
+    """Entities that a lexicon gives to one concept."""
+    first, second = senses1.tocoo(), senses2.tocoo()
+    places1, places2 = join(first.col, second.col, CROWD)
+    return first.row[places1], second.row[places2]
+
+
+def described_alike(one: Side, two: Side) -> tuple[Ints, Ints]:
+    """Entities with the same definition, and individuals with the same literal value."""
+    described = []
+    for side in (one, two):
+        ontology = side.encoded.ontology
+        rows = [(entity, hash(text)) for entity, text in enumerate(ontology.definitions) if text]
+        rows += [
+            (entity, hash(value))
+            for entity, values in ontology.values.items()
+            if ontology.kinds[entity] == Kind.INDIVIDUAL
+            for value in values
+        ]
+        entities, keys = np.array(rows, np.int64).reshape(-1, 2).T
+        _, place, counts = np.unique(keys, return_inverse=True, return_counts=True)
+        described.append(
+            (entities[counts[place] <= _MOST_HOLDERS], keys[counts[place] <= _MOST_HOLDERS])
+        )
+    (entities1, keys1), (entities2, keys2) = described
+    places1, places2 = join(keys1, keys2, CROWD)
+    return entities1[places1], entities2[places2]

@@ -1,0 +1,100 @@
+"""What synonyms say: the entities' own, the rest of both inputs', and the lexicons'."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ontoweld.matching.candidates.finding import FAINT, Candidates
+from ontoweld.matching.candidates.sides import Side
+from ontoweld.matching.features.feature import Feature, of_each_end
+from ontoweld.matching.names.encoding import Encoded
+from ontoweld.matching.names.signatures import substitution
+from ontoweld.ontology.arrays import best_rival, row_dots
+from ontoweld.ontology.model import Scope
+
+
+def synonym_features(first: Encoded, second: Encoded, pairs: Candidates) -> Iterator[Feature]:
+    """Which of the two entities' names agree, and what kind of names those are."""
+    scopes = first.entries.scope[pairs.entry1], second.entries.scope[pairs.entry2]
+    fewest = np.minimum(
+        np.diff(first.entries.starts)[pairs.source], np.diff(second.entries.starts)[pairs.target]
+    )
+    holders = np.maximum(first.ambiguity[pairs.entry1], second.ambiguity[pairs.entry2])
+    yield Feature("fit", "The best names' cosine, less discounts for synonyms.", pairs.cosine)
+    yield Feature(
+        "same_spelling",
+        "The best names differ at most in spaces.",
+        first.spellings[pairs.entry1] == second.spellings[pairs.entry2],
+    )
+    yield Feature("identical", "The entities share a name.", np.minimum(pairs.identical, 1))
+    yield Feature("identical_more", "How many they share.", np.log(pairs.identical.clip(1, 6)))
+    yield Feature(
+        "identical_share",
+        "The share of names that are shared, for the entity with fewer.",
+        np.minimum(pairs.identical / fewest, 1),
+    )
+    yield Feature(
+        "all_names",
+        "The cosine of each entity's names taken together.",
+        row_dots(first.mean_vectors, pairs.source, second.mean_vectors, pairs.target),
+    )
+    yield Feature(
+        "synonyms_used",
+        "How many of the two best names are synonyms rather than labels.",
+        (np.array(scopes) > Scope.LOCAL_NAME).sum(0),
+    )
+    yield Feature(
+        "loose_synonym",
+        "One of them is a related, narrow or broad synonym.",
+        np.maximum(*scopes) >= Scope.RELATED,
+    )
+    yield Feature(
+        "ambiguous", "How many entities of one side have that name.", np.log(holders.clip(1, 8))
+    )
+    yield from of_each_end(
+        "margin",
+        "By how much the fit exceeds that of the entity's best other candidate.",
+        *(
+            (pairs.cosine - best_rival(end, pairs.cosine).clip(FAINT)).clip(-0.3, 0.3)
+            for end in (pairs.source, pairs.target)
+        ),
+    )
+    change = substitution(first.signatures[pairs.entry1], second.signatures[pairs.entry2])
+    yield Feature(
+        "synonymous",
+        "How often the same change of words turns a label of the inputs into its synonym.",
+        np.log1p(first.synonymous(change) + second.synonymous(change)).clip(0, 4),
+    )
+    yield Feature(
+        "distinguishing",
+        "How often it turns a label of the inputs into its parent's or a sibling's.",
+        np.log1p(first.distinguishing(change) + second.distinguishing(change)).clip(0, 4),
+    )
+
+
+def lexicon_features(one: Side, two: Side, pairs: Candidates) -> Iterator[Feature]:
+    """What each background lexicon says about the pairs that share no name."""
+    for name, senses1, senses2 in (
+        ("technical", one.technical, two.technical),
+        ("general", one.general, two.general),
+    ):
+        counts1, counts2 = np.diff(senses1.indptr), np.diff(senses2.indptr)
+        shared = np.diff(senses1[pairs.source].multiply(senses2[pairs.target]).indptr)
+        known = counts1[pairs.source] * counts2[pairs.target]
+        agrees = (shared > 0) & (pairs.identical == 0)
+        yield Feature(f"{name}_agrees", f"The {name} lexicon gives both to one concept.", agrees)
+        yield Feature(
+            f"{name}_agreement",
+            "The share of their concepts that they have in common there.",
+            agrees * shared / np.sqrt(np.maximum(known, 1)),
+        )
+        yield Feature(
+            f"{name}_trust",
+            "Where it agrees, how much of both inputs it knows, and so is about their subject.",
+            agrees * np.sqrt((counts1 > 0).mean() * (counts2 > 0).mean()),
+        )
+        yield Feature(
+            f"{name}_differs",
+            "It knows both, as different concepts.",
+            (shared == 0) & (known > 0) & (pairs.identical == 0),
+        )
