@@ -10,8 +10,8 @@ from pathlib import Path
 
 from benchmarks.pages import PAPERS, publish, table
 
-from ontoweld.api import Engine
 from ontoweld.baselines.bento.candidates import MAX_INDEX, NEAREST
+from ontoweld.engine.core import Engine
 from ontoweld.evaluation.tracks import evaluate_cases, find_cases
 from ontoweld.settings import Settings
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.pages import DOCS, publish, table
 
-from ontoweld.api import Engine
+from ontoweld.engine.core import Engine
 from ontoweld.evaluation.history import evaluate_history, figure
 from ontoweld.evolution.history import is_history, steps_of
 from ontoweld.evolution.metrics import Metrics, measure

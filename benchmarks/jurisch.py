@@ -11,9 +11,9 @@ from pathlib import Path
 
 from benchmarks.pages import PAPERS, publish, table
 
-from ontoweld.api import Engine
 from ontoweld.baselines.jurisch.plan import Budget, choose
 from ontoweld.baselines.jurisch.run import Outcome
+from ontoweld.engine.core import Engine
 from ontoweld.evaluation.history import HEADINGS, HistoryResult, compare_history, figures
 from ontoweld.settings import Settings
 

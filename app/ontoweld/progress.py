@@ -72,9 +72,3 @@ def stage(name: str) -> Iterator[None]:
         yield
     finally:
         run.seconds[name] = run.seconds.get(name, 0.0) + time.perf_counter() - started
-
-
-MATCH_STAGES = ("fetch", "read", "encode", "candidates", "score", "select", "repair", "write")
-CHANGE_STAGES = (
-    "fetch", "read", "diff", "encode", "candidates", "score", "graph", "predict", "propose", "write"
-)  # fmt: skip

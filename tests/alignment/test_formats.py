@@ -72,7 +72,7 @@ def test_odd_iris_come_out_as_they_went_in(format, iri):
 
 
 def test_an_earlier_runs_report_can_be_left_behind():
-    back = read(alignment.write(FULL, "json"), report=False)
+    back = read(alignment.write(FULL, "json"), findings=False)
     assert (len(back), back.warnings, back.edits, back.source) == (8, (), (), None)
 
 

@@ -1,7 +1,6 @@
 from ontoweld import ontology
-from ontoweld.alignment import orient
 from ontoweld.alignment.model import Alignment, Correspondence
-from ontoweld.alignment.orientation import reverse
+from ontoweld.alignment.orientation import orient, reverse
 from ontoweld.io.documents import Document
 from tests.alignment.samples import SKOS, A, B, cells
 

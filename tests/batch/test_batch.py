@@ -1,20 +1,22 @@
 import pytest
 
 from ontoweld.batch import Batch
-from ontoweld.batch.pairs import Pair
+from ontoweld.batch.pairs import Entry
 from ontoweld.batch.work import Answer
 from ontoweld.options import Options
 from ontoweld.settings import Settings
 
-PAIRS = [Pair(name, f"https://me:secret@example.org/{name}?key=secret", __file__) for name in "abc"]
+PAIRS = [
+    Entry(name, f"https://me:secret@example.org/{name}?key=secret", __file__) for name in "abc"
+]
 
 
 def answering(stop_at=None):
-    def runner(tasks, settings):
-        for task in tasks:
-            if task.pair.name == stop_at:
+    def runner(requests, settings):
+        for entry in requests:
+            if entry.name == stop_at:
                 raise KeyboardInterrupt
-            yield task.pair, Answer(task.pair.name.encode(), 1)
+            yield entry, Answer(entry.name.encode(), 1)
 
     return runner
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from ontoweld.batch.pairs import Pair, read_pairs
+from ontoweld.batch.pairs import Entry, read_pairs
 from ontoweld.errors import ParseError
 from ontoweld.io.documents import Document
 
@@ -30,7 +30,7 @@ def test_a_list_is_read_as_people_save_it(text):
 
 def test_a_row_may_name_its_result_and_an_input_alignment():
     found = pairs_of("source,target,inputAlignment,name\n/a.ttl,b.ttl,ab.tsv,a to b\n")
-    assert found == [Pair("a to b", "/a.ttl", "/lists/b.ttl", "/lists/ab.tsv")]
+    assert found == [Entry("a to b", "/a.ttl", "/lists/b.ttl", "/lists/ab.tsv")]
 
 
 def test_files_of_the_same_name_get_results_of_their_own():

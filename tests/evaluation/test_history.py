@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from rich.console import Console
 
-from ontoweld.api import Engine
+from ontoweld.engine.core import Engine
 from ontoweld.evaluation.history import Edits, evaluate_history
 from ontoweld.settings import Settings
 from tests.evolution.samples import S, T

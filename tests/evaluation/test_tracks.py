@@ -4,7 +4,7 @@ import pytest
 
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.scoring import Counts
-from ontoweld.api import Engine
+from ontoweld.engine.core import Engine
 from ontoweld.evaluation.tracks import evaluate_cases, find_cases, score
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.model import Kind

@@ -10,10 +10,10 @@ import sys
 import time
 from pathlib import Path
 
-from ontoweld import api
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.result import Result
-from ontoweld.cache import Cache
+from ontoweld.engine import core
+from ontoweld.engine.operations import CHANGES, MATCH
 from ontoweld.errors import ModelError, ParseError
 from ontoweld.progress import checkpoint, stage
 from ontoweld.service import serve
@@ -29,10 +29,7 @@ def wait_for(path):
         time.sleep(0.01)
 
 
-class Engine:
-    def __init__(self, settings):
-        self.cache = Cache(1)
-
+class Engine(core.Engine):
     def check(self):
         pass
 
@@ -47,10 +44,14 @@ class Engine:
     def close(self):
         pass
 
-    def match(self, source, target, *, options, input_alignment, background, fetcher):
-        contents = []
+    def run(self, request, fetcher):
+        if request.operation is CHANGES:
+            raise ParseError("not an ontology", "source")
+        if request.operation is not MATCH:
+            return super().run(request, fetcher)
+        contents, options = [], request.options
         with stage("read"):
-            for document in filter(None, [source, target, input_alignment, *background]):
+            for document in (d for field in MATCH.fields for d in request.all(field.name)):
                 with document.open() as file:
                     contents.append((document.field, file.read()))
         self.load()
@@ -68,16 +69,13 @@ class Engine:
         ]
         return Result(cells, warnings=[options.model_dump_json(exclude_defaults=True)])
 
-    def predict_changes(self, source, *_, **__):
-        raise ParseError("not an ontology", source.field)
-
 
 def no_host(host, port):
     raise OSError("no such host")
 
 
 if __name__ in ("__main__", "__mp_main__"):
-    api.Engine = Engine
+    core.Engine = Engine
     if os.environ.get("FAKE_NO_HOSTS"):
         from ontoweld.io.fetch import transport
 

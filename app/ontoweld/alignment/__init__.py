@@ -1,26 +1,16 @@
-"""Correspondences, their formats, and scoring against a reference."""
+"""Correspondences, their formats, and scoring against a reference. Importing this is quick."""
 
-from ontoweld.alignment.formats import (
-    MEDIA_TYPES,
-    Format,
-    as_answer,
-    read,
-    warnings_in,
-    write,
-)
+from ontoweld.alignment.formats import FORMATS, as_answer, read, with_caveats, write
 from ontoweld.alignment.model import Alignment, Correspondence
-from ontoweld.alignment.orientation import orient
 from ontoweld.alignment.result import Result
 
 __all__ = [
-    "MEDIA_TYPES",
+    "FORMATS",
     "Alignment",
     "Correspondence",
-    "Format",
     "Result",
     "as_answer",
-    "orient",
     "read",
-    "warnings_in",
+    "with_caveats",
     "write",
 ]

@@ -1,10 +1,12 @@
 """Prefixes for arbitrary IRIs, such that each CURIE expands to exactly its IRI."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping
 
 from ontoweld.alignment.predicates import BUILT_IN_PREFIXES
 from ontoweld.ontology.identifiers import OBO
+from ontoweld.ontology.model import Ontology
 
 _PREFIX = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 _OBO_TERM = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*)_(?=[A-Za-z0-9])")
@@ -68,3 +70,14 @@ class Abbreviator:
             self._taken.add(prefix.lower())
             self.prefixes[prefix], self._by_namespace[namespace] = namespace, prefix
         return namespace
+
+
+def own_prefixes(ontology: Ontology) -> dict[str, str]:
+    """The prefixes under which an ontology has entities."""
+    iris = ontology.iris
+    return {
+        prefix: namespace
+        for prefix, namespace in ontology.prefixes.items()
+        if prefix and (at := bisect_left(iris, namespace)) < len(iris)
+        if iris[at].startswith(namespace)
+    }

@@ -1,112 +1,139 @@
-"""From bytes in any format to an `Alignment`, and back."""
+"""The registry of formats: from bytes in any of them to an alignment, and back.
+
+The command line's help lists the formats, so their modules are imported only when they are used.
+"""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib import import_module
 from types import ModuleType
-from typing import Literal
+from typing import TYPE_CHECKING
 
 from ontoweld.alignment.model import Alignment
 from ontoweld.alignment.result import Result
 from ontoweld.errors import InputError, ParseError
-from ontoweld.io import compression, tables
 from ontoweld.io.documents import Document
-from ontoweld.settings import Settings
 
-Format = Literal["alignment", "sssom", "json", "turtle"]
+if TYPE_CHECKING:
+    from ontoweld.settings import Settings
 
-MEDIA_TYPES: dict[str, str] = {
-    "alignment": "application/xml",
-    "sssom": "text/tab-separated-values",
-    "json": "application/json",
-    "turtle": "text/turtle",
+_HEAD_BYTES = 1 << 16
+"""How much of a file decides its format: enough to get past a long licence in comments."""
+
+
+@dataclass(frozen=True)
+class Format:
+    media_type: str
+    suffixes: Sequence[str]
+    """The endings of file names that choose it. New files get the first."""
+    reader: str
+    """A module of this package with `read(data, field, warnings) -> Result`."""
+    writer: str
+    """One with `write(result) -> str`, and perhaps `caveats(result)` on what it can't hold."""
+    start: str | None = None
+    """A pattern for how its files begin. A file that matches none is read as a table."""
+
+    @property
+    def extensions(self) -> list[str]:
+        """Each suffix after its last dot."""
+        return [suffix.rpartition(".")[2] for suffix in self.suffixes]
+
+
+FORMATS = {
+    "alignment": Format(
+        "application/xml",
+        suffixes=(".rdf", ".xml"),
+        reader="xml_format",
+        writer="xml_format",
+        start=r"\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?(?:\s|/?>(?![ \t]*[,;\t])))",
+    ),
+    "sssom": Format(
+        "text/tab-separated-values",
+        suffixes=(".sssom.tsv", ".sssom"),
+        reader="table_format",
+        writer="sssom_format",
+    ),
+    "json": Format(
+        "application/json",
+        suffixes=(".json",),
+        reader="json_format",
+        writer="json_format",
+        start=r"\s*(?:\{|\[\s*[\[{\"\d]|\[\s*\]\s*$)",
+    ),
+    "turtle": Format(
+        "text/turtle",
+        suffixes=(".ttl",),
+        reader="turtle_format",
+        writer="turtle_format",
+        start=r"(?:\s|#[^\n]*+)*+(?:@prefix|@base|(?i:prefix|base) [^\n]*<|\[|_:"
+        r"|<[^>\n]*>\s+(?:a\s|<[^>\n]*>\s+(?:<[^>\n]*>\s*[.;,]|[\"_])))",
+    ),
 }
-_MODULES = {"alignment": "xml", "sssom": "sssom", "json": "json", "turtle": "turtle"}
-
-_XML = re.compile(r"\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?(?:\s|/?>(?![ \t]*[,;\t])))")
-_JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\"\d]|\[\s*\]\s*$)")
-_TURTLE = re.compile(
-    r"(?:\s|#[^\n]*+)*+(?:@prefix|@base|(?i:prefix|base) [^\n]*<|\[|_:"
-    r"|<[^>\n]*>\s+(?:a\s|<[^>\n]*>\s+(?:<[^>\n]*>\s*[.;,]|[\"_])))"
-)
 
 
-def write(alignment: Alignment, format: Format = "alignment") -> bytes:
+def write(alignment: Alignment, format: str = "alignment") -> bytes:
     """The same alignment always gives the same bytes, in UTF-8."""
-    result = Result.of(alignment)
-    text: str = _module(format).write(replace(result, warnings=warnings_in(result, format)))
+    text: str = _writer(format).write(with_caveats(Result.of(alignment), format))
     return text.encode(errors="backslashreplace")
 
 
-def as_answer(alignment: Result, format: str) -> Result:
+def as_answer(result: Result, format: str) -> Result:
     """A match's result, to be written in `format`. MELT would score a rejection as a claim."""
-    rows = [row for row in alignment if not row.rejected]
-    if format != "alignment" or len(rows) == len(alignment):
-        return alignment
-    warning = (
-        f"the {len(alignment) - len(rows)} rejected pairs of the input alignment are left out, "
+    rows = [row for row in result if not row.rejected]
+    if format != "alignment" or len(rows) == len(result):
+        return result
+    return replace(result, correspondences=rows).with_warnings(
+        f"the {len(result) - len(rows)} rejected pairs of the input alignment are left out, "
         "as MELT would score them; the other formats list them"
     )
-    return replace(alignment, correspondences=rows).with_warnings(warning)
 
 
-def warnings_in(alignment: Result, format: str) -> Sequence[str]:
-    """The alignment's warnings, and those about what this format can't hold."""
-    module = _module(format)
-    caveats = module.caveats(alignment) if hasattr(module, "caveats") else ()
-    return alignment.with_warnings(*caveats).warnings
+def with_caveats(result: Result, format: str) -> Result:
+    """The result with a warning for each thing in it that this format can't hold."""
+    writer = _writer(format)
+    return result.with_warnings(*(writer.caveats(result) if hasattr(writer, "caveats") else ()))
 
 
-def _module(format: str) -> ModuleType:
-    if format not in _MODULES:
-        raise InputError(f"{format!r} is none of {', '.join(_MODULES)}", "format")
-    return import_module(f"{__package__}.{_MODULES[format]}_format")
-
-
-def read(document: Document, settings: Settings | None = None, *, report: bool = True) -> Result:
+def read(
+    document: Document, settings: "Settings | None" = None, *, findings: bool = True
+) -> Result:
     """An alignment in any format, recognised from its content, and perhaps compressed.
 
-    Without `report`, its warnings are only those of this reading; see `Result.without_findings`.
+    Without `findings`, it has only rows, metadata and the warnings of this reading.
     """
+    from ontoweld.io import compression
+    from ontoweld.settings import Settings
+
     members = compression.expand(document, settings or Settings())
     data = next(members).read()
     if next(members, None):
         raise ParseError("the zip file must hold one alignment and nothing else", document.field)
     warnings: list[str] = []
     try:
-        alignment = _parse(data, document.field, warnings)
+        reader = import_module(f"{__package__}.{_recognise(data).reader}")
+        result: Result = reader.read(data, document.field, warnings)
     except InputError:
         raise
     except ValueError as error:
         raise ParseError(str(error), document.field) from None
     except RecursionError:
         raise ParseError("the values are nested too deeply", document.field) from None
-    if not report:
-        alignment = Result.without_findings(alignment)
-    return alignment.with_warnings(*warnings)
+    return (result if findings else Result.without_findings(result)).with_warnings(*warnings)
 
 
-def _parse(data: bytes, field: str, warnings: list[str]) -> Result:
-    # Only to see which format it is: this leaves the ASCII of UTF-8, UTF-16 and UTF-32 alike.
-    head = data[: 1 << 16].replace(b"\0", b"").decode("ascii", "ignore")
-    if not head.strip() and len(data) < 1 << 16:
+def _writer(format: str) -> ModuleType:
+    if format not in FORMATS:
+        raise InputError(f"{format!r} is none of {', '.join(FORMATS)}", "format")
+    return import_module(f"{__package__}.{FORMATS[format].writer}")
+
+
+def _recognise(data: bytes) -> Format:
+    # Dropping NULs and other bytes leaves the ASCII of UTF-8, UTF-16 and UTF-32 alike.
+    head = data[:_HEAD_BYTES].replace(b"\0", b"").decode("ascii", "ignore")
+    if not head.strip() and len(data) < _HEAD_BYTES:
         raise ValueError("the file is empty")
-    if _XML.match(head):
-        from ontoweld.alignment import xml_format
-        from ontoweld.io import xmlsafe
-
-        if re.match(r"\s*<(!doctype\s+)?html", head, re.IGNORECASE):
-            raise ValueError("this is an HTML page, not an alignment")
-        return xml_format.read(xmlsafe.parse(data, field), field, warnings)
-    if _JSON.match(head):
-        from ontoweld.alignment import json_format
-
-        return json_format.read(data, field)
-    if _TURTLE.match(head):
-        from ontoweld.alignment import turtle_format
-
-        return turtle_format.read(data, field)
-    from ontoweld.alignment import table_format
-
-    return table_format.read(tables.decode(data, field), field, warnings)
+    if re.match(r"\s*<(!doctype\s+)?html\b(?![:.-])", head, re.IGNORECASE):
+        raise ValueError("this is an HTML page, not an alignment")
+    matching = (each for each in FORMATS.values() if each.start and re.match(each.start, head))
+    return next(matching, FORMATS["sssom"])

@@ -26,7 +26,7 @@ def write(alignment: Result) -> str:
     return records.to_json(document) + "\n"
 
 
-def read(data: bytes, field: str) -> Result:
+def read(data: bytes, field: str, warnings: list[str]) -> Result:
     try:
         document = records.from_json(data)
     except json.JSONDecodeError as error:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from ontoweld.ontology.model import Kind
+if TYPE_CHECKING:
+    from ontoweld.ontology.model import Kind
 
 Evidence = Literal["identical", "synonym", "background", "similar", "structure", "given"]
 ReasonCode = Literal[
@@ -53,7 +54,7 @@ class Correspondence:
     """The predicate's IRI, where the file that this came from named one."""
     label1: str = ""
     label2: str = ""
-    kind: Kind | None = None
+    kind: "Kind | None" = None
     known: bool = False
     """It came from the input alignment."""
     conflict: str | None = None

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from ontoweld.alignment.model import Alignment, Correspondence
-from ontoweld.ontology.model import Ontology, Summary
+
+if TYPE_CHECKING:
+    from ontoweld.ontology.model import Ontology, Summary
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result(Alignment):
-    source: Summary | None = None
-    target: Summary | None = None
+    source: "Summary | None" = None
+    target: "Summary | None" = None
     warnings: Sequence[str] = ()
     candidates: Sequence[Correspondence] = ()
     """With `top_k`: each entity's best pairs that are not in the alignment."""
@@ -19,7 +22,7 @@ class Result(Alignment):
     threshold: float | None = None
     edits: Sequence[str] = ()
     """In an adapted alignment: a sentence for each edit that was made."""
-    ontologies: tuple[Ontology, Ontology] | None = field(default=None, compare=False, repr=False)
+    ontologies: "tuple[Ontology, Ontology] | None" = field(default=None, compare=False, repr=False)
     """With `details`: the source and the target, whose entities the JSON then describes."""
 
     @staticmethod

@@ -58,7 +58,8 @@ _NOT_A_TABLE = (
 )
 
 
-def read(text: str, field: str, warnings: list[str]) -> Result:
+def read(data: bytes, field: str, warnings: list[str]) -> Result:
+    text = tables.decode(data, field)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     comments = found[0] if (found := _COMMENTS.match(text)) else ""
     body = text[len(comments) :]

@@ -74,7 +74,7 @@ def _iri(iri: str) -> str:
     return "<" + _NOT_IN_IRI.sub(lambda found: f"\\u{ord(found[0]):04X}", iri) + ">"
 
 
-def read(data: bytes, field: str) -> Result:
+def read(data: bytes, field: str, warnings: list[str]) -> Result:
     """What `write` wrote, and anyone's mapping triples."""
     nodes: defaultdict[str, dict[str, Any]] = defaultdict(dict)
     axioms: defaultdict[str, list[str]] = defaultdict(lambda: ["", "", ""])

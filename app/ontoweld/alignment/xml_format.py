@@ -12,7 +12,7 @@ from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.predicates import OWN, SYMBOL, read_relation
 from ontoweld.alignment.result import Result
 from ontoweld.errors import ParseError
-from ontoweld.io.xmlsafe import Element
+from ontoweld.io.xmlsafe import Element, parse
 from ontoweld.ontology.identifiers import RDF, XSD
 from ontoweld.progress import checkpoint
 
@@ -105,8 +105,9 @@ def _escape(text: object) -> str:
     return _NEEDS_ESCAPE.sub(lambda found: _ESCAPES.get(found[0], "\ufffd"), str(text))
 
 
-def read(root: Element, field: str, warnings: list[str]) -> Result:
+def read(data: bytes, field: str, warnings: list[str]) -> Result:
     """Elements are known by their local names, whatever namespace a tool put them in."""
+    root = parse(data, field)
     top = next(root.iter("{*}Alignment"), None)
     if top is None:
         raise ValueError("this XML is not an alignment: it has no Alignment element")

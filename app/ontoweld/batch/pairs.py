@@ -16,7 +16,9 @@ _NAME = re.compile(r"\w[\w .+-]{0,150}")
 
 
 @dataclass(frozen=True)
-class Pair:
+class Entry:
+    """A row of the list: two ontologies to match."""
+
     name: str
     """The stem of its result's file."""
     source: str
@@ -29,7 +31,7 @@ class Pair:
         return fields | ({"inputAlignment": self.input_alignment} if self.input_alignment else {})
 
 
-def read_pairs(document: Document, folder: Path) -> list[Pair]:
+def read_pairs(document: Document, folder: Path) -> list[Entry]:
     """A table of source, target and perhaps name and inputAlignment. Paths start from `folder`."""
     field = document.field
     with document.open() as file:
@@ -45,7 +47,7 @@ def read_pairs(document: Document, folder: Path) -> list[Pair]:
             columns, rows = names, [row for row in rows[at + 1 :] if row.cells != cells]
             break
 
-    pairs: dict[str, Pair] = {}
+    entries: dict[str, Entry] = {}
     for line, cells in rows:
         values = dict(zip(columns, cells, strict=False))
         if not (values.get("source") and values.get("target")) or len(cells) > len(columns):
@@ -56,18 +58,18 @@ def read_pairs(document: Document, folder: Path) -> list[Pair]:
         if not _NAME.fullmatch(name):
             cause = f"the name {name!r:.60} may hold only letters, digits, spaces and . + - _"
             raise ParseError(cause, field, line)
-        pair = Pair(
+        entry = Entry(
             name,
             _locate(source, folder),
             _locate(target, folder),
             _locate(known, folder) if known else None,
         )
         # Some file systems ignore case.
-        if pairs.setdefault(name.lower(), pair) != pair:
+        if entries.setdefault(name.lower(), entry) != entry:
             raise ParseError(f"another pair is also named {name}", field, line)
-    if not pairs:
+    if not entries:
         raise ParseError("the list has no pairs", field)
-    return list(pairs.values())
+    return list(entries.values())
 
 
 def _locate(location: str, folder: Path) -> str:

@@ -1,28 +1,21 @@
 """Matching one pair of a batch, in this process or in one of Ray's."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 from typing import Any
 
-from ontoweld import alignment as alignments
-from ontoweld.api import Engine
-from ontoweld.batch.pairs import Pair
+from ontoweld.alignment import Result
+from ontoweld.batch.pairs import Entry
+from ontoweld.engine.core import Engine
+from ontoweld.engine.request import Request
 from ontoweld.errors import ModelError, OntoweldError
 from ontoweld.io.documents import Document
-from ontoweld.io.fetch import Fetcher
-from ontoweld.options import Options
 from ontoweld.settings import Settings
 
-
-@dataclass(frozen=True)
-class Task:
-    pair: Pair
-    files: Mapping[str, Document]
-    """Its inputs that are local files, by field. The others are fetched where the task runs."""
-    options: Options
-    format: alignments.Format
+Requests = Mapping[Entry, Request[Result]]
+"""In each, local files are documents. URLs are fetched where the request runs."""
 
 
 @dataclass(frozen=True)
@@ -32,23 +25,11 @@ class Answer:
     error: str | None = None
 
 
-def perform(task: Task, engine: Engine) -> Answer:
+def perform(request: Request[Result], engine: Engine) -> Answer:
     """Only missing weights raise, since they would fail every pair."""
     try:
-        with Fetcher(engine.settings, trusted=True) as fetcher:
-            inputs = {
-                field: task.files.get(field) or fetcher.fetch(location, field)
-                for field, location in task.pair.locations.items()
-            }
-            found = engine.match(
-                inputs["source"],
-                inputs["target"],
-                input_alignment=inputs.get("inputAlignment"),
-                options=task.options,
-                fetcher=fetcher,
-            )
-        found = alignments.as_answer(found, task.format)
-        return Answer(alignments.write(found, task.format), len(found))
+        result = engine.run(request)
+        return Answer(request.render(result), len(result))
     except ModelError:
         raise
     except OntoweldError as error:
@@ -57,26 +38,26 @@ def perform(task: Task, engine: Engine) -> Answer:
         return Answer(error=f"{type(error).__name__}: {error}")
 
 
-def run_locally(tasks: Iterable[Task], settings: Settings) -> Iterator[tuple[Pair, Answer]]:
+def run_locally(requests: Requests, settings: Settings) -> Iterator[tuple[Entry, Answer]]:
     with Engine(settings) as engine:
-        for task in tasks:
-            yield task.pair, perform(task, engine)
+        for entry, request in requests.items():
+            yield entry, perform(request, engine)
 
 
 def run_on_ray(
-    tasks: Iterable[Task], settings: Settings, address: str, gpus: float = 0
-) -> Iterator[tuple[Pair, Answer]]:
-    """Files travel with their task and results come back, so nodes need no shared disk."""
+    requests: Requests, settings: Settings, address: str, gpus: float = 0
+) -> Iterator[tuple[Entry, Answer]]:
+    """Files travel with their request and results come back, so nodes need no shared disk."""
     ray = _connect(address)
     try:
         remote = ray.remote(num_cpus=1, num_gpus=gpus)(_perform_on_node)
-        waiting = iter(tasks)
-        running: dict[Any, Pair] = {}
+        waiting = iter(requests.items())
+        running: dict[Any, Entry] = {}
         while True:
             # Enough to keep every core busy, without holding every file in memory.
             room = 2 * int(ray.cluster_resources().get("CPU", 1)) - len(running)
-            for task in islice(waiting, max(room, 0)):
-                running[remote.remote(_packed(task), settings)] = task.pair
+            for entry, request in islice(waiting, max(room, 0)):
+                running[remote.remote(_packed(request), settings)] = entry
             if not running:
                 return
             (done,), _ = ray.wait(list(running))
@@ -104,16 +85,17 @@ def _connect(address: str) -> Any:
     return ray
 
 
-def _packed(task: Task) -> Task:
-    files = {}
-    for field, document in task.files.items():
+def _packed(request: Request[Result]) -> Request[Result]:
+    """The request with its files' bytes in place of their paths."""
+    inputs = dict(request.inputs)
+    for document in request.documents:
         with document.open() as file:
-            files[field] = Document(field, file.read())
-    return Task(task.pair, files, task.options, task.format)
+            inputs[document.field] = Document(document.field, file.read())
+    return replace(request, inputs=list(inputs.items()))
 
 
-def _perform_on_node(task: Task, settings: Settings) -> Answer:
-    return perform(task, _engine_of_node(settings))
+def _perform_on_node(request: Request[Result], settings: Settings) -> Answer:
+    return perform(request, _engine_of_node(settings))
 
 
 _engine_of_node = cache(Engine)

@@ -8,7 +8,7 @@ import typer
 
 from ontoweld.cli.output import say
 from ontoweld.errors import OntoweldError
-from ontoweld.process import tune_process
+from ontoweld.inference.process import tune_process
 
 COMMANDS = {
     "serve": "Run the HTTP service.",

@@ -9,9 +9,10 @@ import typer
 
 from ontoweld.cli import flags
 from ontoweld.cli.output import bar, counted, say
+from ontoweld.cli.running import gather_options, read_settings
 
 
-@flags.with_options()
+@flags.with_options
 def batch(
     pairs: Annotated[
         str, typer.Argument(metavar="PAIRS", help="A table with a source and a target in each row.")
@@ -35,21 +36,23 @@ def batch(
 ) -> None:
     """Run it again to resume: pairs whose results are up to date are skipped."""
     from ontoweld.batch import REPORT, Batch, read_pairs, run_locally, run_on_ray
+    from ontoweld.io.fetch import Fetcher
 
     statuses: Counter[str] = Counter()
-    with flags.open_inputs() as inputs:
-        options = inputs.options(parameters, overrides)
-        document = inputs.required(pairs, "pairs")
+    settings = read_settings()
+    with Fetcher(settings, trusted=True) as fetcher:
+        options = gather_options(parameters, overrides, fetcher)
+        document = fetcher.fetch(flags.location_of(pairs), "pairs")
         beside = Path(pairs).parent if pairs != "-" and Path(pairs).is_file() else Path()
         listed = read_pairs(document, beside.resolve())
         runner = partial(run_on_ray, address=ray, gpus=ray_gpus) if ray else run_locally
-        work = Batch(output, options, format, inputs.settings)
+        work = Batch(output, options, format, settings)
         with bar(len(listed)) as show:
-            for outcome in work.run(listed, runner, keep=inputs.contents):
+            for outcome in work.run(listed, runner, keep=fetcher.paths):
                 statuses[outcome.status] += 1
                 show("pairs", statuses.total())
                 if outcome.status == "failed":
-                    say(f"error: {outcome.pair.name}: {outcome.error}")
+                    say(f"error: {outcome.entry.name}: {outcome.error}")
     say(
         f"{counted(len(listed), 'pair')}: {statuses['done']:,} done, {statuses['kept']:,} kept "
         f"from an earlier run, {statuses['failed']:,} failed; see {output / REPORT}"

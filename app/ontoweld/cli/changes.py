@@ -6,40 +6,24 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ontoweld.cli import flags
-from ontoweld.cli.output import (
-    console,
-    counted,
-    emit,
-    printable,
-    say,
-    say_read,
-    say_warnings,
-    stages,
-)
-from ontoweld.progress import CHANGE_STAGES, stage
+from ontoweld.cli.output import console, counted, emit, printable, say, say_read, say_warnings
+from ontoweld.cli.running import run_here
+from ontoweld.engine.operations import CHANGES
 
 if TYPE_CHECKING:
+    from ontoweld.engine.request import Request
     from ontoweld.evolution.report import ChangeReport
 
 BROKEN_STATUS = 3
 SHOWN_ROWS = 15
 
 
-@flags.with_options(
-    only=("threshold", "source_language", "target_language", "label_properties", "follow_imports")
+@flags.with_request(
+    CHANGES,
+    only=("threshold", "source_language", "target_language", "label_properties", "follow_imports"),
 )
 def changes(
-    source: flags.Source,
-    target: flags.Target,
-    alignment: Annotated[
-        str, typer.Argument(metavar="ALIGNMENT", help="The alignment of SOURCE and TARGET.")
-    ],
-    new_source: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The source's new release.")
-    ] = None,
-    new_target: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The target's new release.")
-    ] = None,
+    request: "Request[ChangeReport]",
     output: flags.Output = None,
     format: flags.Format = None,
     fail_on_broken: Annotated[
@@ -49,37 +33,12 @@ def changes(
             help=f"Exit with {BROKEN_STATUS} if the release breaks a correspondence.",
         ),
     ] = False,
-    parameters: flags.Parameters = None,
-    *,
-    overrides: flags.Overrides,
 ) -> None:
     """In JSON, the result is the report; in another format, it is the adapted alignment."""
-    if new_source is None and new_target is None:
-        raise typer.BadParameter("give --new-source, --new-target, or both")
+    report, document = run_here(flags.in_format(request, format, output), output)
     # On a terminal, a report that nobody asked for would bury the summary.
-    wanted = bool(output or format) or not sys.stdout.isatty()
-    format = flags.choose_format(format, output, "json")
-    with flags.open_inputs() as inputs, stages(CHANGE_STAGES):
-        with stage("fetch"):
-            options = inputs.options(parameters, overrides)
-            old = (
-                inputs.required(source, "source"),
-                inputs.required(target, "target"),
-                inputs.required(alignment, "alignment"),
-            )
-            new = inputs.optional(new_source, "newSource"), inputs.optional(new_target, "newTarget")
-        output = inputs.checked(output)
-        from ontoweld.alignment import write
-        from ontoweld.api import Engine
-
-        with Engine(inputs.settings) as engine:
-            report = engine.predict_changes(
-                *old, new_source=new[0], new_target=new[1], options=options, fetcher=inputs.fetcher
-            )
-        with stage("write"):
-            data = report.to_json() + b"\n" if format == "json" else write(report.adapted, format)
-    if wanted:
-        emit(data, output)
+    if output or format or not sys.stdout.isatty():
+        emit(document, output)
     _summarise(report)
     if fail_on_broken and report.newly_broken:
         raise typer.Exit(BROKEN_STATUS)

@@ -1,27 +1,23 @@
 """`ontoweld convert`."""
 
-from typing import Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from ontoweld.cli import flags
 from ontoweld.cli.output import emit, say_alignment
+from ontoweld.cli.running import run_here
+from ontoweld.engine.operations import CONVERT
+
+if TYPE_CHECKING:
+    from ontoweld.alignment import Result
+    from ontoweld.engine.request import Request
 
 
+@flags.with_request(CONVERT)
 def convert(
-    alignment: Annotated[
-        str, typer.Argument(metavar="ALIGNMENT", help="A path or a URL; - for stdin.")
-    ],
-    output: flags.Output = None,
-    format: flags.Format = None,
+    request: "Request[Result]", output: flags.Output = None, format: flags.Format = None
 ) -> None:
     """Reads Alignment XML, SSSOM, JSON, Turtle, or a table with two columns of identifiers."""
-    format = flags.choose_format(format, output, "alignment")
-    with flags.open_inputs() as inputs:
-        document = inputs.required(alignment, "alignment")
-        output = inputs.checked(output)
-        from ontoweld.alignment import read, write
-
-        found = read(document, inputs.settings)
-    emit(write(found, format), output)
-    say_alignment(found, format)
+    request = flags.in_format(request, format, output)
+    result, document = run_here(request, output)
+    emit(document, output)
+    say_alignment(result, request.format)

@@ -9,19 +9,20 @@ import typer
 
 from ontoweld.cli import flags
 from ontoweld.cli.output import bar, counted, printable, say
+from ontoweld.cli.running import gather_options, read_settings
 from ontoweld.errors import InputError
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from ontoweld.alignment.scoring import Counts, Rates
-    from ontoweld.api import Engine
+    from ontoweld.engine.core import Engine
     from ontoweld.evaluation.history import HistoryResult
     from ontoweld.evaluation.tracks import Case, Scores, TrackResult
     from ontoweld.options import Options
 
 
-@flags.with_options()
+@flags.with_options
 def evaluate(
     folders: Annotated[
         list[Path],
@@ -50,9 +51,10 @@ def evaluate(
     overrides: flags.Overrides,
 ) -> None:
     """A case is a folder with source.*, target.* and reference.*. A history has dated folders."""
-    from ontoweld.api import Engine
     from ontoweld.baselines.jurisch.plan import Budget, choose
+    from ontoweld.engine.core import Engine
     from ontoweld.evaluation.history import compare_history, evaluate_history, is_history
+    from ontoweld.io.fetch import Fetcher
 
     histories = [is_history(folder) for folder in folders]
     if any(histories) and (url or not all(histories)):
@@ -63,8 +65,9 @@ def evaluate(
         raise InputError("--budget and --work need --baseline")
     systems, allowed = choose(baselines or ()), Budget.parse(budget or ())
     # With a cache, the time of a case would depend on the cases before it.
-    with flags.open_inputs(cache_bytes=0) as inputs, Engine(inputs.settings) as engine:
-        options = inputs.options(parameters, overrides)
+    settings = read_settings(cache_bytes=0)
+    with Fetcher(settings, trusted=True) as fetcher, Engine(settings) as engine:
+        options = gather_options(parameters, overrides, fetcher)
 
         def measure(folder: Path) -> "HistoryResult":
             if not systems:
@@ -94,7 +97,7 @@ def _histories(
 def _tracks(
     folders: list[Path], engine: "Engine", options: "Options", url: str | None, as_json: bool
 ) -> None:
-    from ontoweld.client import Client
+    from ontoweld.engine.client import Client
     from ontoweld.evaluation.tracks import evaluate_cases, find_cases
 
     cases, client = find_cases(*folders), Client(url, engine.settings) if url else None

@@ -1,144 +1,135 @@
-"""The arguments that commands share."""
+"""The arguments that commands share, and those made from the options and an operation's fields."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, get_origin
 
 import typer
 
+from ontoweld.alignment import FORMATS
+from ontoweld.engine.operations import PARAMETERS, Field, Operation, R
 from ontoweld.errors import InputError
-from ontoweld.io.documents import Document
-from ontoweld.io.files import check_output
 
 if TYPE_CHECKING:
-    from ontoweld.io.fetch import Fetcher
-    from ontoweld.options import Options
-    from ontoweld.settings import Settings
+    from ontoweld.engine.request import Request
 
-FormatName = Literal["alignment", "sssom", "json", "turtle"]
 Overrides = dict[str, object]
 Command = Callable[..., None]
 
-Source = Annotated[str, typer.Argument(metavar="SOURCE", help="An ontology: a path or a URL.")]
-Target = Annotated[str, typer.Argument(metavar="TARGET", help="The other ontology.")]
+FormatName: TypeAlias = Literal[tuple(FORMATS)]  # type: ignore[valid-type]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")
 ]
 Format = Annotated[
     FormatName | None, typer.Option("--format", "-f", help="By default, from FILE's ending.")
 ]
-Parameters = Annotated[
-    str | None, typer.Option(metavar="FILE", help="Options as JSON or YAML; flags win over them.")
-]
+Parameters = Annotated[str | None, typer.Option(metavar="FILE", help=PARAMETERS.description)]
 Url = Annotated[
     str | None, typer.Option(metavar="SERVICE", help="Have a running service do the matching.")
 ]
 
-_FORMATS: dict[str, FormatName] = {
-    ".rdf": "alignment",
-    ".xml": "alignment",
-    ".tsv": "sssom",
-    ".sssom": "sssom",
-    ".json": "json",
-    ".ttl": "turtle",
-}
-_NOT_WRITTEN = {".csv", ".xlsx", ".gz", ".bz2", ".xz", ".zip", ".jsonld", ".nt", ".obo"}
+_NOT_WRITTEN = {"csv", "xlsx", "gz", "bz2", "xz", "zip", "jsonld", "nt", "obo"}
 
 
-def with_options(*, only: Collection[str] = ()) -> Callable[[Command], Command]:
+def with_options(command: Command) -> Command:
     """Give a command a flag for each field of `Options`, and pass those used as `overrides`."""
-    from ontoweld.options import Options
-
-    flags = []
-    for name, field in Options.model_fields.items():
-        if only and name not in only:
-            continue
-        repeated = get_origin(field.annotation) is tuple
-        kind: Any = list[str] if repeated else field.annotation
-        default = {True: "on", False: "off"}[field.default] if kind is bool else field.default
-        text = f"{field.description}  [default: {default}]" if default else field.description
-        option = typer.Option(help=text, show_default=False, metavar="IRI" if repeated else None)
-        flags.append(
-            inspect.Parameter(
-                name,
-                inspect.Parameter.KEYWORD_ONLY,
-                default=None,
-                annotation=Annotated[kind | None, option],
-            )
-        )
-
-    def decorate(command: Command) -> Command:
-        @wraps(command)
-        def run(**values: object) -> None:
-            given = {flag.name: values.pop(flag.name) for flag in flags}
-            command(**values, overrides={k: v for k, v in given.items() if v not in (None, [])})
-
-        own = [p for p in inspect.signature(command).parameters.values() if p.name != "overrides"]
-        run.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
-        run.__annotations__ = {p.name: p.annotation for p in (*own, *flags)}
-        return run
-
-    return decorate
+    return _extended(command, _option_flags(), "overrides", lambda used: used)
 
 
-def choose_format(named: FormatName | None, output: Path | None, default: FormatName) -> FormatName:
-    ending = output.suffix.lower() if output else ""
-    if named is None and ending in _NOT_WRITTEN:
-        raise InputError(f"{ending} is not written; use .rdf, .tsv, .json or .ttl", "output")
-    return named or _FORMATS.get(ending, default)
+def with_request(
+    operation: Operation[Any], *, only: Collection[str] = ()
+) -> Callable[[Command], Command]:
+    """Give a command the operation's fields and the options, and pass them as `request`.
+
+    `only` names the options to offer, if not all.
+    """
+    fields = {_snake_case(field.name): field for field in operation.fields}
+    added = [_field_argument(name, field) for name, field in fields.items()]
+    if PARAMETERS in operation.fields:
+        added += [flag for flag in _option_flags() if not only or flag.name in only]
+
+    def request(used: dict[str, Any]) -> object:
+        from ontoweld.engine.parameters import read_options
+        from ontoweld.engine.request import Request, listed
+
+        one_of = list(map(_snake_case, operation.one_of))
+        if one_of and not used.keys() & one_of:
+            names = ", ".join(f"--{name.replace('_', '-')}" for name in one_of)
+            raise typer.BadParameter(f"give {names}, or both")
+        given = listed({field.name: used.pop(name, None) for name, field in fields.items()})
+        inputs = [(field, location_of(str(argument))) for field, argument in given]
+        return Request(operation, inputs, read_options(None, used), operation.format)
+
+    return lambda command: _extended(command, added, "request", request)
 
 
-def read_settings() -> "Settings":
-    from pydantic import ValidationError
-
-    from ontoweld.settings import Settings
-
-    try:
-        return Settings()
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise InputError(problem["msg"], f"ONTOWELD_{str(problem['loc'][0]).upper()}") from None
-
-
-class Inputs:
-    """The files that one command reads."""
-
-    def __init__(self, settings: "Settings", fetcher: "Fetcher") -> None:
-        self.settings, self.fetcher = settings, fetcher
-        self.contents: list[object] = []
-
-    def required(self, location: str, field: str) -> Document:
-        document = self.fetcher.fetch(location_of(location), field)
-        self.contents.append(document.content)
-        return document
-
-    def optional(self, location: str | None, field: str) -> Document | None:
-        return None if location is None else self.required(location, field)
-
-    def options(self, parameters: str | None, overrides: Overrides) -> "Options":
-        from ontoweld.parameters import read_options
-
-        return read_options(self.optional(parameters, "parameters"), overrides)
-
-    def checked(self, output: Path | None) -> Path | None:
-        """Where to write; None for stdout. It must be none of the files read so far."""
-        if output is None or str(output) == "-":
-            return None
-        check_output(output, self.contents)
-        return output
+def in_format(request: "Request[R]", named: str | None, output: Path | None) -> "Request[R]":
+    """The request for the format that `--format` names, or else the output's ending."""
+    ending = output.suffix.lower()[1:] if output else ""
+    by_ending = (name for name, format in FORMATS.items() if ending in format.extensions)
+    chosen = named or next(by_ending, None)
+    if chosen is None and ending in _NOT_WRITTEN:
+        *others, last = (f".{format.extensions[0]}" for format in FORMATS.values())
+        raise InputError(f".{ending} is not written; use {', '.join(others)} or {last}", "output")
+    return replace(request, format=chosen or request.format)
 
 
 def location_of(argument: str) -> str:
     return "/dev/stdin" if argument == "-" else argument
 
 
-@contextmanager
-def open_inputs(**changed_settings: object) -> Iterator[Inputs]:
-    from ontoweld.io.fetch import Fetcher
+def _extended(
+    command: Command,
+    added: Sequence[inspect.Parameter],
+    name: str,
+    gather: Callable[[dict[str, Any]], object],
+) -> Command:
+    """Typer sees the `added` parameters in place of `name`, whose value `gather` makes of them."""
 
-    settings = read_settings().model_copy(update=changed_settings)
-    with Fetcher(settings, trusted=True) as fetcher:
-        yield Inputs(settings, fetcher)
+    @wraps(command)
+    def run(**values: object) -> None:
+        given = {parameter.name: values.pop(parameter.name) for parameter in added}
+        used = {key: value for key, value in given.items() if value not in (None, [])}
+        command(**values, **{name: gather(used)})
+
+    own = inspect.signature(command).parameters.values()
+    parameters = [*(p.replace(kind=p.KEYWORD_ONLY) for p in own if p.name != name), *added]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    return run
+
+
+def _field_argument(name: str, field: Field) -> inspect.Parameter:
+    """A required field is a positional argument, and any other is a flag."""
+    if field.required:
+        text = f"{field.description} A path, a URL, or - for stdin."
+        argument = Annotated[str, typer.Argument(metavar=name.upper(), help=text)]
+        return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=argument)
+    text = field.description + (" May be repeated." if field.repeated else "")
+    return _flag(name, list[str] if field.repeated else str, metavar="FILE", help=text)
+
+
+def _option_flags() -> list[inspect.Parameter]:
+    from ontoweld.options import Options
+
+    flags = []
+    for name, field in Options.model_fields.items():
+        repeated = get_origin(field.annotation) is tuple
+        kind: Any = list[str] if repeated else field.annotation
+        default = {True: "on", False: "off"}[field.default] if kind is bool else field.default
+        text = f"{field.description}  [default: {default}]" if default else field.description
+        flags.append(_flag(name, kind, help=text, metavar="IRI" if repeated else None))
+    return flags
+
+
+def _flag(name: str, kind: Any, **settings: Any) -> inspect.Parameter:
+    option = Annotated[kind | None, typer.Option(show_default=False, **settings)]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
+
+
+def _snake_case(name: str) -> str:
+    return re.sub("[A-Z]", r"_\g<0>", name).lower()

@@ -38,13 +38,13 @@ def console() -> "Console":
 
 
 def emit(data: bytes, path: Path | None) -> None:
-    if path is None:
+    if path is None or str(path) == "-":
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
     else:
-        from ontoweld.io.files import write_atomically
+        from ontoweld.io.files import write_output
 
-        write_atomically(path, data)
+        write_output(path, data)
 
 
 @contextmanager
@@ -115,12 +115,12 @@ def say_warnings(warnings: Iterable[str]) -> None:
 
 
 def say_alignment(alignment: "Result", format: str) -> None:
-    from ontoweld.alignment import warnings_in
+    from ontoweld.alignment import with_caveats
 
     for field, summary in (("source", alignment.source), ("target", alignment.target)):
         if summary:
             say_read(field, summary)
-    say_warnings(warnings_in(alignment, format))
+    say_warnings(with_caveats(alignment, format).warnings)
     shares = {
         "known": sum(row.known for row in alignment),
         "in conflict": sum(bool(row.conflict) for row in alignment),

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ontoweld.cli.flags import read_settings
+from ontoweld.cli.running import read_settings
 
 
 def serve(

@@ -11,8 +11,10 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from ontoweld.api import Engine
 from ontoweld.baselines.jurisch.plan import Budget, System, require_libraries
+from ontoweld.engine.core import Engine
+from ontoweld.engine.operations import CHANGES
+from ontoweld.engine.request import Request
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.history import StepReader, is_history, steps_of
 from ontoweld.evolution.metrics import Metrics, measure
@@ -132,22 +134,19 @@ def evaluate_history(
     """`step` counts as in a list: -1 is the last."""
     options, chosen = options or Options(), steps_of(folder)[step]
     old, new = StepReader(options, engine.settings).read(chosen)
+    sides = ("source", old.source), ("target", old.target)
+    releases = ("newSource", new.source), ("newTarget", new.target)
+    request = Request(CHANGES, [*sides, ("alignment", old.alignment), *releases], options)
     engine.load()
-
-    from ontoweld.evolution.predict import predict  # imports torch
-    from ontoweld.matching import encode
-
-    matcher, predictor = engine.matcher, engine.predictor
     started = time.process_time()
-    encoded = encode(new.source, matcher), encode(new.target, matcher)
-    report = predict(old.source, old.target, *encoded, old.alignment, matcher, predictor, options)
+    report = engine.run(request)
     seconds = time.process_time() - started
 
     release = Release(Diff(old.source, new.source), Diff(old.target, new.target), old.alignment)
     told = {(change.side, change.entity): change.probability for change in report.changes}
     near = release.near.tolist()
     probabilities = [told[SIDES[node >= release.offset], release.iris[node]] for node in near]
-    training = predictor.config.get("training", {})
+    training = engine.predictor.config.get("training", {})
     return HistoryResult(
         step=chosen.name,
         metrics=measure(

@@ -11,16 +11,18 @@ from ontoweld import alignment as alignments
 from ontoweld import ontology as ontologies
 from ontoweld.alignment.model import Alignment
 from ontoweld.alignment.scoring import Cell, Counts, Rates, judge, macro_average
-from ontoweld.api import Engine
+from ontoweld.engine.core import Engine
+from ontoweld.engine.operations import MATCH
+from ontoweld.engine.parameters import read_options
+from ontoweld.engine.request import Request, listed
 from ontoweld.errors import InputError, ModelError, OntoweldError
-from ontoweld.io.documents import Document
 from ontoweld.io.fetch import Fetcher
+from ontoweld.io.files import find_document, require_document
 from ontoweld.ontology.model import Kind, Ontology
 from ontoweld.options import Options
-from ontoweld.parameters import read_options
 
 if TYPE_CHECKING:
-    from ontoweld.client import Client
+    from ontoweld.engine.client import Client
 
 GROUPS = ("classes", "properties", "instances", "unknown")
 _GROUP_OF = {Kind.CLASS: "classes", Kind.CONCEPT: "classes", Kind.INDIVIDUAL: "instances"}
@@ -40,17 +42,6 @@ class Case:
     @property
     def partial(self) -> bool:
         return any((folder / "PARTIAL").exists() for folder in (self.folder, self.folder.parent))
-
-    def optional(self, stem: str) -> Document | None:
-        paths = sorted(self.folder.glob(f"{stem}.*"))
-        if len(paths) > 1:
-            raise InputError(f"there are several: {', '.join(p.name for p in paths)}", stem)
-        return Document(stem, paths[0]) if paths else None
-
-    def required(self, stem: str) -> Document:
-        if (document := self.optional(stem)) is None:
-            raise InputError(f"{self.folder} has no file named {stem}.*", stem)
-        return document
 
 
 @dataclass(frozen=True)
@@ -136,7 +127,9 @@ def evaluate_cases(
     scored, failures = [], []
     for case in cases:
         try:
-            options = read_options(case.optional("parameters"), overrides)
+            options = read_options(
+                find_document(case.folder, "parameters", "parameters"), overrides
+            )
             scored.append((case.name, _evaluate(case, engine, options, client)))
         except ModelError:
             raise
@@ -147,28 +140,26 @@ def evaluate_cases(
 
 def _evaluate(case: Case, engine: Engine, options: Options, client: "Client | None") -> Scores:
     settings = engine.settings
-    source, target, given = case.required("source"), case.required("target"), case.optional("input")
-    reference = alignments.read(case.required("reference"), settings)
+    source, target = (require_document(case.folder, side, side) for side in ("source", "target"))
+    reference = alignments.read(require_document(case.folder, "reference", "reference"), settings)
+    given = find_document(case.folder, "input", "input")
+    inputs = listed({"source": source, "target": target, "inputAlignment": given})
     with Fetcher(settings, trusted=True) as fetcher:
         started = time.perf_counter()
         if client is None:
             detailed = options.model_copy(update={"details": True})
-            found = engine.match(
-                source, target, options=detailed, input_alignment=given, fetcher=fetcher
-            )
+            found = engine.run(Request(MATCH, inputs, detailed), fetcher)
             seconds = time.perf_counter() - started
         else:
-            fields = {"source": source, "target": target, "inputAlignment": given}
-            parts = [(name, document) for name, document in fields.items() if document]
-            answer = client.match(parts, options, fetcher)
+            answer = client.send(Request(MATCH, inputs, options, "alignment"), fetcher)
             seconds = time.perf_counter() - started
-            found = alignments.read(Document("the answer", answer), settings)
+            found = client.read(answer)
         first, second = found.ontologies or (
             ontologies.read(side, options, settings, fetch=fetcher.fetch_import)
             for side in (source, target)
         )
     scored: Sequence[Alignment] = found, reference
-    if exclusion := case.optional("evaluationexclusion"):
+    if exclusion := find_document(case.folder, "evaluationexclusion"):
         left_out = {(row.entity1, row.entity2) for row in alignments.read(exclusion, settings)}
         scored = [
             Alignment([row for row in rows if (row.entity1, row.entity2) not in left_out])

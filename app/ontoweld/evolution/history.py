@@ -12,6 +12,7 @@ from ontoweld.alignment.model import Alignment
 from ontoweld.alignment.orientation import orient
 from ontoweld.errors import InputError
 from ontoweld.io.documents import Document
+from ontoweld.io.files import require_document
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.settings import Settings
@@ -23,27 +24,16 @@ PARTS = ("source", "target", "alignment")
 class Snapshot:
     folder: Path
 
-    def document(self, part: str) -> Document:
-        path = self.paths[part]
-        return Document(str(path), path)
-
     @cached_property
-    def paths(self) -> dict[str, Path]:
-        paths = {}
-        for part in PARTS:
-            found = sorted(self.folder.glob(f"{part}.*"))
-            if len(found) != 1:
-                has = ", ".join(path.name for path in found) or "none"
-                raise InputError(f"needs one file named {part}.*, and has {has}", str(self.folder))
-            paths[part] = found[0]
-        return paths
+    def documents(self) -> dict[str, Document]:
+        return {part: require_document(self.folder, part) for part in PARTS}
 
     @cached_property
     def digests(self) -> dict[str, str]:
         digests = {}
         for part in PARTS:
-            with self.paths[part].open("rb") as file:
-                digests[part] = file_digest(file, "sha256").hexdigest()
+            with self.documents[part].open() as file:
+                digests[part] = file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         return digests
 
 
@@ -80,12 +70,12 @@ class StepReader:
 
     def _contents(self, snapshot: Snapshot) -> Contents:
         source, target = self._ontology(snapshot, "source"), self._ontology(snapshot, "target")
-        curated = alignment.read(snapshot.document("alignment"), self._settings)
+        curated = alignment.read(snapshot.documents["alignment"], self._settings)
         return Contents(source, target, orient(curated, source, target))
 
     def _ontology(self, snapshot: Snapshot, part: str) -> Ontology:
         if (digest := snapshot.digests[part]) not in self._ontologies:
-            document = snapshot.document(part)
+            document = snapshot.documents[part]
             self._ontologies[digest] = ontology.read(document, self._options, self._settings)
         return self._ontologies[digest]
 
@@ -108,7 +98,7 @@ def steps_of(folder: Path) -> list[Step]:
         )
     snapshots = [Snapshot(path) for path in sorted(folders, key=_time)]
     for snapshot in snapshots:
-        _ = snapshot.paths  # a missing file is reported before any work is done
+        _ = snapshot.documents  # a missing file is reported before any work is done
     return [Step(*pair) for pair in pairwise(snapshots)]
 
 

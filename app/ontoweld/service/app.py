@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
-from ontoweld import api
+from ontoweld.engine.core import Engine
 from ontoweld.errors import OntoweldError
 from ontoweld.service.jobs import Jobs
 from ontoweld.service.metrics import Metrics
@@ -32,7 +32,7 @@ def create_app(
     on_failure: Callable[[], None] = lambda: None,
 ) -> FastAPI:
     """The ASGI application. It answers at once, and calls one of the hooks when loading ends."""
-    engine, metrics, results = api.Engine(settings), Metrics(), Results(settings)
+    engine, metrics, results = Engine(settings), Metrics(), Results(settings)
     engine.check()
     engine.on_batch = metrics.batch_rows.observe
     scheduler = Scheduler(engine, settings, metrics)

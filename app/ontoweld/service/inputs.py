@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import AsyncIterator, Iterator
-from typing import Any, Self, cast, get_args, get_origin
+from typing import Any, Self, get_origin
 from urllib.parse import parse_qsl
 
 from python_multipart import MultipartParser
@@ -14,13 +14,14 @@ from starlette.datastructures import Headers, QueryParams
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from ontoweld.alignment import Format
+from ontoweld.alignment import FORMATS
+from ontoweld.engine.operations import PARAMETERS, Operation
+from ontoweld.engine.parameters import option_name, read_options
 from ontoweld.errors import CancelledError, InputError, LimitError
+from ontoweld.io.documents import Document
 from ontoweld.io.fetch import Spool
 from ontoweld.io.fetch.pace import Pace
 from ontoweld.options import Options
-from ontoweld.parameters import option_name, read_options
-from ontoweld.service.operations import BACKGROUND, PARAMETERS, Operation
 from ontoweld.settings import Settings
 
 MULTIPART = "multipart/form-data"
@@ -36,10 +37,10 @@ _URL = re.compile(r"(?i:https?|file):(?!.*:\s).*")  # With `: ` it is YAML that 
 class Inputs:
     """The fields of one request: each an upload, or a location that is yet to be fetched."""
 
-    def __init__(self, operation: Operation, settings: Settings) -> None:
+    def __init__(self, operation: Operation[Any], settings: Settings) -> None:
         self._operation, self._settings = operation, settings
         self._spools: list[Spool] = []
-        self.fields: list[tuple[str, Spool | str]] = []
+        self._fields: list[tuple[str, Spool | str]] = []
         self.encoding = ""
 
     def __enter__(self) -> Self:
@@ -49,7 +50,8 @@ class Inputs:
         for spool in self._spools:
             spool.close()
 
-    async def read(self, request: Request) -> None:
+    async def read(self, request: Request) -> list[tuple[str, Document | str]]:
+        """Each field's name with its upload or its location, in the order of the body."""
         kind, details = parse_options_header(request.headers.get("content-type"))
         self.encoding = kind.decode("latin-1").strip()
         if request.headers.get("content-encoding", "identity").lower() != "identity":
@@ -59,15 +61,17 @@ class Inputs:
         elif self.encoding in (FORM, JSON):
             too_large = "a form or JSON body holds URLs, in at most 1 MiB; send files as multipart"
             body = b"".join([c async for c in self._chunks(request, MAX_TEXT_BYTES, too_large)])
-            for name, text in _form(body) if self.encoding == FORM else _json(body):
+            for name, text in (
+                _form(body) if self.encoding == FORM else _json(body, self._operation)
+            ):
                 self._check_name(name)
                 self._add_text(name, text)
         elif self.encoding or has_body(request.headers):
             raise HTTPException(415, f"the Content-Type must be {MULTIPART}, {FORM} or {JSON}")
-        for group in self._operation.required:
-            if not any(name in group for name, _ in self.fields):
-                cause = f"missing; give {' or '.join(group)}" if group[1:] else "missing"
-                raise InputError(f"{cause}: a file or a URL is needed", group[0])
+        return [
+            (name, value if isinstance(value, str) else Document(name, value.content()))
+            for name, value in self._fields
+        ]
 
     async def _chunks(self, request: Request, limit: int, too_large: str) -> AsyncIterator[bytes]:
         if int(request.headers.get("content-length", 0)) > limit:
@@ -120,30 +124,30 @@ class Inputs:
         if isinstance(content, bytes) and not _is_document(content):
             self._add_text(name, _decode(content))
         elif spool.size or filename:  # A browser sends an empty part for a file not chosen.
-            self.fields.append((name, spool))
+            self._fields.append((name, spool))
 
     def _add_text(self, name: str, text: str) -> None:
         if not (text := text.strip()):
             return
-        if name == PARAMETERS and not _URL.fullmatch(text):
+        if name == PARAMETERS.name and not _URL.fullmatch(text):
             (spool := self._new_spool()).write(text.encode())
-            self.fields.append((name, spool))
+            self._fields.append((name, spool))
         else:
-            self.fields.append((name, text))
+            self._fields.append((name, text))
 
     def _new_spool(self) -> Spool:
         self._spools.append(Spool())
         return self._spools[-1]
 
     def _check_name(self, name: str) -> None:
-        if name not in self._operation.fields:
+        if (field := self._operation.field(name)) is None:
             is_option = name == "format" or option_name(name)
             hint = "put it in the URL's query" if is_option else "names are case-sensitive"
-            fields = ", ".join(self._operation.fields)
+            fields = ", ".join(each.name for each in self._operation.fields)
             raise InputError(f"not a field ({hint}); the fields are {fields}", name[:80])
-        if name != BACKGROUND and any(name == given for given, _ in self.fields):
+        if not field.repeated and any(name == given for given, _ in self._fields):
             raise InputError("given more than once", name)
-        if max(len(self.fields), len(self._spools)) >= MAX_FIELDS:
+        if max(len(self._fields), len(self._spools)) >= MAX_FIELDS:
             raise LimitError(f"a request may have at most {MAX_FIELDS} fields", name)
 
 
@@ -208,7 +212,7 @@ def _form(body: bytes) -> Iterator[tuple[str, str]]:
         yield _decode(name.encode("latin-1")), _decode(value.encode("latin-1"))
 
 
-def _json(body: bytes) -> Iterator[tuple[str, str]]:
+def _json(body: bytes, operation: Operation[Any]) -> Iterator[tuple[str, str]]:
     try:
         fields = json.loads(body)
         json.dumps(fields, ensure_ascii=False).encode()  # Half a surrogate pair is not text.
@@ -219,8 +223,9 @@ def _json(body: bytes) -> Iterator[tuple[str, str]]:
     if not isinstance(fields, dict):
         raise InputError("the body must be a JSON object of fields and their URLs")
     for name, given in fields.items():
-        for value in given if name == BACKGROUND and isinstance(given, list) else [given]:
-            if name == PARAMETERS and isinstance(value, dict):
+        repeated = (field := operation.field(name)) and field.repeated
+        for value in given if repeated and isinstance(given, list) else [given]:
+            if name == PARAMETERS.name and isinstance(value, dict):
                 yield name, json.dumps(value)
             elif isinstance(value, str) or value is None:
                 yield name, value or ""
@@ -228,11 +233,11 @@ def _json(body: bytes) -> Iterator[tuple[str, str]]:
                 raise InputError("expected a URL as a string; options go in parameters", name[:80])
 
 
-def read_query(query: QueryParams) -> tuple[Format | None, dict[str, object]]:
+def read_query(query: QueryParams) -> tuple[str | None, Options]:
     """The format asked for, and the options. A misspelt one is refused, not passed over."""
     format = query.get("format") or None
-    if format not in (None, *get_args(Format)):
-        raise InputError(f"should be one of {', '.join(get_args(Format))}", "format")
+    if format not in (None, *FORMATS):
+        raise InputError(f"should be one of {', '.join(FORMATS)}", "format")
     options: dict[str, object] = {}
     for key in query:
         if name := option_name(key):
@@ -240,5 +245,4 @@ def read_query(query: QueryParams) -> tuple[Format | None, dict[str, object]]:
             options[name] = query.getlist(key) if is_list else query[key]
         elif key not in ("format", "api_key"):
             raise InputError("not a query parameter; /docs lists them", key[:80])
-    read_options(None, options)  # A bad value is refused before the upload rather than after.
-    return cast(Format | None, format), options
+    return format, read_options(None, options)

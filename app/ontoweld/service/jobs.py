@@ -10,16 +10,18 @@ import contextlib
 import json
 import logging
 from datetime import UTC, datetime
-from typing import Literal
+from functools import partial
+from typing import Any, Literal
 
 from filelock import BaseFileLock, FileLock
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from ontoweld.engine.request import Request
 from ontoweld.service.metrics import Metrics
 from ontoweld.service.problems import Problem, problem_of
 from ontoweld.service.results import ID, Results, new_id
-from ontoweld.service.scheduler import Scheduler, Task
+from ontoweld.service.scheduler import Scheduler
 
 log = logging.getLogger("ontoweld.service")
 
@@ -59,20 +61,22 @@ class Jobs:
         self._unsaved: dict[str, Job] = {}
         """Jobs that ended while the disk was full."""
 
-    async def start(self, task: Task, resources: contextlib.ExitStack) -> Job:
-        """Begin the task. If this returns, the job has taken `resources` over."""
+    async def start(
+        self, request: Request[Any], request_id: str, resources: contextlib.ExitStack
+    ) -> Job:
+        """Begin the work. If this returns, the job has taken `resources` over."""
         job = Job(
             id=new_id(),
-            operation=task.operation.name,
-            format=task.format,
+            operation=request.operation.name,
+            format=request.format,
             created=datetime.now(UTC),
-            stages=list(task.operation.stages),
+            stages=list(request.operation.stages),
         )
         await asyncio.to_thread(self._save, job, True)
         lock = self._lock(job.id)
         lock.acquire()
         resources.callback(self._unlock, job.id, lock)
-        running = asyncio.create_task(self._run(job, task, resources.pop_all()))
+        running = asyncio.create_task(self._run(job, request, request_id, resources.pop_all()))
         self._running.add(running)
         running.add_done_callback(self._running.discard)
         return job.model_copy()
@@ -104,26 +108,26 @@ class Jobs:
             job = await asyncio.to_thread(self.get, id)
         return job
 
-    async def _run(self, job: Job, task: Task, resources: contextlib.ExitStack) -> None:
-        task.on_stage = lambda stage: self._advance(job, stage)
+    async def _run(
+        self, job: Job, request: Request[Any], request_id: str, resources: contextlib.ExitStack
+    ) -> None:
+        on_stage = partial(self._advance, job)
         seconds: dict[str, float] = {}
         with resources:
-            work = asyncio.create_task(self._scheduler.perform(task, seconds))
+            work = asyncio.create_task(self._scheduler.perform(request, seconds, on_stage))
             while not (await asyncio.wait([work], timeout=_POLL_SECONDS))[0]:
                 if self._results.path(job.id, "cancel").exists():
                     work.cancel()
             try:
-                await asyncio.to_thread(self._results.put, job.id, task.format, work.result())
+                await asyncio.to_thread(self._results.put, job.id, request.format, work.result())
                 job.status, job.progress = "done", 1
             except asyncio.CancelledError:
                 job.status = "cancelled"
             except Exception as error:
-                job.status, job.error = "failed", problem_of(error, task.request_id)
+                job.status, job.error = "failed", problem_of(error, request_id)
             job.seconds = {stage: round(duration, 4) for stage, duration in seconds.items()}
             self._metrics.jobs.labels(job.status).inc()
-            log.info(
-                "id=%s job=%s seconds=%.3f", task.request_id, job.status, sum(seconds.values())
-            )
+            log.info("id=%s job=%s seconds=%.3f", request_id, job.status, sum(seconds.values()))
             try:
                 await asyncio.to_thread(self._save, job, True)
             except HTTPException:

@@ -14,7 +14,7 @@ from prometheus_client import (
     multiprocess,
 )
 
-from ontoweld.cache import Cache
+from ontoweld.engine.cache import Cache
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1200, 3600)
 

@@ -1,12 +1,12 @@
 """The OpenAPI description of routes that read their own bodies and write their own answers."""
 
-from typing import Any, get_args
+from typing import Any
 
-from ontoweld.alignment import MEDIA_TYPES, Format
+from ontoweld.alignment import FORMATS
+from ontoweld.engine.operations import MATCH, PARAMETERS, Operation
 from ontoweld.options import Options
 from ontoweld.service.inputs import FORM, JSON, MULTIPART
 from ontoweld.service.jobs import Job
-from ontoweld.service.operations import BACKGROUND, MATCH, PARAMETERS, Operation
 from ontoweld.service.problems import Problem
 
 Schema = dict[str, Any]
@@ -28,7 +28,7 @@ _ERRORS = {
     503: "The queue is full.",
     507: "The server's disk is full.",
 }
-_DOCUMENTS: Schema = {media_type.partition(";")[0]: {} for media_type in MEDIA_TYPES.values()}
+_DOCUMENTS: Schema = {format.media_type: {} for format in FORMATS.values()}
 
 
 def _errors(*codes: int) -> dict[int, Schema]:
@@ -56,13 +56,15 @@ METRICS: Schema = {
 }
 
 
-def describe(operation: Operation) -> Schema:
+def describe(operation: Operation[Any]) -> Schema:
     """The keyword arguments of an operation's route."""
     content: Schema = _DOCUMENTS | ({"text/plain": {}} if operation is MATCH else {})
     bodies = {
         encoding: {"schema": _body(operation, encoding)} for encoding in (MULTIPART, FORM, JSON)
     }
     return {
+        "name": operation.name,
+        "description": operation.description,
         "tags": ["work"],
         "responses": {
             200: {"description": "The answer.", "content": content},
@@ -77,21 +79,22 @@ def describe(operation: Operation) -> Schema:
     }
 
 
-def _body(operation: Operation, encoding: str) -> Schema:
+def _body(operation: Operation[Any], encoding: str) -> Schema:
     properties = {}
-    for name, description in operation.fields.items():
+    for field in operation.fields:
+        description = field.description
         if encoding == MULTIPART:
             schema: Schema = {"type": "string", "format": "binary"}
             description += " A file, or a text part holding a URL."
-        elif name != PARAMETERS:
+        elif field != PARAMETERS:
             schema = {"type": "string", "format": "uri"}
         else:
             schema = {"type": ["object", "string"] if encoding == JSON else "string"}
             description += " The map itself, or its URL."
-        if name == BACKGROUND:
+        if field.repeated:
             schema = {"type": "array", "items": schema}
-        properties[name] = schema | {"description": description}
-    required = [group[0] for group in operation.required if len(group) == 1]
+        properties[field.name] = schema | {"description": description}
+    required = [field.name for field in operation.fields if field.required]
     return {
         "type": "object",
         "properties": properties,
@@ -100,13 +103,13 @@ def _body(operation: Operation, encoding: str) -> Schema:
     }
 
 
-def _parameters(operation: Operation) -> list[Schema]:
+def _parameters(operation: Operation[Any]) -> list[Schema]:
     parameters: list[Schema] = [
         {
             "name": "format",
             "in": "query",
             "description": "Answer with the document itself, in this format.",
-            "schema": {"type": "string", "enum": list(get_args(Format))},
+            "schema": {"type": "string", "enum": list(FORMATS)},
         },
         {
             "name": "Prefer",

@@ -12,13 +12,14 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 
-from ontoweld.alignment import Format
+from ontoweld.alignment import FORMATS
+from ontoweld.io.files import write_atomically
 from ontoweld.settings import Settings
 
 log = logging.getLogger("ontoweld.service")
 
 ID = re.compile(r"[0-9a-f]{32}")
-SUFFIXES: dict[Format, str] = {"alignment": "rdf", "sssom": "tsv", "json": "json", "turtle": "ttl"}
+SUFFIXES = {name: format.extensions[0] for name, format in FORMATS.items()}
 _OURS = re.compile(rf"({ID.pattern})\.({'|'.join(SUFFIXES.values())}|job|lock|cancel|\w+\.tmp)")
 _ABANDONED_SECONDS = 3600
 _SWEEP_SHARE = 0.01
@@ -40,7 +41,7 @@ class Results:
     def path(self, id: str, suffix: str) -> Path:
         return self._folder / f"{id}.{suffix}"
 
-    def put(self, id: str, format: Format, document: bytes) -> None:
+    def put(self, id: str, format: str, document: bytes) -> None:
         if len(document) > self._max_bytes:
             bound = self._max_bytes.human_readable()
             raise HTTPException(507, f"the result is more than {bound} (ONTOWELD_RESULTS_BYTES)")
@@ -49,7 +50,7 @@ class Results:
         if self._room < 0:
             self.sweep(spare=id)
 
-    def find(self, id: str) -> tuple[Path, Format] | None:
+    def find(self, id: str) -> tuple[Path, str] | None:
         for format, suffix in SUFFIXES.items() if ID.fullmatch(id) else ():
             with contextlib.suppress(OSError):
                 if time.time() - self.path(id, suffix).stat().st_mtime < self._keep_seconds:
@@ -58,20 +59,12 @@ class Results:
 
     def write(self, id: str, suffix: str, content: bytes, *, durable: bool = False) -> None:
         """Readers see all of the file or none. A durable one also survives a power cut."""
-        partial = self.path(id, f"{secrets.token_hex(4)}.tmp")
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with partial.open("wb") as file:
-                file.write(content)
-                if durable:
-                    file.flush()
-                    os.fsync(file.fileno())
-            partial.replace(self.path(id, suffix))
+            write_atomically(self.path(id, suffix), content, durable=durable)
             if durable:
                 self._sync_folder()
         except OSError as error:
-            with contextlib.suppress(OSError):
-                partial.unlink()
             log.error("cannot write to %s: %s", self._folder, error.strerror)
             why = "the disk is full" if error.errno == errno.ENOSPC else error.strerror
             raise HTTPException(507, f"cannot store the result: {why} (ONTOWELD_RESULTS)") from None

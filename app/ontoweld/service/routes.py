@@ -11,17 +11,18 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from ontoweld.alignment import MEDIA_TYPES, Format
-from ontoweld.api import Engine
+from ontoweld.alignment import FORMATS
+from ontoweld.engine.core import Engine
+from ontoweld.engine.operations import MATCH, OPERATIONS, Operation
+from ontoweld.engine.request import Request as EngineRequest
 from ontoweld.errors import CancelledError
 from ontoweld.service import openapi
 from ontoweld.service.access import base_url, require_key
 from ontoweld.service.inputs import FORM, JSON, Inputs, read_query
 from ontoweld.service.jobs import Job, Jobs
 from ontoweld.service.metrics import Metrics
-from ontoweld.service.operations import CHANGES, CONVERT, MATCH, Operation
 from ontoweld.service.results import Results, new_id
-from ontoweld.service.scheduler import Scheduler, Task
+from ontoweld.service.scheduler import Scheduler
 from ontoweld.settings import Settings
 
 router = APIRouter()
@@ -47,29 +48,14 @@ def _service(request: Request, *, key_needed: bool = True) -> Service:
     return service
 
 
-@router.post("/match", **openapi.describe(MATCH))
-async def match(request: Request) -> Response:
-    """Match two ontologies, as MELT's web interface has it.
-
-    Without `format` the answer follows the encoding. Multipart gives Alignment XML, a URL-encoded
-    form gives the bare URL of the stored Alignment XML, and JSON gives JSON.
-    """
-    return await _work(request, MATCH)
+def _add_route(operation: Operation[Any]) -> None:
+    @router.post(f"/{operation.name}", **openapi.describe(operation))
+    async def work(request: Request) -> Response:
+        return await _work(request, operation)
 
 
-@router.post("/changes", **openapi.describe(CHANGES))
-async def changes(request: Request) -> Response:
-    """Predict which correspondences a new release breaks, and propose edits.
-
-    The answer is a JSON report or, with any other `format`, the adapted alignment.
-    """
-    return await _work(request, CHANGES)
-
-
-@router.post("/convert", **openapi.describe(CONVERT))
-async def convert(request: Request) -> Response:
-    """Write an alignment in another format: Alignment XML, or JSON for a JSON request."""
-    return await _work(request, CONVERT)
+for _operation in OPERATIONS:
+    _add_route(_operation)
 
 
 @router.get("/results/{id}", **openapi.RESULT)
@@ -77,7 +63,7 @@ def result(request: Request, id: str) -> Response:
     """A stored result. Its URL cannot be guessed, so it needs no API key."""
     if found := _service(request, key_needed=False).results.find(id):
         with contextlib.suppress(FileNotFoundError):
-            return Response(found[0].read_bytes(), media_type=MEDIA_TYPES[found[1]])
+            return Response(found[0].read_bytes(), media_type=FORMATS[found[1]].media_type)
     raise HTTPException(404, "there is no such result, or it has expired")
 
 
@@ -115,25 +101,26 @@ router.add_api_route("/results/{id}", result, methods=["HEAD"], include_in_schem
 router.add_api_route("/health", health, methods=["HEAD"], include_in_schema=False)
 
 
-async def _work(request: Request, operation: Operation) -> Response:
+async def _work(request: Request, operation: Operation[Any]) -> Response:
     service, seconds = _service(request), request.state.seconds
     asked, options = read_query(request.query_params)
     with contextlib.ExitStack() as resources:
         resources.enter_context(service.scheduler.admit())
         inputs = resources.enter_context(Inputs(operation, service.settings))
         started = time.perf_counter()
-        await inputs.read(request)
+        fields = await inputs.read(request)
         seconds["upload"] = time.perf_counter() - started
-        usual: Format = "json" if operation is CHANGES or inputs.encoding == JSON else "alignment"
-        task = Task(request.state.id, operation, inputs, options, asked or usual)
+        format = asked or ("json" if inputs.encoding == JSON else operation.format)
+        work = EngineRequest(operation, fields, options, format)
         if _ASYNC.search(",".join(request.headers.getlist("prefer"))):
-            return _job_response(request, await service.jobs.start(task, resources), accepted=True)
-        document = await _while_connected(request, service.scheduler.perform(task, seconds))
+            started_job = await service.jobs.start(work, request.state.id, resources)
+            return _job_response(request, started_job, accepted=True)
+        document = await _while_connected(request, service.scheduler.perform(work, seconds))
     if operation is MATCH and inputs.encoding == FORM and not asked:
-        await asyncio.to_thread(service.results.put, id := new_id(), task.format, document)
+        await asyncio.to_thread(service.results.put, id := new_id(), format, document)
         url = f"{base_url(request, service.settings)}/results/{id}"
         return Response(url, media_type="text/plain")
-    return Response(document, media_type=MEDIA_TYPES[task.format])
+    return Response(document, media_type=FORMATS[format].media_type)
 
 
 async def _while_connected(request: Request, work: Coroutine[Any, Any, bytes]) -> bytes:

@@ -3,39 +3,26 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
 
-from ontoweld.alignment import Format
-from ontoweld.api import Engine
+from ontoweld.engine.core import Engine
+from ontoweld.engine.operations import PARAMETERS
+from ontoweld.engine.request import Request
 from ontoweld.errors import ParseError
 from ontoweld.io.compression import is_compressed
-from ontoweld.io.documents import Document
 from ontoweld.io.fetch import Fetcher
-from ontoweld.parameters import read_options
-from ontoweld.progress import Run, stage
-from ontoweld.service.inputs import Inputs
+from ontoweld.progress import Run
 from ontoweld.service.metrics import Metrics
-from ontoweld.service.operations import PARAMETERS, Call, Operation
 from ontoweld.settings import Settings
 
 T = TypeVar("T")
 
 _EXPANSION = 20  # About what gzip and xz make of RDF/XML.
-
-
-@dataclass
-class Task:
-    request_id: str
-    operation: Operation
-    inputs: Inputs
-    options: Mapping[str, object]
-    format: Format
-    on_stage: Callable[[str], None] | None = None
 
 
 class Scheduler:
@@ -67,44 +54,36 @@ class Scheduler:
         finally:
             self.admitted -= 1
 
-    async def perform(self, task: Task, seconds: dict[str, float]) -> bytes:
-        """The task's document. Adds the time of each stage to `seconds`."""
-        run = Run(max_seconds=self._settings.max_seconds, on_stage=task.on_stage)
+    async def perform(
+        self,
+        request: Request[Any],
+        seconds: dict[str, float],
+        on_stage: Callable[[str], None] | None = None,
+    ) -> bytes:
+        """The document that answers the request. Adds the time of each stage to `seconds`."""
+        run, engine = Run(max_seconds=self._settings.max_seconds, on_stage=on_stage), self._engine
         try:
             with Fetcher(self._settings) as fetcher:
-                fields = task.inputs.fields
-                if any(isinstance(value, str) or name == PARAMETERS for name, value in fields):
-                    call = await self._on("fetch", run, lambda: self._gather(task, fetcher))
-                else:
-                    call = self._gather(task, fetcher)
-                if task.on_stage:
-                    task.on_stage("waiting")
-                lane = "large" if self._is_large(call) else "small"
-                return await self._on(lane, run, lambda: task.operation.compute(self._engine, call))
+                if request.all(PARAMETERS.name) or len(request.documents) < len(request.inputs):
+                    request = await self._on("fetch", run, partial(request.fetched, fetcher))
+                if on_stage:
+                    on_stage("waiting")
+                lane = "large" if self._is_large(request) else "small"
+                return await self._on(
+                    lane, run, lambda: request.render(engine.run(request, fetcher))
+                )
         finally:
             seconds.update(run.seconds)
-            self._metrics.record_work(task.operation.name, run.seconds, self._engine.cache)
+            self._metrics.record_work(request.operation.name, run.seconds, engine.cache)
 
-    def _gather(self, task: Task, fetcher: Fetcher) -> Call:
-        documents = []
-        for name, value in task.inputs.fields:
-            if isinstance(value, str):
-                with stage("fetch"):
-                    documents.append(fetcher.fetch(value, name))
-            else:
-                documents.append(Document(name, value.content()))
-        parameters = next((d for d in documents if d.field == PARAMETERS), None)
-        options = read_options(parameters, task.options)
-        return Call(documents, options, task.format, fetcher, self._settings)
-
-    def _is_large(self, call: Call) -> bool:
+    def _is_large(self, request: Request[Any]) -> bool:
         size = 0
-        for document in call.documents:
+        for document in request.documents:
             with document.open() as file:
                 factor = _EXPANSION if is_compressed(file.read(16)) else 1
                 size += factor * file.seek(0, 2)
         # What imports will bring, and how slowly, is not known in advance.
-        return size > self._settings.large_bytes or call.options.follow_imports
+        return size > self._settings.large_bytes or request.options.follow_imports
 
     async def _on(self, lane: str, run: Run, work: Callable[[], T]) -> T:
         waiting, running = self._metrics.waiting.labels(lane), self._metrics.running.labels(lane)

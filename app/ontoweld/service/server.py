@@ -13,7 +13,7 @@ import threading
 from typing import TYPE_CHECKING, NoReturn
 
 from ontoweld.errors import ModelError, OntoweldError
-from ontoweld.process import tune_process
+from ontoweld.inference.process import tune_process
 from ontoweld.settings import Settings
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def serve(host: str = "127.0.0.1", port: int = 8080, workers: int = 1) -> None:
     with _listen(host, port) as listener:
         import uvicorn
 
-        from ontoweld.api import Engine
+        from ontoweld.engine.core import Engine
 
         Engine(settings).check()
         config = uvicorn.Config(

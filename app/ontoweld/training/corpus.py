@@ -13,6 +13,7 @@ from ontoweld import alignment, ontology
 from ontoweld.alignment.model import Correspondence
 from ontoweld.errors import InputError
 from ontoweld.io.documents import Document
+from ontoweld.io.files import require_document
 from ontoweld.ontology.model import Ontology
 
 Pair = tuple[int, int]
@@ -42,12 +43,6 @@ class Task:
 def numbered(rows: Sequence[Correspondence], source: Ontology, target: Ontology) -> list[Pair]:
     pairs = ((source.index.get(row.entity1), target.index.get(row.entity2)) for row in rows)
     return sorted({(a, b) for a, b in pairs if a is not None and b is not None})
-
-
-def _file(folder: Path, stem: str) -> Document:
-    for path in sorted(folder.glob(f"{stem}.*")):
-        return Document(str(path), path)
-    raise InputError(f"there is no file named {stem}.*", str(folder))
 
 
 def _local_name(iri: str) -> str:
@@ -96,7 +91,9 @@ class Corpus:
         """The cases under `train` or `test`."""
         for path in sorted((self.folder / part).glob("*/*/reference.rdf")):
             case, track = path.parent, path.parents[1]
-            source, target = (ontology.read(_file(case, side)) for side in ("source", "target"))
+            source, target = (
+                ontology.read(require_document(case, side)) for side in ("source", "target")
+            )
             rows = [row for row in alignment.read(Document(str(path), path)) if not row.rejected]
             pairs, unsure = (
                 numbered([row for row in rows if row.relation == relation], source, target)
@@ -116,10 +113,14 @@ class Corpus:
     @staticmethod
     def additions(old: Path, new: Path) -> Task:
         """The correspondences that one step of a history added."""
-        before = {(row.entity1, row.entity2) for row in alignment.read(_file(old, "alignment"))}
-        after = alignment.read(_file(new, "alignment"))
+        before = {
+            (row.entity1, row.entity2) for row in alignment.read(require_document(old, "alignment"))
+        }
+        after = alignment.read(require_document(new, "alignment"))
         added = [row for row in after if (row.entity1, row.entity2) not in before]
-        source, target = (ontology.read(_file(new, side)) for side in ("source", "target"))
+        source, target = (
+            ontology.read(require_document(new, side)) for side in ("source", "target")
+        )
         return Task(
             new.parent.name, new.name, source, target, numbered(added, source, target), False
         )

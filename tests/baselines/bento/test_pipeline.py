@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from ontoweld.alignment.model import Alignment, Correspondence
-from ontoweld.api import Engine
 from ontoweld.baselines.bento.labels import Classes
-from ontoweld.io.fetch import Fetcher
+from ontoweld.engine.core import Engine
+from ontoweld.engine.operations import MATCH
+from ontoweld.engine.request import Request, listed
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.model import Kind
 from ontoweld.options import Options
@@ -32,9 +33,8 @@ def engine(trained):
 
 
 def match(engine, target=TARGET, given=None, **options):
-    with Fetcher(engine.settings) as fetcher:
-        chosen = Options(method="bento2020", **options)
-        return engine.match(SOURCE, target, options=chosen, input_alignment=given, fetcher=fetcher)
+    inputs = listed({"source": SOURCE, "target": target, "inputAlignment": given})
+    return engine.run(Request(MATCH, inputs, Options(method="bento2020", **options)))
 
 
 def pairs(rows):

@@ -5,8 +5,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from ontoweld.api import Engine
 from ontoweld.cli.train_changes import changes
+from ontoweld.engine.core import Engine
 from ontoweld.errors import InputError
 from ontoweld.evaluation.history import evaluate_history
 from ontoweld.inference import weights

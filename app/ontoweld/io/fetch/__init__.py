@@ -30,6 +30,8 @@ class Fetcher:
     def __init__(self, settings: Settings, *, trusted: bool = False) -> None:
         self._settings, self._trusted = settings, trusted
         self._spools: list[Spool] = []
+        self.paths: set[Path] = set()
+        """The local files that it gave out, which no output may replace."""
 
     def __enter__(self) -> Self:
         return self
@@ -90,6 +92,7 @@ class Fetcher:
             raise FetchError(f"cannot read {named}: {error.strerror}", field) from None
         if not trusted:
             self._check_size(status.st_size, field)
+        self.paths.add(path)
         return Document(field, path)
 
     def _check_size(self, size: int, field: str) -> None:

@@ -1,16 +1,16 @@
 """A client of a running service: this one, or any matcher that speaks MELT's protocol."""
 
-from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
 import httpx
 
+from ontoweld.alignment import Result, read
+from ontoweld.engine.parameters import write_options
+from ontoweld.engine.request import Request
 from ontoweld.errors import InputError, OntoweldError
 from ontoweld.io.documents import Document
 from ontoweld.io.fetch import Fetcher
-from ontoweld.options import Options
-from ontoweld.parameters import write_options
 from ontoweld.progress import stage
 from ontoweld.settings import Settings
 
@@ -34,44 +34,38 @@ class Client:
             parsed = parsed.copy_with(
                 path=parsed.path.removesuffix("/").removesuffix("/match") + "/match"
             )
-        self._url = parsed
+        self._url, self._settings = parsed, settings
         self._shown = parsed.copy_with(userinfo=b"", query=None)
         key = settings.api_key
         self._headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
 
-    def match(
-        self,
-        parts: Sequence[tuple[str, Document | str]],
-        options: Options,
-        fetcher: Fetcher,
-        format: str = "alignment",
-    ) -> bytes:
-        """The answer to these fields, each a document to upload or a URL.
+    def send(self, request: Request[Result], fetcher: Fetcher) -> bytes:
+        """The service's answer to a request for a match, whose inputs are documents or URLs.
 
         The service fetches a URL itself, as it is the base of relative IRIs. If its policy
         forbids that, the URL is fetched here and uploaded too.
         """
-        parts = list(parts)
-        if options.model_fields_set:
-            parts.append(("parameters", Document("parameters", write_options(options))))
-        response = self._post(parts, format)
-        if response.status_code == httpx.codes.FORBIDDEN and any(
-            isinstance(p, str) for _, p in parts
-        ):
-            with stage("fetch"):
-                parts = [(f, fetcher.fetch(p, f) if isinstance(p, str) else p) for f, p in parts]
-            response = self._post(parts, format)
+        response = self._post(request)
+        has_urls = len(request.documents) < len(request.inputs)
+        if response.status_code == httpx.codes.FORBIDDEN and has_urls:
+            response = self._post(request.fetched(fetcher))
         if response.status_code != httpx.codes.OK:
             raise ServiceError(f"{self._shown} answered {response.status_code}: {_cause(response)}")
         return response.content
 
-    def _post(self, parts: Sequence[tuple[str, str | Document]], format: str) -> httpx.Response:
+    def read(self, answer: bytes) -> Result:
+        return read(Document("the answer", answer), self._settings)
+
+    def _post(self, request: Request[Result]) -> httpx.Response:
+        parts, format = list(request.inputs), request.format
+        if request.options.model_fields_set:
+            parts.append(("parameters", Document("parameters", write_options(request.options))))
         url = self._url if format == "alignment" else self._url.copy_set_param("format", format)
         with ExitStack() as stack, stage("service"):
             files: list[tuple[str, Any]] = [
-                (field, (None, part))
-                if isinstance(part, str)
-                else (field, (f"{field}.rdf", stack.enter_context(part.open())))
+                (field, (f"{field}.rdf", stack.enter_context(part.open())))
+                if isinstance(part, Document)
+                else (field, (None, part))
                 for field, part in parts
             ]
             try:

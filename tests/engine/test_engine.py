@@ -3,7 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ontoweld.alignment import write
-from ontoweld.api import Engine
+from ontoweld.engine.core import Engine
+from ontoweld.engine.operations import MATCH
+from ontoweld.engine.request import Request
 from ontoweld.errors import ModelError, ParseError
 from ontoweld.io.documents import Document
 from ontoweld.io.fetch import Fetcher
@@ -22,8 +24,8 @@ def engine(tmp_path):
 
 def match(engine, source, target=BELL, url=None, **options):
     with Fetcher(engine.settings) as fetcher:
-        documents = Document("source", source, url), Document("target", target)
-        return engine.match(*documents, options=Options(**options), fetcher=fetcher)
+        inputs = ("source", Document("source", source, url)), ("target", Document("target", target))
+        return engine.run(Request(MATCH, inputs, Options(**options)), fetcher)
 
 
 def test_a_cached_answer_equals_the_uncached_one(engine, examples):

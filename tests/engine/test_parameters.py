@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from ontoweld.engine.parameters import MELT, read_options, write_options
 from ontoweld.errors import InputError, LimitError
 from ontoweld.io.documents import Document
 from ontoweld.options import Options
-from ontoweld.parameters import MELT, read_options, write_options
 
 
 def options_of(content, **overrides):

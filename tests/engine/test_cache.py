@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ontoweld.cache import Cache
+from ontoweld.engine.cache import Cache
 from ontoweld.errors import CancelledError
 from ontoweld.progress import Run
 

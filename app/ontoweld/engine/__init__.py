@@ -1,0 +1,1 @@
+"""A request in, a result out: the operations, the models and the cache."""

@@ -1,0 +1,171 @@
+"""The operations: what each takes, computes and answers with.
+
+The routes, their OpenAPI description and the commands' arguments are made from these declarations.
+The command line's help reads them too, so anything slow to import is imported where it is used.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from ontoweld import matching
+from ontoweld.alignment import Result, as_answer, write
+from ontoweld.errors import InputError
+
+if TYPE_CHECKING:
+    from ontoweld.engine.reading import Reader
+    from ontoweld.evolution.report import ChangeReport
+
+R = TypeVar("R")
+"""The type of an operation's result."""
+
+
+@dataclass(frozen=True)
+class Field:
+    """An input file: `newSource` over HTTP is `--new-source` on the command line."""
+
+    name: str
+    description: str
+    required: bool = False
+    repeated: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation(Generic[R]):
+    name: str
+    description: str
+    """For the HTTP API's documentation."""
+    fields: Sequence[Field]
+    one_of: Sequence[str] = ()
+    """Optional fields of which at least one must be given."""
+    stages: Sequence[str]
+    """In the order in which they begin, for progress bars and jobs."""
+    compute: "Callable[[Reader], R]"
+    render: Callable[[R, str], bytes]
+    """From a result and a format's name to the document."""
+    format: str = "alignment"
+    """The format of the answer, unless the caller names one."""
+
+    def field(self, name: str) -> Field | None:
+        return next((field for field in self.fields if field.name == name), None)
+
+    def check(self, given: Sequence[str]) -> None:
+        """Raise InputError if a request with these fields lacks one, or repeats one."""
+        for field in self.fields:
+            if not field.repeated and given.count(field.name) > 1:
+                raise InputError("given more than once", field.name)
+        for group in (*([field.name] for field in self.fields if field.required), self.one_of):
+            if group and not any(name in given for name in group):
+                cause = f"missing; give {' or '.join(group)}" if group[1:] else "missing"
+                raise InputError(f"{cause}: a file or a URL is needed", group[0])
+
+
+PARAMETERS = Field(
+    "parameters", "A JSON or YAML map of options, by MELT's keys or ours. Options set directly win."
+)
+
+
+def _match(reader: "Reader") -> Result:
+    engine, options = reader.engine, reader.request.options
+    given = reader.alignment("inputAlignment")
+    source, target = reader.ontology("source"), reader.ontology("target")
+    background = reader.ontologies("backgroundOntology")
+    from ontoweld.alignment.curies import own_prefixes
+    from ontoweld.alignment.orientation import orient
+
+    known = orient(given, source, target)
+    if options.method == "bento2020":
+        from ontoweld.engine import baseline
+
+        found = baseline.match(source, target, engine.bento, options, known, background)
+    else:
+        encoded = reader.encoded(source), reader.encoded(target)
+        found = matching.match(*encoded, engine.matcher, options, known, background)
+    result = replace(
+        found,
+        prefixes=own_prefixes(target) | own_prefixes(source) | dict(known.prefixes),
+        columns=known.columns,
+        ontologies=(source, target) if options.details else None,
+    ).with_warnings(
+        *(f"inputAlignment: {text}" for text in known.warnings),
+        *(f"backgroundOntology: {text}" for other in background for text in other.warnings),
+    )
+    return as_answer(result, reader.request.format)
+
+
+MATCH = Operation(
+    name="match",
+    description="Match two ontologies, as MELT's web interface has it.\n\n"
+    "Without `format` the answer follows the encoding. Multipart gives Alignment XML, a "
+    "URL-encoded form gives the bare URL of the stored Alignment XML, and JSON gives JSON.",
+    fields=[
+        Field("source", "The first ontology; its entities go in `entity1`.", required=True),
+        Field("target", "The second ontology; its entities go in `entity2`.", required=True),
+        Field("inputAlignment", "Correspondences that are already known, or rejected."),
+        PARAMETERS,
+        Field("backgroundOntology", "Ontologies whose synonyms may link the two.", repeated=True),
+    ],
+    stages=("fetch", "read", "encode", "candidates", "score", "select", "repair", "write"),
+    compute=_match,
+    render=write,
+)
+
+
+def _predict_changes(reader: "Reader") -> "ChangeReport":
+    engine, alignment = reader.engine, reader.alignment("alignment")
+    source, target = reader.ontology("source"), reader.ontology("target")
+    (new_source,) = reader.ontologies("newSource") or [source]
+    (new_target,) = reader.ontologies("newTarget") or [target]
+    predictor = engine.predictor
+    from ontoweld.evolution.predict import predict
+
+    first, second = reader.encoded(new_source), reader.encoded(new_target)
+    # An unchanged side is known by being the same object, and an encoding from the cache may hold
+    # an earlier reading of the file.
+    source = first.ontology if new_source is source else source
+    target = second.ontology if new_target is target else target
+    options = reader.request.options
+    return predict(source, target, first, second, alignment, engine.matcher, predictor, options)
+
+
+def _write_report(report: "ChangeReport", format: str) -> bytes:
+    return report.to_json() + b"\n" if format == "json" else write(report.adapted, format)
+
+
+CHANGES = Operation(
+    name="changes",
+    description="Predict which correspondences a new release breaks, and propose edits.\n\n"
+    "The answer is a JSON report or, with any other `format`, the adapted alignment.",
+    fields=[
+        Field("source", "The old version of the first ontology.", required=True),
+        Field("target", "The old version of the second ontology.", required=True),
+        Field("alignment", "The alignment between the old versions.", required=True),
+        Field("newSource", "The new version of the first ontology. Give either side's, or both."),
+        Field("newTarget", "The new version of the second ontology."),
+        PARAMETERS,
+    ],
+    one_of=("newSource", "newTarget"),
+    stages=(
+        "fetch", "read", "diff", "encode", "candidates", "score", "graph", "predict", "propose",
+        "write",
+    ),
+    compute=_predict_changes,
+    render=_write_report,
+    format="json",
+)  # fmt: skip
+
+
+def _convert(reader: "Reader") -> Result:
+    return reader.alignment("alignment", findings=True)
+
+
+CONVERT = Operation(
+    name="convert",
+    description="Write an alignment in another format: Alignment XML, or JSON for a JSON request.",
+    fields=[Field("alignment", "An alignment in any format that is read.", required=True)],
+    stages=("fetch", "read", "write"),
+    compute=_convert,
+    render=write,
+)
+
+OPERATIONS: Sequence[Operation[Any]] = (MATCH, CHANGES, CONVERT)

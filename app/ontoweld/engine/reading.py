@@ -1,0 +1,102 @@
+"""From a request's fields to ontologies, encodings and alignments, by way of the cache."""
+
+import hashlib
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any
+
+from ontoweld import alignment as alignments
+from ontoweld import matching
+from ontoweld import ontology as ontologies
+from ontoweld.alignment import Alignment, Result
+from ontoweld.engine.request import Input, Request
+from ontoweld.io.documents import Document
+from ontoweld.io.fetch import Fetcher
+from ontoweld.ontology.model import Ontology
+from ontoweld.progress import stage
+
+if TYPE_CHECKING:
+    from ontoweld.engine.core import Engine
+
+# What CPython spends on a string besides its characters, with its slots in a list and a dict.
+_STRING_BYTES = 100
+
+
+class Reader:
+    """What an operation works with: the engine, one fetched request, and that request's inputs."""
+
+    def __init__(self, engine: "Engine", request: Request[Any], fetcher: Fetcher) -> None:
+        self.engine, self.request, self._fetcher = engine, request, fetcher
+        self._by_key: dict[Hashable, Ontology] = {}
+        """The ontologies read so far that may be cached, by all that determines them."""
+
+    def alignment(self, field: str, *, findings: bool = False) -> Result:
+        """The field's alignment, which is empty if none was given.
+
+        `findings` keeps what the run that made it found, such as its warnings and candidates.
+        """
+        given = next(iter(self.request.all(field)), Alignment([]))
+        if isinstance(given, Alignment):
+            return Result.of(given) if findings else Result.without_findings(given)
+        if not isinstance(given, Document):
+            raise _wrong_type(field, given)
+        with stage("read"):
+            return alignments.read(given, self.engine.settings, findings=findings)
+
+    def ontology(self, field: str) -> Ontology:
+        """The ontology of a required field."""
+        return self.ontologies(field)[0]
+
+    def ontologies(self, field: str) -> list[Ontology]:
+        """Those of an optional or repeated field. A file that comes twice gives one object."""
+        return [self._read(given, field) for given in self.request.all(field)]
+
+    def encoded(self, ontology: Ontology) -> "matching.Encoded":
+        """An ontology from this reader, with the vectors of its names."""
+        matcher = self.engine.matcher
+        key = next((key for key, read in self._by_key.items() if read is ontology), None)
+        if key is None:
+            return matching.encode(ontology, matcher)
+        return self.engine.cache.get(
+            (key, repr(matcher.describe())),
+            lambda: matching.encode(ontology, matcher),
+            lambda encoded: encoded.nbytes,
+        )
+
+    def _read(self, given: Input, field: str) -> Ontology:
+        if isinstance(given, Ontology):
+            return given
+        options, settings = self.request.options, self.engine.settings
+        fetch = self._fetcher.fetch_import
+        with stage("read"):
+            if not isinstance(given, Document):
+                import rdflib
+
+                if not isinstance(given, rdflib.Graph):
+                    raise _wrong_type(field, given)
+                return ontologies.from_graph(given, field, options, settings, fetch=fetch)
+
+            def read() -> Ontology:
+                return ontologies.read(given, options, settings, fetch=fetch)
+
+            # An import can change while the file that names it stays the same.
+            if options.follow_imports:
+                return read()
+            with given.open() as file:
+                digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
+            key = (digest, given.url, options.label_properties)
+            if key not in self._by_key:
+                self._by_key[key] = self.engine.cache.get(key, read, _size)
+            return self._by_key[key]
+
+
+def _wrong_type(field: str, given: object) -> TypeError:
+    return TypeError(f"{field} can't be of type {type(given).__name__}")
+
+
+def _size(ontology: Ontology) -> int:
+    """About how many bytes an ontology holds on to."""
+    texts = [ontology.iris, ontology.names.text, ontology.definitions, list(ontology.merged)]
+    texts += ontology.values.values()
+    strings = sum(sum(map(len, column)) + _STRING_BYTES * len(column) for column in texts)
+    links = (m.data.nbytes + m.indices.nbytes + m.indptr.nbytes for m in ontology.links.values())
+    return int(strings + sum(links))
