@@ -60,7 +60,7 @@ class StepReader:
     """Reads steps in turn. A file that recurs from one to the next is read once."""
 
     def __init__(self, options: Options, settings: Settings) -> None:
-        self._options, self._settings = options, settings
+        self.options, self._settings = options, settings
         self._ontologies: dict[str, Ontology] = {}
 
     def read(self, step: Step) -> tuple[Contents, Contents]:
@@ -76,7 +76,7 @@ class StepReader:
     def _ontology(self, snapshot: Snapshot, part: str) -> Ontology:
         if (digest := snapshot.digests[part]) not in self._ontologies:
             document = snapshot.documents[part]
-            self._ontologies[digest] = ontology.read(document, self._options, self._settings)
+            self._ontologies[digest] = ontology.read(document, self.options, self._settings)
         return self._ontologies[digest]
 
 

@@ -61,6 +61,19 @@ def test_a_run_resumes_from_its_work_folder_unless_the_budget_differs(
         list(trial(history, tmp_path, tokens=2).run(systems))
 
 
+def test_results_are_not_reused_by_other_code_or_reading_options(history, tmp_path, monkeypatch):
+    systems = choose(["rgcn:none"])
+    first = list(trial(history, tmp_path, rgcn_epochs=1).run(systems))
+    monkeypatch.setattr(run.rgcn, "predict", lambda *_: pytest.fail("trained again"))
+    assert list(trial(history, tmp_path, rgcn_epochs=1).run(systems)) == first
+    reader = StepReader(Options(label_properties=["skos:notation"]), Settings())
+    with pytest.raises(pytest.fail.Exception, match="trained again"):
+        list(run.Trial(steps_of(history), reader, Budget(rgcn_epochs=1), tmp_path).run(systems))
+    monkeypatch.setattr("ontoweld.training.changes.work.CODE", "another")
+    with pytest.raises(pytest.fail.Exception, match="trained again"):
+        list(trial(history, tmp_path, rgcn_epochs=1).run(systems))
+
+
 def test_a_single_step_leaves_nothing_to_train_on(history):
     with pytest.raises(InputError, match="three snapshots"):
         run.Trial(steps_of(history)[:1], StepReader(Options(), Settings()), Budget())

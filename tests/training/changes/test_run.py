@@ -11,7 +11,7 @@ from ontoweld.errors import InputError
 from ontoweld.evaluation.history import evaluate_history
 from ontoweld.inference import weights
 from ontoweld.settings import Settings
-from ontoweld.training.changes import Config, examples, run, train
+from ontoweld.training.changes import Config, examples, run, train, work
 from tests.training.changes.histories import write_history
 
 QUICK = {"members": 1, "epochs": 6, "width": 8, "learning_rate": 0.02, "averaging": 0.5}
@@ -88,6 +88,23 @@ def test_graphs_in_the_work_folder_are_reused(history, trained, tmp_path, monkey
     quickly(history, tmp_path / "first", work=tmp_path / "work")
     monkeypatch.delattr(examples, "build_graph")
     assert quickly(history, tmp_path / "again", work=tmp_path / "work")["id"] == trained[1]["id"]
+
+
+def test_graphs_are_built_again_when_the_code_differs(history, tmp_path, monkeypatch):
+    quickly(history, tmp_path / "first", work=tmp_path / "work")
+    monkeypatch.setattr(work, "CODE", "another")
+    monkeypatch.setattr(examples, "build_graph", lambda *_: pytest.fail("built again"))
+    with pytest.raises(pytest.fail.Exception, match="built again"):
+        quickly(history, tmp_path / "again", work=tmp_path / "work")
+
+
+@pytest.mark.parametrize("part", ["ontology", "matching", "evolution", "baselines/jurisch"])
+def test_an_edit_in_any_package_counts_as_other_code(part, tmp_path):
+    copy = shutil.copytree(work.PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("*.pyc"))
+    assert work.digest_code(copy) == work.CODE
+    module = max((copy / part).rglob("*.py"))
+    module.write_bytes(module.read_bytes() + b"LIMIT = 1\n")
+    assert work.digest_code(copy) != work.CODE
 
 
 def test_an_interrupted_run_keeps_the_old_weights_and_a_checkpoint(

@@ -5,12 +5,11 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from ontoweld.baselines.jurisch import rgcn
 from ontoweld.baselines.jurisch.classifiers import classify
@@ -21,7 +20,9 @@ from ontoweld.errors import InputError
 from ontoweld.evolution.arrays import Values
 from ontoweld.evolution.history import Step, StepReader
 from ontoweld.evolution.metrics import Metrics, measure
+from ontoweld.io.files import write_atomically
 from ontoweld.training.changes.batches import draw
+from ontoweld.training.changes.work import work_file
 
 _EMBEDDING_SETTINGS = {
     "alignment", "dimensions", "updates", "batch_size", "walks", "depth", "tokens", "seed",
@@ -62,8 +63,7 @@ class Trial:
                 continue
             outcome = self._measure(system)
             if path:
-                path.with_suffix(".partial").write_text(json.dumps(outcome.to_dict()))
-                path.with_suffix(".partial").replace(path)
+                write_atomically(path, json.dumps(outcome.to_dict()).encode())
             yield outcome
 
     @cached_property
@@ -113,16 +113,12 @@ class Trial:
                 found = {"vectors": embed(method, self.graph, self.budget)}
                 found["seconds"] = np.array([time.process_time() - started])
                 if path:
-                    save_file(found, path.with_suffix(".partial"))
-                    path.with_suffix(".partial").replace(path)
+                    write_atomically(path, save(found))
             self._embeddings[method] = found["vectors"], float(found["seconds"][0])
         return self._embeddings[method]
 
     def _path(self, name: str, settings: set[str]) -> Path | None:
-        """A file of its own for these snapshots and these settings."""
-        if self.work is None:
-            return None
+        """A work file for these snapshots, the options that read them, and these settings."""
         files = [(step.old.digests, step.new.digests) for step in self.steps]
-        given = repr((files, self.budget.model_dump(include=settings)))
-        self.work.mkdir(parents=True, exist_ok=True)
-        return self.work / f"{sha256(given.encode()).hexdigest()[:16]}-{name}"
+        budget = self.budget.model_dump(include=settings)
+        return work_file(self.work, name, files, self.reader.options, budget)

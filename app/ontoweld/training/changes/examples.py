@@ -1,28 +1,27 @@
 """Steps of a history as labelled graphs, made by the same code that serves predictions."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from rich.progress import Progress
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
-from ontoweld import evolution, matching
+from ontoweld import matching
 from ontoweld.evolution.arrays import Mask, Nodes, adjacency, any_of
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.graph import Graph, build_graph
 from ontoweld.evolution.history import Step, StepReader
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import rematch
+from ontoweld.io.files import write_atomically
 from ontoweld.options import Options
 from ontoweld.settings import Settings
+from ontoweld.training.changes.work import work_file
 
-_GRAPH_MODULES = ("diff", "release", "rematch", "features", "graph")
 _COLUMNS = ("features", "relations", "receivers", "senders", "weights")
 
 
@@ -46,10 +45,7 @@ class Example:
         arrays = {column: getattr(self.graph, column) for column in _COLUMNS}
         arrays["names"] = np.frombuffer(" ".join(self.graph.feature_names).encode(), np.uint8)
         arrays["family"] = np.array(self.graph.family.nonzero())
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial")
-        save_file(arrays | {"changes": self.changes, "touched": self.touched}, partial)
-        partial.replace(path)
+        write_atomically(path, save(arrays | {"changes": self.changes, "touched": self.touched}))
 
     @classmethod
     def load(cls, name: str, path: Path) -> Self:
@@ -70,16 +66,13 @@ def examples_of(
     work: Path | None,
     progress: Progress,
 ) -> list[Example]:
-    """`work` keeps them, by the files' contents, the matcher's weights and the features' code."""
+    """An example for each step. `work` keeps them for the same files, weights and code."""
     options = Options()
     reader = StepReader(options, settings)
     encode = lru_cache(maxsize=2)(lambda ontology: matching.encode(ontology, matcher))
-    folder = Path(evolution.__file__).parent
-    code = [(folder / f"{name}.py").read_text("utf-8") for name in _GRAPH_MODULES]
     examples = []
     for step in progress.track(steps, description="Building graphs"):
-        key = json.dumps([code, matcher.describe(), step.old.digests, step.new.digests])
-        path = work and work / f"{sha256(key.encode()).hexdigest()[:24]}.graph"
+        path = work_file(work, "graph", matcher.describe(), step.old.digests, step.new.digests)
         if path and path.exists():
             examples.append(Example.load(step.name, path))
             continue
