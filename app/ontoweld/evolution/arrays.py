@@ -15,12 +15,14 @@ def adjacency(rows: Nodes, columns: Nodes, size: int) -> csr_array:
 
 
 def mask_of(nodes: Nodes, size: int) -> Mask:
+    """For each of `size` nodes, whether it is among `nodes`."""
     mask = np.zeros(size, np.bool_)
     mask[nodes] = True
     return mask
 
 
 def degrees(matrix: csr_array) -> Values:
+    """For each node, how many neighbours it has."""
     return np.asarray(np.diff(matrix.indptr), np.float32)
 
 

@@ -28,14 +28,17 @@ from ontoweld.ontology.model import Link, Ontology
 
 MOST_RELATIVES = 10
 """How many correspondences of its parents and children a change lists."""
-_WORTH_NAMING = 0.05  # the probability of being touched from which a relative enters the reason
+# A reason names a relative whose probability of an edit is over twice the prior of one in fifty.
+_LEAST_NAMED_PROBABILITY = 0.05
 
 
 class Describer:
+    """`touched` is each node's probability of being an end of an edited correspondence."""
+
     def __init__(self, release: Release, rematch: Rematch, touched: Values) -> None:
         self.release, self.touched, self.matches = release, touched, rematch.matches
         self.words = Wording(release)
-        self.bereaved = set(np.flatnonzero(any_of(release.partners, release.retired)).tolist())
+        self.partner_retired = any_of(release.partners, release.retired)
         self.own: dict[int, list[Concerned]] = defaultdict(list)
         """The correspondences of each node in the family of a change."""
         wanted = any_of(release.family, release.changed)[release.ends] & (release.ends >= 0)
@@ -52,16 +55,16 @@ class Describer:
         """One for each of the release's `near`, most probable first."""
         release, near = self.release, self.release.near
         owners, members = neighbours(release.family, near)
-        suspects = members[group_best(owners, self.touched[members], len(near))]
-        suspects = np.where(self.touched[suspects] >= _WORTH_NAMING, suspects, near)
+        likeliest = members[group_best(owners, self.touched[members], len(near))]
+        likeliest = np.where(self.touched[likeliest] >= _LEAST_NAMED_PROBABILITY, likeliest, near)
         own = np.bincount(release.ends[release.ends >= 0], minlength=len(release))
         counts = total(release.family, own.astype(np.float32))[near].astype(int)
         states = {diff: _States(diff) for diff in (release.source, release.target)}
         changes = []
-        for node, probability, suspect, count, family in zip(
+        for node, probability, relative, count, family in zip(
             near.tolist(),
             probabilities.round(6).tolist(),
-            suspects.tolist(),
+            likeliest.tolist(),
             counts.tolist(),
             map(_Rows(release.family), near.tolist()),
             strict=True,
@@ -73,7 +76,7 @@ class Describer:
                     *self._difference(node),
                     probability=probability,
                     needs_change=probability >= threshold,
-                    reason=self._reason(node, suspect, count),
+                    reason=self._reason(node, relative, count),
                     correspondences=[*self.own.get(node, ()), *islice(relatives, MOST_RELATIVES)],
                     correspondence_count=count,
                     old=states[diff].old(number),
@@ -83,10 +86,12 @@ class Describer:
         return sorted(changes, key=lambda change: (-change.probability, change.side, change.entity))
 
     def others(self) -> list[Difference]:
+        """The differences that are not near the alignment."""
         nodes = sorted(self.words.kinds.keys() - set(self.release.near.tolist()))
         return [Difference(*self._difference(node)) for node in nodes]
 
     def labelled(self, proposal: Proposal) -> Proposal:
+        """The proposal with the latest labels on its old row."""
         if proposal.old is None:
             return proposal
         label1, label2 = self.release.labels_of(proposal.old)
@@ -97,30 +102,30 @@ class Describer:
         side = SIDES[node >= release.offset]
         return side, release.iris[node], release.labels[node], self.words.kinds[node]
 
-    def _reason(self, node: int, suspect: int, count: int) -> str:
+    def _reason(self, node: int, relative: int, count: int) -> str:
         if own := len(self.own.get(node, ())):
-            stake = f"It has {_correspondences(own)}."
+            mapped = f"It has {_correspondences(own)}."
         else:
-            stake = f"Its parents and children have {_correspondences(count)}."
-        sentences = [self.words.summary(node), stake, *self._signs(node)]
-        if suspect != node:
-            role = "parent" if suspect in row(self.release.parents, node) else "child"
-            sentences.append(f"An edit is likeliest at its {role} {self.words.name(suspect)}.")
-            if self.release.changed[suspect]:
-                sentences.append(self.words.summary(suspect))
-            sentences += self._signs(suspect)
+            mapped = f"Its parents and children have {_correspondences(count)}."
+        sentences = [self.words.summary(node), mapped, *self._evidence(node)]
+        if relative != node:
+            role = "parent" if relative in row(self.release.parents, node) else "child"
+            sentences.append(f"An edit is likeliest at its {role} {self.words.name(relative)}.")
+            if self.release.changed[relative]:
+                sentences.append(self.words.summary(relative))
+            sentences += self._evidence(relative)
         return " ".join(sentences)
 
-    def _signs(self, node: int) -> list[str]:
-        """What the other side says about a node."""
-        release, signs = self.release, []
-        if node in self.bereaved:
+    def _evidence(self, node: int) -> list[str]:
+        """Sentences on a node's retired partner, and on a match that the alignment lacks."""
+        release, sentences = self.release, []
+        if self.partner_retired[node]:
             lost = next(each for each in row(release.partners, node) if release.retired[each])
-            signs.append(f"Its partner {self.words.fate(lost)}")
+            sentences.append(f"Its partner {self.words.fate(lost)}")
         if node in self.matches:
             match = self.words.name(next(iter(self.matches[node])))
-            signs.append(f"The matcher pairs it with {match}, which the alignment does not.")
-        return signs
+            sentences.append(f"The matcher pairs it with {match}, which the alignment does not.")
+        return sentences
 
 
 def _correspondences(count: int) -> str:
@@ -140,6 +145,8 @@ class _Rows:
 
 
 class _Version:
+    """Gives the `State` of entities in one version of an ontology."""
+
     def __init__(self, ontology: Ontology, successors: csr_array) -> None:
         self.ontology, self.starts = ontology, ontology.name_starts.tolist()
         self.deprecated = ontology.deprecated.tolist()

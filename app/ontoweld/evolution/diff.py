@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontoweld.evolution.arrays import Mask, Nodes, adjacency, degrees, mask_of
-from ontoweld.ontology.arrays import row
 from ontoweld.ontology.model import Link, Ontology, Scope
+from ontoweld.ontology.structure import grouped, reachable
 
 KINDS = (
     "added", "removed", "deprecated", "restored", "replaced", "merged",
@@ -18,7 +18,10 @@ _SPACES = re.compile(r"[^\S\n]+")
 
 
 class Diff:
-    """Both versions over one set of nodes: the new version's entities, then the removed ones."""
+    """Both versions over one set of nodes: the new version's entities, then the removed ones.
+
+    An entity is live in a version that has it and does not deprecate it.
+    """
 
     def __init__(self, old: Ontology, new: Ontology) -> None:
         self.old, self.new = old, new
@@ -77,7 +80,7 @@ class Diff:
 
     @cached_property
     def changed(self) -> Mask:
-        """Naming a successor for an entity that was deprecated already does not change it."""
+        """The nodes that changed. A successor for one that was deprecated already is no change."""
         masks = [mask for kind, mask in self.kinds.items() if kind not in ("replaced", "merged")]
         return np.asarray(np.logical_or.reduce(masks))
 
@@ -85,31 +88,27 @@ class Diff:
     def successors(self) -> csr_array:
         """From each node that is not live to the live ends of its replaced-by and merge chains."""
         stated = self._stated_successors()
-        ends: dict[int, set[int]] = {}
         # Each live entity is traced back, so a cycle with no way out is simply never reached.
-        predecessors = stated.T.tocsr()
-        for end in np.flatnonzero(self.is_live & (degrees(predecessors) > 0)).tolist():
-            found: set[int] = set()
-            frontier = [end]
-            while frontier:
-                fresh = set(row(predecessors, frontier.pop())) - found
-                found |= fresh
-                frontier += fresh
-            ends[end] = found
-        pairs = [(node, end) for end, found in ends.items() for node in found]
+        predecessors = grouped(stated[:, ::-1])
+        pairs = [
+            (node, end)
+            for end, direct in predecessors.items()
+            if self.is_live[end]
+            for node in reachable(direct, predecessors)
+        ]
         nodes, successors = np.array(pairs, np.intp).reshape(-1, 2).T
         return adjacency(nodes, successors, len(self))
 
-    def _stated_successors(self) -> csr_array:
+    def _stated_successors(self) -> Nodes:
+        """Pairs of a node that is not live and a node that directly replaces or absorbs it."""
         merges = [(self.index[iri], to) for iri, to in self.new.merged.items() if iri in self.index]
         former, into = np.array(merges, np.intp).reshape(-1, 2).T
         stated = self.new_links(Link.REPLACED_BY) + adjacency(former, into, len(self))
         # A removed entity can only have named its successor in the old version.
-        forgotten = ~self.is_there & (degrees(stated) == 0)
-        stated += self.old_links(Link.REPLACED_BY).multiply(forgotten[:, None])
-        nodes, successors = stated.nonzero()
-        dead = ~self.is_live[nodes]
-        return adjacency(nodes[dead], successors[dead], len(self))
+        unstated = ~self.is_there & (degrees(stated) == 0)
+        stated += self.old_links(Link.REPLACED_BY).multiply(unstated[:, None])
+        pairs = np.column_stack(stated.nonzero())
+        return np.asarray(pairs[~self.is_live[pairs[:, 0]]], np.intp)
 
     def _renamed(self) -> tuple[Mask, Mask]:
         """The nodes whose labels differ, and those whose synonyms do."""
@@ -117,9 +116,9 @@ class Diff:
         if self.old is not self.new:
             old = _names(self.old, self.node_of_old)
             new = _names(self.new, np.arange(len(self.new)))
-            suspects = {node for node, _, _ in old ^ new}
+            differing = {node for node, _, _ in old ^ new}
             old, new = (
-                {(node, kind, _tidy(text)) for node, kind, text in names if node in suspects}
+                {(node, kind, _respaced(text)) for node, kind, text in names if node in differing}
                 for names in (old, new)
             )
             for node, is_synonym, _ in old ^ new:
@@ -130,14 +129,14 @@ class Diff:
         redefined = np.zeros(len(self), np.bool_)
         old, entities = self.old.definitions, self.old_of_node.tolist()
         redefined[: len(self.new)] = [
-            entity >= 0 and old[entity] != text and _tidy(old[entity]) != _tidy(text)
+            entity >= 0 and old[entity] != text and _respaced(old[entity]) != _respaced(text)
             for entity, text in zip(entities, self.new.definitions, strict=False)
         ]
         return redefined
 
 
-def _tidy(text: str) -> str:
-    """How many spaces there are between two words, and of which kind, says nothing."""
+def _respaced(text: str) -> str:
+    """The text with each run of spaces as one space, so that layout is no change."""
     return _SPACES.sub(" ", text)
 
 

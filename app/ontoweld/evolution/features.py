@@ -22,6 +22,7 @@ CONTEXT = "context_"
 
 _COMPARED_CHARACTERS = 1000  # edit distance is quadratic, and a definition can be pages long
 _ID_WINDOWS = (7, 61)  # about one curator's batch of new terms, and about one release's
+_COUNT_SCALE, _EDIT_SCALE = 3, 2  # on a log scale, 19 links or 6 edited ones come to about 1
 
 
 def node_features(release: Release, rematch: Rematch) -> Columns:
@@ -54,25 +55,25 @@ def _changes(release: Release) -> Columns:
         columns |= {
             f"{name}_count": _log(degrees(new)),
             f"{name}_incoming": _log(degrees(new.T.tocsr())),
-            f"{name}_gained": _log(gained, 2) * release.was_live,
-            f"{name}_lost": _log(lost, 2) * release.is_live,
+            f"{name}_gained": _log(gained, _EDIT_SCALE) * release.was_live,
+            f"{name}_lost": _log(lost, _EDIT_SCALE) * release.is_live,
             f"{name}_edited": (gained + lost > 0) & release.was_live & release.is_live,
         }
     return columns
 
 
 def _correspondences(release: Release, rematch: Rematch) -> Columns:
-    """How the entity's correspondences fare."""
+    """What happened to the entity's correspondences and to their other ends, its partners."""
     partners, size = release.partners, len(release)
     broken = release.retired & release.mapped
     succeeded = degrees(release.successors) > 0
     inherits = any_of(release.successors.T, broken)
 
-    one, two = release.ends[(release.ends >= 0).all(axis=1)].T
+    one, two = release.known_ends.T
     now = _similarity(release.labels, one, release.labels, two)
     former = release.former_labels
-    fallen = np.maximum(_similarity(former, one, former, two) - now, 0)
-    fallen *= release.is_live[one] & release.is_live[two]
+    decrease = np.maximum(_similarity(former, one, former, two) - now, 0)
+    decrease *= release.is_live[one] & release.is_live[two]
     kept = rematch.aligned & (release.renamed[rematch.one] | release.renamed[rematch.two])
     return {
         "mapped": release.mapped,
@@ -90,7 +91,7 @@ def _correspondences(release: Release, rematch: Rematch) -> Columns:
         "partner_renamed": any_of(partners, release.renamed),
         "partner_moved": any_of(partners, release.kinds["parents"]),
         "partner_unlike": _highest(one, two, 1 - now, size),
-        "partner_less_alike": _highest(one, two, fallen, size),
+        "partner_less_alike": _highest(one, two, decrease, size),
         "partner_doubted": _highest(
             rematch.one[kept], rematch.two[kept], 1 - rematch.probability[kept], size
         ),
@@ -100,7 +101,8 @@ def _correspondences(release: Release, rematch: Rematch) -> Columns:
 def _candidates(release: Release, rematch: Rematch) -> Columns:
     """What the matcher finds in the new versions that the old alignment lacks.
 
-    A pair whose names the curators have seen before was passed over, or is in their backlog.
+    A pair is `fresh` if an end is added or renamed. Any other is `backlog` if neither end has a
+    live partner, and `passed_over` if one has. An entity gets its best pair of each sort.
     """
     unaligned = ~rematch.aligned
     own = np.r_[rematch.one[unaligned], rematch.two[unaligned]]
@@ -126,13 +128,12 @@ def _candidates(release: Release, rematch: Rematch) -> Columns:
         columns[f"match_{name}"] = best(probability * pairs)
         columns[f"identical_{name}"] = best(identical & pairs)
     columns["match_cosine"] = best(np.tile(rematch.cosine[unaligned], 2) * ~taken[other])
-    rivalled = columns["match_fresh_taken"]
-    columns["partner_rivalled"] = _mean(release.partners, rivalled)
+    columns["partner_rivalled"] = _mean(release.partners, columns["match_fresh_taken"])
     return columns
 
 
 def _surroundings(release: Release, columns: Columns) -> Columns:
-    """Whether the curators map entities like this one: its relatives, and those minted with it."""
+    """How often similar entities are mapped: its relatives, and those with neighbouring IRIs."""
     parents, children = release.parents, csr_array(release.parents.T)
     links = release.links(Link.OTHER)
     known = release.was_live
@@ -151,7 +152,7 @@ def _surroundings(release: Release, columns: Columns) -> Columns:
         [found["parents_mapped"], found["siblings_mapped"], found["peers_mapped"]]
     )
     # Entities are numbered in the order of their IRIs, which most ontologies mint in sequence:
-    # a run of unmapped ones is work that the curators have yet to reach.
+    # a run of unmapped ones is likely a batch of new terms that curators have yet to map.
     waiting = np.maximum(columns["match_backlog"], columns["match_fresh_free"])
     for name, values in (
         ("free", columns["free"]),
@@ -167,7 +168,7 @@ def _surroundings(release: Release, columns: Columns) -> Columns:
 
 
 def _context(release: Release, columns: Columns) -> Columns:
-    """The habits of this alignment, and the size of this release, on the own and the other side."""
+    """The alignment's coverage and the release's size, on the node's side and on the other."""
     sides = [slice(release.offset), slice(release.offset, None)]
     sizes = [release.offset, len(release) - release.offset]
     mapped = release.mapped & release.was_live
@@ -193,6 +194,7 @@ def _context(release: Release, columns: Columns) -> Columns:
 
 
 def _similarity(left: Sequence[str], lefts: Nodes, right: Sequence[str], rights: Nodes) -> Values:
+    """From 0 to 1, for each `left[lefts[i]]` and `right[rights[i]]`, whatever the word order."""
     scores = process.cpdist(
         [left[i][:_COMPARED_CHARACTERS] for i in lefts.tolist()],
         [right[i][:_COMPARED_CHARACTERS] for i in rights.tolist()],
@@ -219,5 +221,5 @@ def _among_peers(links: csr_array, values: Values | Mask, counted: Mask) -> Valu
     return np.asarray(sums / np.maximum(counts, 1), np.float32)
 
 
-def _log(counts: Values, scale: float = 3) -> Values:
+def _log(counts: Values, scale: float = _COUNT_SCALE) -> Values:
     return np.asarray(np.log1p(counts) / scale, np.float32)

@@ -49,6 +49,7 @@ class Graph:
     senders: NDArray[np.int32]
     weights: Values
     family: csr_array
+    """From each node to itself, its parents and its children."""
 
     def around(
         self, centres: Nodes, layers: int, also: Nodes | None = None
@@ -85,6 +86,7 @@ class Graph:
 
 
 def build_graph(release: Release, rematch: Rematch) -> Graph:
+    """The release's nodes with their features, joined by the edges of `RELATIONS`."""
     size = len(release)
     likely = ~rematch.aligned & (rematch.probability >= _LEAST_PROPOSED)
     proposed = csr_array(
@@ -109,6 +111,7 @@ def build_graph(release: Release, rematch: Rematch) -> Graph:
 
 
 def _edges(matrix: csr_array) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """Receivers, senders, and weights that add up to at most 1 for each receiver."""
     entries = matrix.astype(np.float32).tocoo()
     sums = np.bincount(entries.row, entries.data, minlength=matrix.shape[0])
     return entries.row, entries.col, entries.data / np.maximum(sums, 1)[entries.row]

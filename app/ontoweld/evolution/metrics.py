@@ -24,7 +24,7 @@ class Metrics:
 
 
 def measure(probabilities: NDArray[Any], labels: Mask, threshold: float) -> Metrics:
-    """Equal probabilities form one step of both curves.
+    """The metrics of flagging from `threshold` on. Ties are one step of the ROC and PR curves.
 
     >>> found = measure(np.array([0.9, 0.8, 0.3]), np.array([True, False, True]), 0.5)
     >>> found.f1, found.roc_auc, round(found.average_precision, 3)
@@ -34,9 +34,9 @@ def measure(probabilities: NDArray[Any], labels: Mask, threshold: float) -> Metr
     hits, flags, positives = (int(mask.sum()) for mask in (flagged & labels, flagged, labels))
     negatives = len(labels) - positives
     _, step = np.unique(-probabilities, return_inverse=True)
-    good, bad = np.bincount(step, labels), np.bincount(step, ~labels)
-    ordered_pairs = float(bad @ (good.cumsum() - good / 2))
-    precisions = float(good @ (good.cumsum() / (good + bad).cumsum()))
+    true, false = np.bincount(step, labels), np.bincount(step, ~labels)  # new positives, by step
+    ordered_pairs = float(false @ (true.cumsum() - true / 2))
+    precisions = float(true @ (true.cumsum() / (true + false).cumsum()))
     return Metrics(
         changes=len(labels),
         positives=positives,

@@ -9,6 +9,7 @@ from torch.nn import functional
 from ontoweld.evolution.graph import RELATIONS
 
 _PRIOR_LOGIT = -4.0  # a release touches about one entity in fifty
+_RELATION_SCALE = 0.1  # small, so that a relation that training never meets passes on little
 
 
 class RelationalConvolution(nn.Module):
@@ -17,8 +18,8 @@ class RelationalConvolution(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.own = nn.Linear(width, width)
-        # Small, so that a relation that training never meets passes on next to nothing.
-        self.relations = nn.Parameter(torch.randn(len(RELATIONS), width, width) * 0.1 / width**0.5)
+        start = torch.randn(len(RELATIONS), width, width) * _RELATION_SCALE / width**0.5
+        self.relations = nn.Parameter(start)
 
     def forward(
         self, states: Tensor, size: int, counts: Sequence[int], edges: Sequence[Tensor]
@@ -39,6 +40,7 @@ class ChangeNetwork(nn.Module):
     """
 
     used: Tensor
+    """1 for each feature, or 0 for one that training switched off."""
 
     def __init__(
         self, features: int, width: int, layers: int, pooling: bool, dropout: float = 0.0

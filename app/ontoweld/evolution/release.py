@@ -40,12 +40,14 @@ class Release:
         self.rejected = {(each.entity1, each.entity2) for each in alignment if each.rejected}
         self.ends = self.nodes((each.entity1, each.entity2) for each in self.asserted)
         """The two nodes of each asserted correspondence; -1 for an IRI in neither version."""
+        self.known_ends = self.ends[(self.ends >= 0).all(axis=1)]
         self.mapped = mask_of(self.ends[self.ends >= 0], len(self))
 
     def __len__(self) -> int:
         return len(self.iris)
 
     def nodes(self, pairs: Iterable[IriPair]) -> Nodes:
+        """The two nodes of each pair, as rows; -1 for an IRI in neither version."""
         source, target = self.source.index, self.target.index
         nodes = np.array(
             [(source.get(one, -1), target.get(two, -1)) for one, two in pairs], np.intp
@@ -94,7 +96,7 @@ class Release:
     @cached_property
     def partners(self) -> csr_array:
         """The old alignment, in both directions."""
-        one, two = self.ends[(self.ends >= 0).all(axis=1)].T
+        one, two = self.known_ends.T
         return adjacency(np.r_[one, two], np.r_[two, one], len(self))
 
     @cached_property
@@ -111,7 +113,7 @@ class Release:
 
     @cached_property
     def fresh(self) -> Mask:
-        """Live under a name that the curators of the old alignment could not have seen."""
+        """Added, restored or renamed: the old alignment's curators did not see these names."""
         return self.renamed | (self.is_live & ~self.was_live)
 
     @cached_property

@@ -8,11 +8,12 @@ import numpy as np
 from ontoweld.evolution.release import Release
 from ontoweld.ontology.arrays import row
 
-_MOST_LISTED = 5
+_MOST_LISTED = 5  # more names make a sentence hard to read
 
 
 def listed(items: Sequence[str]) -> str:
-    """
+    """The items as a phrase.
+
     >>> listed("abc"), listed("abcdefg")
     ('a, b and c', 'a, b, c, d, e and 2 more')
     """

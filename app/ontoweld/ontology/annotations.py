@@ -41,6 +41,8 @@ def _unwrapped(literals: Literals) -> Literals:
 
 
 class Annotations:
+    """Reads a graph's annotation properties by their role, whatever the vocabulary."""
+
     def __init__(self, structure: Structure, label_properties: Iterable[str]) -> None:
         self._structure, self._graph = structure, structure.graph
         self._predicates = self._group_predicates(label_properties)
@@ -78,7 +80,7 @@ class Annotations:
         return groups
 
     def _texts_of_nodes(self) -> Literals:
-        """Sorted by node. Each has the texts of the first of these predicates that it uses."""
+        """The texts of `text_nodes`, sorted by node, from the first predicate that each uses."""
         graph = self._graph
         rows: Literals = Literals([], [], [])
         if len(self.text_nodes):
@@ -183,6 +185,7 @@ class Annotations:
                     yield subject, expand(text, graph.idspaces)
 
     def replacements(self) -> Nodes:
+        """Pairs of a replaced node and its successor, or itself if the file lacks that one."""
         ids = self._graph.ids
         flat: list[int] = []
         for old, iri in self.references(*self._predicates[Role.REPLACED_BY]):
@@ -193,6 +196,7 @@ class Annotations:
         return as_pairs(flat)
 
     def deprecated(self, replaced: Nodes) -> Mask:
+        """For each node, whether it is among `replaced` or is marked as obsolete in any style."""
         graph, structure, iris = self._graph, self._structure, self._structure.iris
         deprecated = structure.mask(replaced)
         deprecated[structure.instances(OWL + "DeprecatedClass", OWL + "DeprecatedProperty")] = True
@@ -205,13 +209,13 @@ class Annotations:
 
         hierarchy = np.concatenate([structure.subclasses, structure.subproperties])
         parents = np.flatnonzero(structure.mask(hierarchy[:, 1]) & structure.named).tolist()
-        bins = [node for node in parents if iris[node].endswith(_OBSOLETE_PARENTS)]
-        deprecated[bins] = True
-        deprecated[hierarchy[structure.mask(bins)[hierarchy[:, 1]], 0]] = True
+        obsolete_roots = [node for node in parents if iris[node].endswith(_OBSOLETE_PARENTS)]
+        deprecated[obsolete_roots] = True
+        deprecated[hierarchy[structure.mask(obsolete_roots)[hierarchy[:, 1]], 0]] = True
 
         nodes, texts, _ = graph.texts(vocabulary.LABEL)
         for node, text in zip(nodes, texts, strict=True):
-            # Outside OBO, an "obsolete weapon" may be a class in good standing.
+            # Outside OBO, an "obsolete weapon" may be a current class.
             if text[:8] in ("obsolete", "OBSOLETE") and (
                 text[8:9] in ("_", ":", ".") or (text[8:9] == " " and iris[node].startswith(OBO))
             ):

@@ -1,4 +1,4 @@
-"""From facts about numbered nodes to an `Ontology`, in an order that owes nothing to the file."""
+"""From facts about numbered nodes to an `Ontology`, in an order independent of the file's."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -88,6 +88,7 @@ def clean_texts(texts: Sequence[str]) -> list[str]:
 
 
 def _names(found: Mapping[Scope, Sequence[Literals]], entity: Nodes, iris: Sequence[str]) -> Names:
+    """The distinct names in the order of `Names`. `entity` is each node's number, or -1."""
     parts = [(scope, part) for scope in _PRECEDENCE for part in found.get(scope, ())]
     written = list(chain.from_iterable(part.languages for _, part in parts))
     tags = sorted({"", *map(clean_language, set(written))}, key=language_order)

@@ -45,7 +45,7 @@ def classify(structure: Structure, text_nodes: Nodes) -> tuple[Kinds, Mask]:
     return np.minimum(kinds, NO_KIND), datatypes
 
 
-def _settle(kinds: Kinds, nodes: Nodes, kind: int) -> None:
+def _assign(kinds: Kinds, nodes: Nodes, kind: int) -> None:
     """Give a kind to those of the nodes that have none yet."""
     if nodes.size:
         kinds[nodes[kinds[nodes] == NO_KIND]] = kind
@@ -56,20 +56,20 @@ def _declared(structure: Structure, text_nodes: Nodes) -> Kinds:
 
     def declare(kind: Kind) -> None:
         types = [iri for iri, declared in vocabulary.DECLARATIONS.items() if declared == kind]
-        _settle(kinds, structure.instances(*types), kind)
+        _assign(kinds, structure.instances(*types), kind)
 
     for kind in (Kind.CLASS, Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY):
         declare(kind)
-    _settle(kinds, structure.instances(*vocabulary.OBJECT_CHARACTERISTICS), Kind.OBJECT_PROPERTY)
-    _settle(kinds, structure.instances(OWL + "AnnotationProperty"), _EXCLUDED)
+    _assign(kinds, structure.instances(*vocabulary.OBJECT_CHARACTERISTICS), Kind.OBJECT_PROPERTY)
+    _assign(kinds, structure.instances(OWL + "AnnotationProperty"), _EXCLUDED)
     declare(Kind.RDF_PROPERTY)
     declare(Kind.CONCEPT)
-    _settle(kinds, structure.instances(*vocabulary.NOT_ENTITIES), _EXCLUDED)
-    _settle(kinds, text_nodes, _EXCLUDED)
+    _assign(kinds, structure.instances(*vocabulary.NOT_ENTITIES), _EXCLUDED)
+    _assign(kinds, text_nodes, _EXCLUDED)
     graph = structure.graph
     schemes = graph.pairs(SKOS + "inScheme", SKOS + "topConceptOf")[:, 1]
-    _settle(kinds, schemes, _EXCLUDED)
-    _settle(kinds, graph.pairs(SKOS + "hasTopConcept", SKOS + "member")[:, 0], _EXCLUDED)
+    _assign(kinds, schemes, _EXCLUDED)
+    _assign(kinds, graph.pairs(SKOS + "hasTopConcept", SKOS + "member")[:, 0], _EXCLUDED)
     return kinds
 
 
@@ -94,21 +94,21 @@ def _infer_properties(structure: Structure, kinds: Kinds, datatypes: Mask) -> No
         annotations += graph.numbers([vocabulary.LABEL, vocabulary.COMMENT])
         annotations += graph.numbers(SKOS + name for name in ("prefLabel", "altLabel", "note"))
         below = reachable(annotations, structure.property_children)
-        _settle(kinds, np.array(list(below), np.intp), _EXCLUDED)
-        _settle(kinds, hierarchy[structure.mask(annotations)[hierarchy[:, 0]], 1], _EXCLUDED)
+        _assign(kinds, np.array(list(below), np.intp), _EXCLUDED)
+        _assign(kinds, hierarchy[structure.mask(annotations)[hierarchy[:, 0]], 1], _EXCLUDED)
         for kind in (Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY):
-            _settle(kinds, hierarchy[(kinds[hierarchy] == kind.value).any(axis=1)], kind)
+            _assign(kinds, hierarchy[(kinds[hierarchy] == kind.value).any(axis=1)], kind)
 
     fillers = graph.pairs(*_FILLERS, OWL + "onDataRange")
     restricted = structure.lookup(OWL + "onProperty")[fillers[:, 0]]
     of_data = datatypes[fillers[:, 1]]
-    _settle(kinds, restricted[(restricted >= 0) & of_data], Kind.DATA_PROPERTY)
-    _settle(kinds, restricted[restricted >= 0], Kind.OBJECT_PROPERTY)
-    _settle(kinds, np.array(list(structure.relations), np.intp), Kind.OBJECT_PROPERTY)
-    _settle(kinds, graph.pairs(OWL + "inverseOf"), Kind.OBJECT_PROPERTY)
-    _settle(kinds, hierarchy, Kind.RDF_PROPERTY)
-    _settle(kinds, graph.pairs(OWL + "onProperty")[:, 1], Kind.RDF_PROPERTY)
-    _settle(kinds, graph.pairs(*vocabulary.DOMAINS, *vocabulary.RANGES)[:, 0], Kind.RDF_PROPERTY)
+    _assign(kinds, restricted[(restricted >= 0) & of_data], Kind.DATA_PROPERTY)
+    _assign(kinds, restricted[restricted >= 0], Kind.OBJECT_PROPERTY)
+    _assign(kinds, np.array(list(structure.relations), np.intp), Kind.OBJECT_PROPERTY)
+    _assign(kinds, graph.pairs(OWL + "inverseOf"), Kind.OBJECT_PROPERTY)
+    _assign(kinds, hierarchy, Kind.RDF_PROPERTY)
+    _assign(kinds, graph.pairs(OWL + "onProperty")[:, 1], Kind.RDF_PROPERTY)
+    _assign(kinds, graph.pairs(*vocabulary.DOMAINS, *vocabulary.RANGES)[:, 0], Kind.RDF_PROPERTY)
 
 
 def _infer_classes(structure: Structure, kinds: Kinds) -> None:
@@ -128,7 +128,7 @@ def _infer_classes(structure: Structure, kinds: Kinds) -> None:
         groups[disjoint[groups[:, 0]], 1],
         equivalents[~structure.named[equivalents].all(axis=1)],
     ):
-        _settle(kinds, nodes, Kind.CLASS)
+        _assign(kinds, nodes, Kind.CLASS)
 
 
 def _infer_concepts(structure: Structure, kinds: Kinds) -> None:
@@ -138,11 +138,11 @@ def _infer_concepts(structure: Structure, kinds: Kinds) -> None:
         graph.pairs(*vocabulary.BROADER, *vocabulary.NARROWER)[:, 0],
         graph.pairs(SKOS + "inScheme", SKOS + "topConceptOf")[:, 0],
     ):
-        _settle(kinds, nodes, Kind.CONCEPT)
+        _assign(kinds, nodes, Kind.CONCEPT)
     mentioned = graph.pairs(*vocabulary.BROADER, *vocabulary.NARROWER, SKOS + "hasTopConcept")[:, 1]
     if (kinds[mentioned] == NO_KIND).any():
         described = [*graph.texts(vocabulary.LABEL).nodes, *graph.texts(SKOS + "prefLabel").nodes]
-        _settle(kinds, mentioned[structure.mask(described)[mentioned]], Kind.CONCEPT)
+        _assign(kinds, mentioned[structure.mask(described)[mentioned]], Kind.CONCEPT)
 
 
 def _infer_individuals(structure: Structure, kinds: Kinds, reserved: Mask) -> None:
@@ -150,11 +150,11 @@ def _infer_individuals(structure: Structure, kinds: Kinds, reserved: Mask) -> No
     plain = ~reserved
     plain[graph.numbers([OWL + "NamedIndividual", OWL + "Thing"])] = True
     types = types[plain[types[:, 1]]]
-    _settle(kinds, types[kinds[types[:, 0]] == NO_KIND, 1], Kind.CLASS)
-    _settle(kinds, types[:, 0], Kind.INDIVIDUAL)
+    _assign(kinds, types[kinds[types[:, 0]] == NO_KIND, 1], Kind.CLASS)
+    _assign(kinds, types[:, 0], Kind.INDIVIDUAL)
     # With no type at all, a preferred label is the only sign of a flat list of concepts.
-    _settle(kinds, np.array(graph.texts(SKOS + "prefLabel").nodes, np.intp), Kind.CONCEPT)
-    _settle(kinds, graph.pairs(SKOSXL + "prefLabel")[:, 0], Kind.CONCEPT)
+    _assign(kinds, np.array(graph.texts(SKOS + "prefLabel").nodes, np.intp), Kind.CONCEPT)
+    _assign(kinds, graph.pairs(SKOSXL + "prefLabel")[:, 0], Kind.CONCEPT)
 
 
 def _infer_equivalents(structure: Structure, kinds: Kinds) -> None:
@@ -165,7 +165,7 @@ def _infer_equivalents(structure: Structure, kinds: Kinds) -> None:
         ("equivalentProperty", Kind.RDF_PROPERTY),
     ):
         pairs = structure.graph.pairs(OWL + name)
-        _settle(kinds, pairs[(kinds[pairs] == NO_KIND).all(axis=1), 0], default)
+        _assign(kinds, pairs[(kinds[pairs] == NO_KIND).all(axis=1), 0], default)
         for pair in pairs[(kinds[pairs] == NO_KIND).any(axis=1)].tolist():
             if namespace(iris[pair[0]]) == namespace(iris[pair[1]]):
-                _settle(kinds, np.array(pair), kinds[pair].min())
+                _assign(kinds, np.array(pair), kinds[pair].min())

@@ -18,8 +18,10 @@ Mask = NDArray[np.bool_]
 MAX_WARNINGS = 20
 NODES_PER_ENTITY = 10
 """Restrictions, list cells and annotated axioms are nodes too, and take memory."""
-_FREE_NODES = 100_000
-MAX_NAMESPACE = 2048
+_FREE_NODES = 100_000  # so that a low limit on entities leaves room for the other nodes
+_BUILT_IN_CLASSES = 100  # a file may declare these too, and they are not entities
+_RECOUNT_GROWTH = 1.25  # counting classes again only after this growth keeps the total linear
+MAX_NAMESPACE = 2048  # the customary limit on a URL
 MAX_LONG_NAMES = 16 << 20
 """The characters in all long IRIs and language tags together. A prefix can multiply them."""
 LONG_NAME = 256
@@ -80,6 +82,7 @@ class RdfGraph:
         return RdfGraph(self.field, self.max_entities, self.unused)
 
     def blank(self) -> int:
+        """The number of a new blank node."""
         return self.ids[f" {len(self.ids)}"]
 
     def add(self, subject: int, predicate: str, target: int) -> None:
@@ -170,13 +173,12 @@ class RdfGraph:
         types = self.resources.get(RDF + "type", ())
         if len(types) // 2 <= self._next_count:
             return
-        self._next_count = len(types) * 5 // 8
+        self._next_count = int(len(types) // 2 * _RECOUNT_GROWTH)
         pairs = as_pairs(types)
         named = np.fromiter((":" in key for key in self.ids), bool, len(self.ids))
         declarations = self.numbers([OWL + "Class", RDFS + "Class", SKOS + "Concept"])
         classes = np.unique(pairs[np.isin(pairs[:, 1], declarations), 0])
-        # Built-in classes may be declared too, and are not entities.
-        if named[classes].sum() > self.max_entities + 100:
+        if named[classes].sum() > self.max_entities + _BUILT_IN_CLASSES:
             raise too_many_entities(self.max_entities, self.field)
 
     def warn(self, message: str) -> None:

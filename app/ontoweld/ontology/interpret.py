@@ -19,6 +19,7 @@ from ontoweld.ontology.structure import Structure
 
 
 def interpret(graph: RdfGraph, label_properties: Iterable[str], cross_references: bool) -> Ontology:
+    """The entities, names and links that the statements describe."""
     structure = Structure(graph)
     annotations = Annotations(structure, label_properties)
     kinds, datatypes = classify(structure, annotations.text_nodes)
@@ -66,6 +67,7 @@ def _check_count(graph: RdfGraph, entities: int) -> None:
 
 
 def _as_written(structure: Structure, kinds: Kinds) -> list[str]:
+    """Each node's IRI, with relative ones as the file has them."""
     iris = structure.iris
     relative = [n for n in np.flatnonzero(kinds != NO_KIND).tolist() if iris[n].startswith(NO_BASE)]
     if not relative:

@@ -12,7 +12,7 @@ from ontoweld.ontology.identifiers import OWL, SKOS, local_name, words
 from ontoweld.ontology.model import Kind, Link
 from ontoweld.ontology.structure import Structure, grouped, reachable
 
-MAX_DISJOINT_PAIRS = 2_000_000
+MAX_DISJOINT_PAIRS = 2_000_000  # a set's pairs grow with its square; this allows 2,000 classes
 _PART_OF = re.compile(r"(?<!\bnot )(?<!\bhas )\bpart ?of$")
 
 

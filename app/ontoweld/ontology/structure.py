@@ -1,4 +1,4 @@
-"""A finished graph's nodes, lists and class expressions, ready for questions."""
+"""Look-ups over a finished graph: its types, RDF lists and class expressions."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ from ontoweld.ontology import vocabulary
 from ontoweld.ontology.graph import NO_PAIRS, Mask, Nodes, RdfGraph, as_pairs
 from ontoweld.ontology.identifiers import OWL, RDF
 
-# Honest files visit each list cell and expression a few times. Shared tails and fan-outs can be
+# Real files visit each list cell and expression a few times. Shared tails and fan-outs can be
 # arranged to make that quadratic.
 _STEPS_PER_NODE, _FREE_STEPS = 20, 1_000_000
 
@@ -52,6 +52,7 @@ class Structure:
         self.unions = self.members(OWL + "unionOf", OWL + "disjointUnionOf")
 
     def spend(self, steps: int) -> None:
+        """Count work, and refuse a file that takes far more than its size explains."""
         self._steps += steps
         if self._steps > _FREE_STEPS + _STEPS_PER_NODE * self.size:
             cause = "the class expressions and lists refer to each other too often to be unfolded"

@@ -13,10 +13,11 @@ from ontoweld.baselines.jurisch.plan import Budget
 from ontoweld.evolution.arrays import Nodes, Values
 
 _LEARNING_RATE = 0.02  # far above PyKEEN's default, which assumes many more updates
-_MOST_WORD2VEC_EPOCHS = 50
+_MOST_WORD2VEC_EPOCHS = 50  # a small graph would otherwise spend the whole budget of tokens
 
 
 def embed(method: str, graph: KnowledgeGraph, budget: Budget) -> Values:
+    """A row of real numbers for each node, by one of `plan.EMBEDDINGS`."""
     return _rdf2vec(graph, budget) if method == "rdf2vec" else _completion(method, graph, budget)
 
 

@@ -56,7 +56,7 @@ def build_graph(steps: Sequence[Step], reader: StepReader, aligned: int) -> Know
         retired = nodes[~release.is_live]
         edges.append(np.stack([retired, np.full_like(retired, _RETIRED)]))
         if step == steps[aligned]:
-            edges.append(nodes[release.ends[(release.ends >= 0).all(axis=1)].T])
+            edges.append(nodes[release.known_ends.T])
         triples += [np.insert(ends, 1, relation, axis=0).T for relation, ends in enumerate(edges)]
         changes.append(Changes(nodes[release.near], release.needs_change(new.alignment)))
     *earlier, test = changes

@@ -13,6 +13,7 @@ from ontoweld.baselines.jurisch.graph import Changes, KnowledgeGraph
 from ontoweld.baselines.jurisch.plan import Budget
 from ontoweld.evolution.arrays import Values
 
+# The paper's settings.
 HIDDEN, PENALTY, DROPOUT, LEARNING_RATE = 5, 0.005, 0.05, 0.01
 
 

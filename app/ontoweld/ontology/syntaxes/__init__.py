@@ -21,6 +21,7 @@ from ontoweld.ontology.syntaxes import (
 if TYPE_CHECKING:
     import rdflib
 
+_CHECK_EVERY = 8192  # triples: often enough to cancel promptly, and too seldom to cost time
 _READERS = {
     detect.RDF_XML: rdfxml.read,
     detect.TURTLE: rdf.read_turtle,
@@ -41,6 +42,7 @@ def parse(syntax: str, member: Member, base: str, template: RdfGraph) -> RdfGrap
 
 
 def copy_graph(source: "rdflib.Graph", graph: RdfGraph) -> None:
+    """Add the triples and prefixes of an rdflib graph or dataset."""
     from rdflib import BNode, ConjunctiveGraph, Literal
 
     def number(term: object) -> int:
@@ -56,7 +58,7 @@ def copy_graph(source: "rdflib.Graph", graph: RdfGraph) -> None:
         else source.triples(everything)
     )
     for count, (subject, predicate, value) in enumerate(triples):
-        if count % 8192 == 0:
+        if count % _CHECK_EVERY == 0:
             progress.checkpoint()
             graph.check_size()
         if isinstance(value, Literal):

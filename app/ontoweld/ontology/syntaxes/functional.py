@@ -36,8 +36,8 @@ def read(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
             parser.feed(remaining)
         except MalformedError as error:
             read_so_far = len(tokens) - sum(1 for _ in remaining)
-            [culprit] = islice(_TOKEN.finditer(text), read_so_far - 1, read_so_far)
-            line += text.count("\n", 0, culprit.start(1))
+            [failed] = islice(_TOKEN.finditer(text), read_so_far - 1, read_so_far)
+            line += text.count("\n", 0, failed.start(1))
             raise ParseError(f"broken functional syntax: {error}", graph.field, line) from None
     if parser.stack or parser.header is None:
         cause = "broken functional syntax: the file is truncated, or a parenthesis is not closed"

@@ -124,7 +124,7 @@ class _Reader:
                 graph.add_text(node, vocabulary.XREF, _text(xref["val"]))
 
     def add_property_value(self, node: int, predicate: str, value: str) -> None:
-        """The format does not tell an IRI from text."""
+        """The format writes IRIs and text alike, so a URL under a built-in property is an IRI."""
         if value.startswith(("http://", "https://")) and predicate.startswith(vocabulary.BUILT_IN):
             self.graph.add(node, predicate, self.graph.ids[value])
         else:
@@ -163,7 +163,7 @@ class _Reader:
             else:
                 graph.add_relation(iri, flat, self.individuals)
 
-        # Older files do not say which properties are annotations. Those relate nothing.
+        # Older files do not say which properties are annotations. An annotation is in no edge.
         related = set(graph.numbers([*graph.existentials, *graph.resources]))
         for predicate in (RDFS + "domain", RDFS + "range", OWL + "inverseOf"):
             related.update(graph.resources.get(predicate, ()))

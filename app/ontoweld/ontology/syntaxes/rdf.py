@@ -17,7 +17,7 @@ from ontoweld.ontology.syntaxes.turtleguard import guarded
 
 
 class _Stream(io.RawIOBase):
-    """Chunks as a file, which looks at the graph each time the parser comes for more."""
+    """Chunks as a file. Each read checks for cancellation and the graph's size limits."""
 
     def __init__(self, chunks: Iterable[bytes], graph: RdfGraph) -> None:
         self._chunks, self._current, self._graph = iter(chunks), io.BytesIO(), graph
@@ -70,7 +70,10 @@ def broken(syntax: str, error: SyntaxError, field: str) -> ParseError:
 
 
 def read_turtle(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
-    """Only further into a file do the members of this family differ, so each is tried in turn."""
+    """Read Turtle, TriG, N-Quads or N3.
+
+    Their files may begin alike, and no one parser reads them all, so each is tried in turn.
+    """
     errors = []
     for syntax in (RdfFormat.TURTLE, RdfFormat.TRIG, RdfFormat.N_QUADS, RdfFormat.N3):
         attempt = graph.sibling()

@@ -18,8 +18,10 @@ from ontoweld.ontology.syntaxes.rdf import broken, load
 
 _ROOT = f"{{{RDF}}}RDF"
 _END = re.compile(rb"</(?:[\w.-]+:)?RDF\s*>\s*(?:<!--(?:(?!-->).)*+-->\s*)*+\Z", re.DOTALL)
-_TAIL_BYTES = 4096
+_TAIL_BYTES = 4096  # room for the closing tag and the comments after it
 _PIECE_BYTES = 1 << 16
+_GRACE_SECONDS, _SECONDS_PER_BYTE = 0.3, 3e-7  # a tenth of Oxigraph's usual speed
+_MAX_REFERENCES = _PIECE_BYTES // 20  # entity references in a piece; a real tag is longer than 20
 _OTHER_PARSE_TYPE = re.compile(rb'parseType(?!="(?:Collection|Resource)")(?=.{13})', re.DOTALL)
 # Protégé's abbreviations for namespaces: short, and not made of each other.
 _SIMPLE_DOCTYPE = re.compile(
@@ -91,10 +93,10 @@ def _plain_chunks(member: Member, graph: RdfGraph) -> Iterator[bytes]:
             before, statements = statements, graph.statements
             if (
                 statements == before
-                or time.thread_time() - started > 0.3 + size * 3e-7  # a tenth of the usual speed
+                or time.thread_time() - started > _GRACE_SECONDS + size * _SECONDS_PER_BYTE
                 or b"!ENTITY" in window
                 or _OTHER_PARSE_TYPE.search(window)
-                or (doctype and piece.count(b"&") > _PIECE_BYTES // 20)
+                or (doctype and piece.count(b"&") > _MAX_REFERENCES)
             ):
                 raise _NotPlainError
             tail, size = (tail + piece[-_TAIL_BYTES:])[-_TAIL_BYTES:], size + len(piece)
@@ -122,7 +124,7 @@ def _load_element(root: xmlsafe.Element, base: str, graph: RdfGraph) -> None:
 
 
 def _load_repaired(batch: xmlsafe.Element, base: str, graph: RdfGraph) -> None:
-    """Mend the slips that editors accept, one node at a time so that an error has its line."""
+    """Correct the mistakes that editors accept, and load node by node so an error has its line."""
     for element in batch.iter():
         _repair(element)
     _flatten_literals(batch)

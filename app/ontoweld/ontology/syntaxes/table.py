@@ -16,7 +16,7 @@ from ontoweld.ontology.syntaxes.detect import SUPPORTED, NotAnOntologyError
 from ontoweld.ontology.syntaxes.text import encoding
 
 MAX_TABLE_BYTES = 256 << 20
-_TITLE_ROWS = 30
+_TITLE_ROWS = 30  # how far down the header is looked for
 _ID, _ALTERNATIVE = "id", SKOS + "altLabel"
 _HEADINGS = {
     _ID: "iri, uri, id, curie, identifier, term id, class id, concept id, ontology id, term iri, "

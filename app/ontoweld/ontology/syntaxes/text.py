@@ -10,7 +10,7 @@ from ontoweld.ontology.graph import RdfGraph
 
 MAX_TOKEN = 16 << 20
 """The characters in one line, literal or JSON node: all that a reader holds of a file at once."""
-MAX_NESTING = 200
+MAX_NESTING = 200  # far deeper than real class expressions, and well within Python's stack
 
 
 def encoding(head: bytes) -> str:

@@ -28,7 +28,7 @@ _ARROW = re.compile(rb"<[=-]")
 _ABSOLUTE = re.compile(rb"<[A-Za-z][A-Za-z0-9+.-]*+:")
 _STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
-_OVERLAP = 16
+_OVERLAP = 16  # longer than any keyword
 
 
 def guarded(texts: Iterable[str], field: str) -> Iterator[bytes]:

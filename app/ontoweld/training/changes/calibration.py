@@ -12,6 +12,7 @@ from ontoweld.evolution.metrics import measure
 
 _THRESHOLDS = np.arange(2, 99) / 100
 _PRIOR_WEIGHT = 2.0  # keeps a few, or perfectly separated, changes from making the model certain
+_LEAST_SLOPE = 0.1  # a positive slope keeps the ranking
 
 
 def calibrate(
@@ -26,8 +27,7 @@ def calibrate(
         errors = np.logaddexp(0, np.where(y, -1, 1) * (line[0] * x + line[1]))
         return float(weights @ errors + _PRIOR_WEIGHT * ((line - prior) ** 2).sum())
 
-    # A positive slope keeps the ranking.
-    found = minimize(loss, prior, bounds=[(0.1, None), (None, None)])
+    found = minimize(loss, prior, bounds=[(_LEAST_SLOPE, None), (None, None)])
     return [round(float(value), 4) for value in found.x]
 
 

@@ -19,6 +19,7 @@ from ontoweld.training.changes.examples import Example
 
 _LEAST_UPDATES = 8  # in an epoch, so that a short history gets as far as a long one
 _ENOUGH_POSITIVES = 50  # with fewer, a step's average precision is mostly chance and counts less
+_MAX_GRADIENT_NORM = 1.0  # the customary bound; one unusual step must not undo the others
 
 
 class Validation:
@@ -61,7 +62,7 @@ def epochs(
             optimiser.zero_grad()
             for i in chosen:
                 torch.autograd.backward(weights[i] * _loss(network, examples[i], config, random))
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            torch.nn.utils.clip_grad_norm_(network.parameters(), _MAX_GRADIENT_NORM)
             optimiser.step()
             for mean, value in zip(average.parameters(), network.parameters(), strict=True):
                 mean.data.lerp_(value.data, 1 - config.averaging)

@@ -125,7 +125,10 @@ def fit(
 def _usable(
     training: Sequence[Example], validating: Sequence[Example], seed: int
 ) -> tuple[list[Example], list[Example]]:
-    """Without a later step that can validate, a third of each class of each step does."""
+    """The examples to train and to validate on.
+
+    Where either part lacks a class, a third of each class of each step is used for validation.
+    """
     training, validating = ([e for e in part if len(e.changes)] for part in (training, validating))
     if _has_both_classes(training) and _has_both_classes(validating):
         return list(training), list(validating)
