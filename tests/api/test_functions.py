@@ -84,3 +84,14 @@ def test_changes_are_predicted_from_a_match_and_a_graph(pair, examples):
 def test_changes_need_a_new_release(pair, examples):
     with pytest.raises(ontoweld.InputError, match="newSource or newTarget"):
         ontoweld.predict_changes(*pair, examples / "reference.sssom.tsv")
+
+
+def test_a_list_of_sources_is_not_taken_for_its_first(pair):
+    with pytest.raises(ontoweld.InputError, match="source: given more than once"):
+        ontoweld.match(list(pair), pair[1])
+
+
+def test_an_input_alignments_empty_columns_are_written_again(pair):
+    given = f"subject_id,object_id,comment\n{WORKSHOP}Bell,{STORE}C1049,\n".encode()
+    found = ontoweld.match(*pair, input_alignment=given)
+    assert b"\tcomment" in ontoweld.write_alignment(found, "sssom")

@@ -65,3 +65,13 @@ def test_a_waiting_caller_can_be_cancelled():
             run.cancel()
             cache.get("key", lambda: "again", len)
         release.set()
+
+
+def test_those_who_wait_share_a_value_too_large_to_keep(monkeypatch):
+    cache, started, release = Cache(1), threading.Event(), threading.Event()
+    monkeypatch.setattr("ontoweld.engine.cache.checkpoint", release.set)  # Someone is waiting.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(cache.get, "key", slowly(started, release, "first"), len)
+        started.wait(10)
+        assert cache.get("key", lambda: "again", len) == "first"
+    assert cache.bytes == 0

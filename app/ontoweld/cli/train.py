@@ -8,6 +8,7 @@ import typer
 
 from ontoweld.cli.train_bento import bento
 from ontoweld.cli.train_changes import changes
+from ontoweld.errors import OntoweldError
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -65,7 +66,11 @@ def matcher(
         training = Training(corpus, output, worker, packages, teacher_name, epochs, seed)
         for stage in Stage:
             if stage in chosen:
-                getattr(training, stage)()
+                try:
+                    getattr(training, stage)()
+                except ModuleNotFoundError as error:
+                    cause = f"the {stage} needs {error.name}: pip install 'ontoweld[train]'"
+                    raise OntoweldError(cause) from None
     typer.echo(f"Wrote the weights; serve them with ONTOWELD_MODELS={output}")
 
 

@@ -10,7 +10,6 @@ from ontoweld.engine.cache import POLL_SECONDS, Cache
 from ontoweld.engine.operations import R
 from ontoweld.engine.reading import Reader
 from ontoweld.engine.request import Request
-from ontoweld.inference import weights
 from ontoweld.io.fetch import Fetcher
 from ontoweld.progress import checkpoint
 from ontoweld.settings import Settings
@@ -54,6 +53,8 @@ class Engine:
 
     def check(self) -> None:
         """Raise ModelError if a weights file is missing or of another release. Quick."""
+        from ontoweld.inference import weights
+
         for name in (*matching.MODEL_NAMES, "changes"):
             weights.header(name, self.settings.models)
 
