@@ -2,18 +2,24 @@ import numpy as np
 import pytest
 
 from ontoweld import alignment
+from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.evolution.adapt import adapt
+from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.proposals import propose
+from ontoweld.evolution.release import Release
 from ontoweld.io.documents import Document
+from ontoweld.ontology.builder import Builder
+from ontoweld.ontology.model import Kind, Link
+from ontoweld.options import Options
 from tests.evolution.samples import S, T, dead, onto, pair, release_of, scored, short
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 XREF = "http://www.geneontology.org/formats/oboInOwl#hasDbXref"
 
 
-def run(release, scores=None, touched=0.0, many_to_many=False):
+def run(release, scores=None, touched=0.0, **options):
     touched = np.full(len(release), touched, np.float32)
-    return propose(release, scored(release, scores), touched, 0.5, many_to_many)
+    return propose(release, scored(release, scores), touched, 0.5, Options(**options))
 
 
 def outcome(release, *args, **kwargs):
@@ -105,6 +111,59 @@ def test_rejections_stay_and_are_not_overruled():
     rows = "a=x", pair("b=x", rejected=True), pair("gone=y", rejected=True)
     release = release_of(onto(S, "a b gone"), onto(S, "b", a=dead("b")), *rows)
     assert outcome(release) == ([("review", "a=x", None)], ["a=x", "b=x", "gone=y"])
+
+
+def conflict(release):
+    """What the one proposal, which must be a review that edits nothing, says stands in its way."""
+    (proposal,) = run(release)
+    assert (proposal.action, proposal.applied) == ("review", False)
+    return proposal.reason.partition("is in conflict: ")[2]
+
+
+def test_a_successor_with_an_exact_match_of_its_own_is_reviewed():
+    release = release_of(onto(S, "a b"), onto(S, "b", a=dead("b")), "a=x", "b=y")
+    assert conflict(release) == "'b' = 'y' is known already."
+    assert outcome(release) == ([("review", "a=x", "b=x")], ["a=x", "b=y"])
+    assert outcome(release, many_to_many=True)[1] == ["b=x", "b=y"]
+
+
+def test_of_two_terms_merged_into_a_new_one_only_one_brings_its_exact_match():
+    release = release_of(onto(S, "a b"), onto(S, "c", a=dead("c"), b=dead("c")), "a=x", "b=y")
+    assert outcome(release)[0] == [("replace", "a=x", "c=x"), ("review", "b=y", "c=y")]
+
+
+def test_partners_that_a_replacement_does_not_add_or_that_are_not_exact_do_not_stop_it():
+    new = onto(S, "b c", a=dead("c"))
+    assert outcome(release_of(onto(S, "a b c"), new, "a=x", "b=x"))[1] == ["c=x", "b=x"]
+    broader = pair("a=x", relation="<")
+    assert outcome(release_of(onto(S, "a b c"), new, broader, "c=y"))[1] == ["c=x", "c=y"]
+
+
+def test_an_entity_known_to_have_no_partner_is_neither_a_successor_nor_an_addition():
+    none = [Correspondence(S + "b", "https://w3id.org/sssom/NoTermFound")]
+    target = onto(T, "x y")
+    diffs = Diff(onto(S, "a"), onto(S, "b", a=dead("b"))), Diff(target, target)
+    release = Release(*diffs, Alignment([pair("a=x")], asides=none))
+    assert conflict(release) == "'b' is known to have no partner."
+    assert outcome(release, {"b=y": 0.9}) == ([("review", "a=x", None)], ["a=x"])
+
+
+def test_a_successor_of_another_kind_is_reviewed():
+    new = onto(S, a=dead("b"), b={"kind": Kind.OBJECT_PROPERTY})
+    release = release_of(onto(S, "a"), new, "a=x")
+    assert conflict(release) == "the two are of different kinds, object property and class."
+
+
+def test_no_applied_proposal_makes_a_class_unsatisfiable():
+    target = (
+        Builder().entity(T + "x", "x").entity(T + "y", "y").entity(T + "z", "z", parents=[T + "x"])
+    )
+    target = target.link(Link.DISJOINT, T + "x", T + "y").build()
+    new = onto(S, "c", a=dead("b"), b={"parents": "c"})
+    release = release_of(onto(S, "a c"), new, "a=x", "c=y", target=target)
+    assert conflict(release) == "together with 'c' = 'y' it makes 'x' unsatisfiable."
+    assert outcome(release, {"b=z": 0.9})[1] == ["a=x", "c=y"]
+    assert outcome(release, repair=False)[1] == ["b=x", "c=y"]
 
 
 def test_additions_are_for_new_and_renamed_entities_with_free_partners():

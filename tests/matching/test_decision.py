@@ -5,7 +5,8 @@ from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.decision import decide
 from ontoweld.matching.decide.pairs import ScoredPairs
-from ontoweld.ontology.model import Link
+from ontoweld.matching.decide.reasons import flag_conflicts
+from ontoweld.ontology.model import Kind, Link
 from ontoweld.options import Options
 from tests.matching.samples import build
 
@@ -65,3 +66,14 @@ def test_what_is_known_keeps_a_pair_out(known, expected):
 def test_the_less_likely_of_two_incoherent_pairs_goes():
     assert outcome({"ax": 0.8, "cz": 0.9}) == {"cz": "in", "ax": "incoherent cz"}
     assert outcome({"ax": 0.8, "cz": 0.9}, repair=False) == {"cz": "in", "ax": "in"}
+
+
+def test_known_pairs_that_break_a_rule_stay_and_say_which():
+    target = build("t:", "x", "").entity("t:p", "p", kind=Kind.DATA_PROPERTY).build()
+    rows = [Correspondence("s:a", "t:x"), Correspondence("s:b", "t:p")]
+    known = Alignment(rows, asides=[Correspondence("s:a", NO_TERM)])
+    constraints = Constraints.from_alignment(known, SOURCE, target, Options())
+    assert [row.conflict for row in flag_conflicts(constraints, {})] == [
+        "'a' is known to have no partner",
+        "the two are of different kinds, class and data property",
+    ]

@@ -316,7 +316,7 @@ def test_a_pair_that_repair_drops_names_the_pair_that_it_is_at_odds_with(matcher
 def test_given_pairs_that_cannot_both_hold_are_kept_and_flagged(matcher):
     known = Alignment([Correspondence(f"s:{name}", f"t:{name}") for name in ("fish", "whale")])
     conflicts = [row.conflict for row in align(matcher, *whales(), known) if row.known]
-    assert conflicts == [None, "with the other given pairs it makes 'whale' unsatisfiable"]
+    assert conflicts == [None, "together with 'fish' = 'fish' it makes 'whale' unsatisfiable"]
 
 
 def test_a_reused_entity_needs_no_correspondence(matcher):

@@ -9,8 +9,9 @@ if TYPE_CHECKING:
 
 Evidence = Literal["identical", "synonym", "background", "similar", "structure", "given"]
 ReasonCode = Literal[
-    "rejected", "no_partner", "better_partner", "known_partner", "incoherent", "below_threshold"
-]
+    "rejected", "no_partner", "better_partner", "known_partner", "incoherent", "below_threshold",
+    "incompatible_kinds", "not_compared",
+]  # fmt: skip
 RELATIONS = ("=", "<", ">", "?", "~")
 
 

@@ -45,7 +45,7 @@ def predict(
         partners = np.flatnonzero(any_of(release.partners, release.changed))
         probabilities, touched = predictor.predict(graph, release.near, also=partners)
     with stage("propose"):
-        proposals = propose(release, matches, touched, predictor.threshold, options.many_to_many)
+        proposals = propose(release, matches, touched, predictor.threshold, options)
         describer = Describer(release, matches, touched)
         warnings = (*alignment.warnings, *_warnings(release))
         read = {"source": source.summary, "target": target.summary}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.model import Correspondence, Reason
 from ontoweld.alignment.predicates import SKOS_PREDICATES
 from ontoweld.alignment.sssom_format import TOOL
 from ontoweld.evolution.arrays import Values
@@ -16,14 +16,17 @@ from ontoweld.evolution.release import IriPair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
 from ontoweld.evolution.report import ACTIONS, Proposal
 from ontoweld.evolution.wording import Wording, listed
+from ontoweld.matching.decide.admission import Admission
+from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.ontology.arrays import row
+from ontoweld.options import Options
 
 _UNDECIDED = 0.5
 """The confidence of a review that a fact calls for: curators go either way."""
 
 
-class _Heir(NamedTuple):
+class _Successor(NamedTuple):
     """The live node that takes an end's place."""
 
     node: int
@@ -32,10 +35,10 @@ class _Heir(NamedTuple):
 
 
 def propose(
-    release: Release, rematch: Rematch, touched: Values, threshold: float, many_to_many: bool
+    release: Release, rematch: Rematch, touched: Values, threshold: float, options: Options
 ) -> list[Proposal]:
     """By action; newly broken and confident first. `touched` and `threshold` are the network's."""
-    proposer = _Proposer(release, rematch, many_to_many)
+    proposer = _Proposer(release, rematch, options)
     proposals = [*proposer.repairs(), *proposer.doubts(touched, threshold), *proposer.additions()]
     proposals.sort(key=lambda p: (not p.newly_broken, -p.confidence, p.entity1, p.entity2))
     return sorted(proposals, key=lambda proposal: ACTIONS.index(proposal.action))
@@ -44,14 +47,20 @@ def propose(
 class _Proposer:
     """Keeps track of the pairs and the nodes that the proposals so far have taken."""
 
-    def __init__(self, release: Release, rematch: Rematch, many_to_many: bool) -> None:
-        self.release, self.rematch, self.many_to_many = release, rematch, many_to_many
+    def __init__(self, release: Release, rematch: Rematch, options: Options) -> None:
+        self.release, self.rematch, self.options = release, rematch, options
         self.words = Wording(release)
         self.present = pairs_of(release.alignment)
         self.origins = {_statement(r): (r.entity1, r.entity2) for r in release.asserted}
         """For each statement of the adapted alignment, the old pair that it comes from."""
-        self.heirs: dict[tuple[int, int, bool], _Heir | None] = {}
+        self.successors: dict[tuple[int, int, bool], _Successor | None] = {}
         self.taken = release.mapped.copy()
+        """The nodes with a row of any relation. The matcher suggests only the others."""
+
+    @cached_property
+    def admission(self) -> Admission:
+        new = self.release.source.new, self.release.target.new
+        return Admission(Constraints.from_alignment(self.release.alignment, *new, self.options))
 
     def repairs(self) -> Iterator[Proposal]:
         """One for each correspondence with an end that is not live in the new version."""
@@ -71,36 +80,38 @@ class _Proposer:
         dead = [node for node in (one, two) if not release.is_live[node]]
         newly = bool(release.retired[dead].all())
         facts = " ".join(map(self.words.fate, dead))
-        first, second = self._heir(old, one, two), self._heir(old, two, one)
+        first, second = self._successor_of(old, one, two), self._successor_of(old, two, one)
         new, confidence = None, _UNDECIDED
         if first and second:
             confidence = min(first.confidence, second.confidence)
-            new = self._successor(old, first.node, second.node, confidence)
+            new = self._moved(old, first.node, second.node, confidence)
             facts = " ".join(filter(None, [facts, first.why, second.why]))
 
         def review(reason: str, new: Correspondence | None = None) -> Proposal:
             return Proposal("review", old, new, _UNDECIDED, reason, False, newly)
 
-        pair = new and (new.entity1, new.entity2)
-        if pair in release.rejected:
-            return review(f"{facts} A curator has rejected the pair that would follow.")
+        if new and (conflict := self.admission.ruled_out(new)):
+            return review(f"{facts} {_blocked(conflict)}")
         if not newly:
-            return review(f"Broken before this release. {facts}", self._unless_settled(new))
+            return review(f"Broken before this release. {facts}", self._if_open(new))
         successors = [len(row(release.successors, node)) for node in dead]
         removed = release.kinds["removed"][dead]
         if any(not count and not gone for count, gone in zip(successors, removed, strict=True)):
-            return review(facts, self._unless_settled(new))
-        if not (first and second and new and pair):
+            return review(facts, self._if_open(new))
+        if not (first and second and new):
             if max(successors) > 1:
                 return review(f"{facts} No one successor stands out.")
             return Proposal(
                 "remove", old, None, 1.0, f"{facts} Nothing takes its place.", True, True
             )
         origin = old.entity1, old.entity2
-        if self.origins.setdefault(_statement(new), origin) != origin:
+        if self.origins.get(_statement(new), origin) != origin:
             reason = f"{facts} The alignment has the pair that would follow already."
             return Proposal("remove", old, None, confidence, reason, True, True)
-        self.present.add(pair)
+        if conflict := self.admission.admit(new, replaces=old):
+            return review(f"{facts} {_blocked(conflict)}", new)
+        self.origins[_statement(new)] = origin
+        self.present.add((new.entity1, new.entity2))
         self.taken[[first.node, second.node]] = True
         return Proposal("replace", old, new, confidence, facts, True, True)
 
@@ -115,29 +126,33 @@ class _Proposer:
             two = release.target.new.merged[old.entity2] + release.offset
         if min(one, two) >= 0 and release.is_live[[one, two]].all():
             reason += " An earlier release merged it into another entity."
-            new = self._unless_settled(self._successor(old, one, two, 1.0))
+            new = self._if_open(self._moved(old, one, two, 1.0))
         return Proposal("review", old, new, _UNDECIDED, reason, applied=False)
 
-    def _heir(self, old: Correspondence, node: int, partner: int) -> _Heir | None:
-        """Rows that state the same pair get the same heir."""
+    def _successor_of(self, old: Correspondence, node: int, partner: int) -> _Successor | None:
+        """Rows that state the same pair get the same successor."""
         key = node, partner, _means_same(old)
-        if key not in self.heirs:
-            self.heirs[key] = self._find_heir(*key)
-        return self.heirs[key]
+        if key not in self.successors:
+            self.successors[key] = self._find_successor(*key)
+        return self.successors[key]
 
-    def _find_heir(self, node: int, partner: int, by_matching: bool) -> _Heir | None:
+    def _find_successor(self, node: int, partner: int, by_matching: bool) -> _Successor | None:
         if self.release.is_live[node]:
-            return _Heir(node)
+            return _Successor(node)
         successors = row(self.release.successors, node)
         if len(successors) == 1:
-            return _Heir(successors[0])
+            return _Successor(successors[0])
         if not successors and (namesake := self._namesakes.get(node)) is not None:
-            return _Heir(namesake, 1.0, f"The new {self.release.iris[namesake]} has its label.")
+            return _Successor(
+                namesake, 1.0, f"The new {self.release.iris[namesake]} has its label."
+            )
         if not by_matching:
             return None
         for match, probability in self.rematch.matches.get(partner, {}).items():
             if match in successors or not (successors or self.taken[match]):
-                return _Heir(match, probability, f"The matcher finds {self.words.name(match)}.")
+                return _Successor(
+                    match, probability, f"The matcher finds {self.words.name(match)}."
+                )
         return None
 
     def doubts(self, touched: Values, threshold: float) -> Iterator[Proposal]:
@@ -177,9 +192,8 @@ class _Proposer:
             fresh = [node for node in (one, two) if release.fresh[node]]
             if not fresh or pair in self.present:
                 continue
-            if not self.many_to_many and (self.taken[one] or self.taken[two]):
+            if not self.options.many_to_many and (self.taken[one] or self.taken[two]):
                 continue
-            self.taken[[one, two]] = True
             new = Correspondence(
                 *pair,
                 relation,
@@ -192,6 +206,9 @@ class _Proposer:
                     "mapping_tool": TOOL,
                 },
             )
+            if self.admission.admit(new):
+                continue
+            self.taken[[one, two]] = True
             reason = " ".join([*map(self.words.summary, fresh), "The matcher pairs the two."])
             yield Proposal("add", None, new, probability, reason, applied=True)
 
@@ -208,9 +225,7 @@ class _Proposer:
             groups[node < release.offset, name][int(added[node])].append(node)
         return {old[0]: new[0] for old, new in groups.values() if len(old) == len(new) == 1}
 
-    def _successor(
-        self, old: Correspondence, one: int, two: int, confidence: float
-    ) -> Correspondence:
+    def _moved(self, old: Correspondence, one: int, two: int, confidence: float) -> Correspondence:
         """`old` with new ends, its predicate and its metadata."""
         entity1, entity2 = self._pair(one, two)
         return replace(
@@ -231,12 +246,18 @@ class _Proposer:
             names.append(set(normalise_all(diff.old.names.text[start:stop])))
         return bool(names[0] & names[1])
 
-    def _unless_settled(self, new: Correspondence | None) -> Correspondence | None:
-        pair = new and (new.entity1, new.entity2)
-        return None if pair in self.present or pair in self.release.rejected else new
+    def _if_open(self, new: Correspondence | None) -> Correspondence | None:
+        """`new`, unless the alignment has it or rules it out."""
+        if not new or (new.entity1, new.entity2) in self.present or self.admission.ruled_out(new):
+            return None
+        return new
 
     def _pair(self, one: int, two: int) -> IriPair:
         return self.release.iris[one], self.release.iris[two]
+
+
+def _blocked(conflict: Reason) -> str:
+    return f"The pair that would follow is in conflict: {conflict.text}."
 
 
 def _statement(row: Correspondence) -> tuple[str, str, str, str | None]:

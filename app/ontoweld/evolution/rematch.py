@@ -9,7 +9,8 @@ from ontoweld import matching
 from ontoweld.evolution.arrays import Mask, Nodes, Values, adjacency, any_of
 from ontoweld.evolution.release import Release
 from ontoweld.matching import Encoded, Matcher
-from ontoweld.ontology.arrays import distinct, find, join
+from ontoweld.matching.decide.pairs import among
+from ontoweld.ontology.arrays import join
 from ontoweld.options import Options
 
 # Where most of a side is mapped, the curators aim at all of it, and the rest is their to-do list.
@@ -55,7 +56,7 @@ def rematch(
     release: Release, source: Encoded, target: Encoded, matcher: Matcher, options: Options
 ) -> Rematch:
     """The background lexicon stays off: it may hold later releases of these very ontologies."""
-    offset, size = release.offset, len(release)
+    offset = release.offset
     searched = _worth_searching(release)
     focus = np.flatnonzero(searched[:offset]), np.flatnonzero(searched[offset:])
     one, two = _worth_scoring(release, searched, source, target)
@@ -68,19 +69,15 @@ def rematch(
         include=(one, two - offset),
     )
     one, two = scores.source.astype(np.intp), scores.target.astype(np.intp) + offset
-
-    def among(ends: Nodes) -> Mask:
-        first, second = ends[(ends >= 0).all(axis=1)].T
-        return find(distinct(first * size + second), one * size + two) >= 0
-
-    allowed = ~among(release.nodes(release.rejected))
+    allowed = ~among(one, two, release.nodes(release.rejected).tolist())
+    aligned = among(one, two, release.ends.tolist())
     return Rematch(
         one=one[allowed],
         two=two[allowed],
         probability=scores.probability[allowed].astype(np.float32),
         cosine=scores.cosine[allowed].astype(np.float32),
         identical=scores.identical[allowed],
-        aligned=among(release.ends)[allowed],
+        aligned=aligned[allowed],
         searched=searched,
         threshold=matcher.threshold if options.threshold is None else options.threshold,
     )

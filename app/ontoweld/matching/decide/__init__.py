@@ -2,5 +2,5 @@
 
 `eligibility` says which entities take part, and `constraints` what is fixed beforehand.
 `decision.decide` then puts scored pairs through `selection` and `repair`, and says why it leaves a
-pair out.
+pair out. `admission` applies the same rules to one new row at a time.
 """

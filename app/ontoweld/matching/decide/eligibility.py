@@ -1,5 +1,7 @@
 """Which entities take part, and with whom, under the caller's options."""
 
+from functools import cache
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -8,19 +10,27 @@ from ontoweld.ontology.model import Kind, Link, Ontology
 from ontoweld.options import Options
 
 CLASSES, PROPERTIES, INDIVIDUALS, LEFT_OUT = 0, 1, 2, -1
+_FAMILY = {
+    Kind.CLASS: CLASSES,
+    Kind.CONCEPT: CLASSES,
+    Kind.OBJECT_PROPERTY: PROPERTIES,
+    Kind.DATA_PROPERTY: PROPERTIES,
+    Kind.RDF_PROPERTY: PROPERTIES,
+    Kind.INDIVIDUAL: INDIVIDUALS,
+}
 
 
 def families(ontology: Ontology, options: Options) -> Ints:
     """For each entity, the family within which it is matched."""
-    family = {
-        Kind.CLASS: (CLASSES, options.matching_classes),
-        Kind.CONCEPT: (CLASSES, options.matching_classes),
-        Kind.OBJECT_PROPERTY: (PROPERTIES, options.matching_object_properties),
-        Kind.DATA_PROPERTY: (PROPERTIES, options.matching_data_properties),
-        Kind.RDF_PROPERTY: (PROPERTIES, options.matching_rdf_properties),
-        Kind.INDIVIDUAL: (INDIVIDUALS, options.matching_instances),
+    wanted = {
+        Kind.CLASS: options.matching_classes,
+        Kind.CONCEPT: options.matching_classes,
+        Kind.OBJECT_PROPERTY: options.matching_object_properties,
+        Kind.DATA_PROPERTY: options.matching_data_properties,
+        Kind.RDF_PROPERTY: options.matching_rdf_properties,
+        Kind.INDIVIDUAL: options.matching_instances,
     }
-    found = np.array([family[k][0] if family[k][1] else LEFT_OUT for k in Kind])[ontology.kinds]
+    found = np.array([_FAMILY[k] if wanted[k] else LEFT_OUT for k in Kind])[ontology.kinds]
     unwanted = _instances(ontology, options.non_matching_instance_types)
     if options.matching_instance_types:
         unwanted |= ~_instances(ontology, options.matching_instance_types)
@@ -33,6 +43,13 @@ def compatible(kinds1: Ints, kinds2: Ints) -> Flags:
     be either, and a SKOS concept stands for a class."""
     both = np.sort([kinds1, kinds2], axis=0)
     return np.asarray((both[0] != Kind.OBJECT_PROPERTY) | (both[1] != Kind.DATA_PROPERTY))
+
+
+@cache
+def kinds_fit(kind1: int, kind2: int) -> bool:
+    """Whether entities of these two kinds can be partners, under any options."""
+    same_family = _FAMILY[Kind(kind1)] == _FAMILY[Kind(kind2)]
+    return same_family and bool(compatible(np.array(kind1), np.array(kind2)))
 
 
 def _instances(ontology: Ontology, classes: tuple[str, ...]) -> Flags:

@@ -1,0 +1,87 @@
+"""Why a pair is left out, or a known one is in conflict, in words."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ontoweld.alignment.model import Correspondence, Reason, ReasonCode
+from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.eligibility import kinds_fit
+from ontoweld.matching.decide.pairs import Pair
+from ontoweld.matching.decide.repair import Incoherence
+from ontoweld.ontology.model import Kind
+
+REJECTED = Reason("rejected", "it is rejected, or known to have another relation")
+NOT_COMPARED = Reason("not_compared", "only the wider search for other candidates found it")
+KNOWN_PARTNER = "{} is known already"
+
+
+def ruled_out(pair: Pair, constraints: Constraints) -> Reason | None:
+    """What keeps these two entities apart, whatever else the alignment holds."""
+    source, target = constraints.source, constraints.target
+    for ontology, entity, without in zip(
+        (source, target), pair, constraints.no_partner, strict=True
+    ):
+        if entity in without:
+            return Reason("no_partner", f"{ontology.labels[entity]!r} is known to have no partner")
+    kinds = source.kinds.item(pair[0]), target.kinds.item(pair[1])
+    if kinds_fit(*kinds):
+        return None
+    one, other = (Kind(kind).name.lower().replace("_", " ") for kind in kinds)
+    return Reason("incompatible_kinds", f"the two are of different kinds, {one} and {other}")
+
+
+def yields_to(other: Pair, code: ReasonCode, text: str, constraints: Constraints) -> Reason:
+    """A reason that names another pair, in the place of `{}` in `text`."""
+    source, target = constraints.source, constraints.target
+    words = f"{source.labels[other[0]]!r} = {target.labels[other[1]]!r}"
+    return Reason(code, text.replace("{}", words, 1), source.iris[other[0]], target.iris[other[1]])
+
+
+def incoherent(incoherence: Incoherence, constraints: Constraints) -> Reason:
+    harm = f"it makes {incoherence.unsatisfiable!r} unsatisfiable"
+    if incoherence.other is None:
+        return Reason("incoherent", harm)
+    return yields_to(incoherence.other, "incoherent", "together with {} " + harm, constraints)
+
+
+def flag_conflicts(
+    constraints: Constraints, incoherences: Mapping[Pair, Incoherence]
+) -> list[Correspondence]:
+    """The input alignment's rows. All of them come back, each with any conflict that it is in."""
+    source, target = constraints.source, constraints.target
+    asserted = {
+        (r.entity1, r.entity2) for r in constraints.known if r.relation == "=" and not r.rejected
+    }
+    partners1, partners2 = (Counter(pair[side] for pair in asserted) for side in (0, 1))
+
+    def conflict(row: Correspondence, pair: Pair) -> str | None:
+        if source.deprecated[pair[0]] or target.deprecated[pair[1]]:
+            return None if row.rejected else "one of the entities is deprecated"
+        if pair in constraints.rejected and (row.entity1, row.entity2) in asserted:
+            return "this pair is both accepted and rejected"
+        if row.relation != "=" or row.rejected:
+            return None
+        if pair in incoherences:
+            return incoherent(incoherences[pair], constraints).text
+        if reason := ruled_out(pair, constraints):
+            return reason.text
+        several = max(partners1[row.entity1], partners2[row.entity2]) > 1
+        if several and not constraints.options.many_to_many:
+            return "one of the entities has several partners"
+        return None
+
+    def flagged(row: Correspondence) -> Correspondence:
+        first, second = source.index.get(row.entity1), target.index.get(row.entity2)
+        if first is None or second is None:
+            missing = f"the {'source' if first is None else 'target'} has no such entity"
+            return replace(row, known=True, conflict=missing)
+        return replace(
+            row,
+            label1=row.label1 or source.labels[first],
+            label2=row.label2 or target.labels[second],
+            known=True,
+            conflict=conflict(row, (first, second)),
+        )
+
+    return list(map(flagged, constraints.known))
