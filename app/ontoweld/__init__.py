@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from ontoweld.alignment import write as write_alignment
     from ontoweld.alignment.model import Alignment, Correspondence
     from ontoweld.alignment.result import Result
-    from ontoweld.api import match, predict_changes, read_alignment
+    from ontoweld.api import match, predict_changes, read_alignment, resume, review
     from ontoweld.errors import InputError, OntoweldError
 
 __all__ = [
@@ -19,6 +19,8 @@ __all__ = [
     "match",
     "predict_changes",
     "read_alignment",
+    "resume",
+    "review",
     "write_alignment",
 ]
 
@@ -32,6 +34,8 @@ _HOMES = {
     "match": ("api", "match"),
     "predict_changes": ("api", "predict_changes"),
     "read_alignment": ("api", "read_alignment"),
+    "resume": ("api", "resume"),
+    "review": ("api", "review"),
     "write_alignment": ("alignment", "write"),
 }
 

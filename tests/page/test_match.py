@@ -1,6 +1,7 @@
 import pytest
 
-from tests.page.curator import ontology, rows
+from tests.page.curator import Curator, ontology, rows
+from tests.service.server import running
 
 expect = pytest.importorskip("playwright.sync_api").expect
 SCRIPT = "<script>alert(1)</script><img src=x> bell"
@@ -83,6 +84,8 @@ def test_the_table_draws_only_the_rows_in_view_of_50000(curator):
         route.fulfill(json=route.fetch().json() | more)
 
     curator.page.route("**/results/*", enlarge)
+    answer = {"correspondences": pairs, "warnings": []}
+    curator.page.route("**/review?*", lambda route: route.fulfill(json=answer))
     curator.run("Try the example")
     expect(curator.detail.locator("h3").first).to_have_text("a 49999")
     curator.press("End", "a")
@@ -130,3 +133,69 @@ def test_pasted_urls_are_matched(curator, examples):
         curator.page.get_by_role("textbox", name=label).fill((examples / name).as_uri())
     curator.run("Match")
     expect(curator.shown(".bar h2")).to_have_text("source.ttl ↔ target.owl")
+
+
+def test_a_left_out_pair_shows_its_reason_and_a_clash_of_accepted_ones_is_flagged(curator):
+    disjoint = "<http://www.w3.org/2002/07/owl#disjointWith>"
+    source = ontology("a", fish="fish", whale="whale") + f":whale {disjoint} :fish .".encode()
+    target = ontology("b", fish="fish", whale="whale") + b":whale r:subClassOf :fish ."
+    curator.choose(source=source, target=target)
+    curator.run("Match")
+    curator.page.get_by_role("slider").fill("0.05")
+    ((kept, _),) = rows(curator.export())
+    (dropped,) = {"fish", "whale"} - {kept}
+    expect(curator.detail).to_contain_text(f"incoherent with this pair: “{dropped}” = “{dropped}”")
+    curator.find(kept)
+    curator.press("a")
+    decision = curator.page.get_by_role("combobox", name="Decision")
+    decision.select_option("left_out")
+    curator.find(f"a.test/{dropped} b.test/{dropped}")
+    expect(curator.detail).to_contain_text(
+        f"Not in the alignment: together with '{kept}' = '{kept}'"
+    )
+    expect(curator.grid.locator(".tag")).to_have_text("incoherent")
+    curator.press("a")
+    decision.select_option("")
+    curator.find("")
+    expect(curator.grid.locator(".tag")).to_have_text("conflict")
+    curator.find(dropped)
+    curator.press("c")
+    assert set(rows(curator.export())) == {(kept, kept)}
+
+
+def test_a_decision_shows_before_the_answer_and_sends_no_ontology(curator):
+    curator.choose(source=ontology("a", x="wheel"), target=ontology("b", x="wheel"))
+    curator.run("Match")
+    curator.export()
+    held = []
+    curator.page.route("**/review?*", lambda route: held.append(route))
+    with curator.page.expect_request("**/review?*"):
+        curator.press("r")
+    expect(curator.state).to_have_text("0 accepted · 1 rejected · 0 undecided")
+    expect(curator.shown(".checking")).to_have_text("Checking…")
+    sent = held[0].request.post_data
+    assert ('name="basis"' in sent, 'name="source"' in sent) == (True, False)
+    held[0].continue_()
+    expect(curator.shown(".checking")).to_have_count(0)
+
+
+def test_a_review_goes_on_when_the_service_has_forgotten_its_files(browser, tmp_path):
+    with running(tmp_path, cache_bytes=1) as server:
+        curator = Curator(browser, server.url)
+        curator.choose(source=ontology("a", x="wheel"), target=ontology("b", x="wheel"))
+        curator.run("Match")
+        assert rows(curator.export()) == {("wheel", "wheel"): (False, "")}
+        curator.find("wheel")
+        curator.press("r")
+        assert rows(curator.export()) == {("wheel", "wheel"): (True, "Not")}
+        curator.page.context.close()
+    assert {"status of 400" in fault for fault in curator.faults} == {True}
+
+
+def test_a_failed_check_is_shown_and_can_be_tried_again(curator):
+    curator.page.route("**/review?*", lambda route: route.fulfill(body="not JSON"), times=1)
+    curator.choose(source=ontology("a", x="wheel"), target=ontology("b", x="wheel"))
+    curator.run("Match")
+    expect(curator.shown(".notices")).to_contain_text("could not be checked")
+    curator.click("Try again")
+    expect(curator.shown(".notices")).to_have_count(0)

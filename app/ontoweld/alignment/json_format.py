@@ -11,12 +11,14 @@ from ontoweld.ontology.model import Kind, Link, Ontology, Scope
 VERSION = 1
 
 
-def write(alignment: Result) -> str:
+def write(alignment: Result, **more: object) -> str:
+    """`more` are further keys of the document, which reading ignores."""
     document = {
         "version": VERSION,
         "warnings": [],
         **records.to_header(alignment),
         "correspondences": [records.to_record(row) for row in alignment],
+        **more,
     }
     if alignment.left_out:
         document["left_out"] = [records.to_record(row) for row in alignment.left_out]

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ontoweld.alignment import Alignment, Result
 from ontoweld.engine.core import Engine
-from ontoweld.engine.operations import CHANGES, CONVERT, MATCH, PARAMETERS, Operation, R
+from ontoweld.engine.operations import (
+    CHANGES,
+    CONVERT,
+    MATCH,
+    PARAMETERS,
+    RESUME,
+    REVIEW,
+    Operation,
+    R,
+)
 from ontoweld.engine.parameters import option_name, read_options
 from ontoweld.engine.request import Input, Request, listed
 from ontoweld.io.documents import Document
@@ -18,6 +27,7 @@ if TYPE_CHECKING:
     import rdflib
 
     from ontoweld.evolution.report import ChangeReport
+    from ontoweld.matching.decide.resume import Resumed
 
 File: TypeAlias = str | os.PathLike[str] | bytes
 """A path, a URL, or a file's content."""
@@ -37,11 +47,36 @@ def match(
     **options: object,
 ) -> Result:
     """Align two ontologies. `options` are fields of `Options`, and win over `parameters`."""
-    if not isinstance(background_ontologies, list | tuple):
-        raise TypeError("background_ontologies must be a list")
-    fields = {"source": source, "target": target, "inputAlignment": input_alignment}
-    background = {"backgroundOntology": list(background_ontologies)}
-    return _run(MATCH, fields | background, parameters, options)
+    fields = _match_fields(source, target, input_alignment, background_ontologies)
+    return _run(MATCH, fields, parameters, options)
+
+
+def review(
+    source: "File | rdflib.Graph",
+    target: "File | rdflib.Graph",
+    result: File | Alignment,
+    decisions: File | Alignment | None = None,
+    *,
+    parameters: Parameters = None,
+    **options: object,
+) -> Result:
+    """A match's result under a curator's decisions: rows that are accepted, or else `rejected`."""
+    fields = {"source": source, "target": target, "result": result, "decisions": decisions}
+    return _run(REVIEW, fields, parameters, options).result
+
+
+def resume(
+    source: "File | rdflib.Graph",
+    target: "File | rdflib.Graph",
+    export: File | Alignment,
+    *,
+    background_ontologies: "Sequence[File | rdflib.Graph]" = (),
+    parameters: Parameters = None,
+    **options: object,
+) -> "Resumed":
+    """Match again, and give the result and the decisions from which `review` makes this export."""
+    fields = _match_fields(source, target, export, background_ontologies)
+    return _run(RESUME, fields, parameters, options)
 
 
 def predict_changes(
@@ -63,6 +98,13 @@ def predict_changes(
 def read_alignment(file: File) -> Result:
     """An alignment in any of the formats that are read."""
     return _run(CONVERT, {"alignment": file}, None, {})
+
+
+def _match_fields(source: Any, target: Any, known: Any, background: Any) -> dict[str, Any]:
+    if not isinstance(background, list | tuple):
+        raise TypeError("background_ontologies must be a list")
+    sides = {"source": source, "target": target}
+    return sides | {"inputAlignment": known, "backgroundOntology": list(background)}
 
 
 def _run(

@@ -6,6 +6,7 @@ The command line's help reads them too, so anything slow to import is imported w
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ontoweld import matching
@@ -14,7 +15,10 @@ from ontoweld.errors import InputError
 
 if TYPE_CHECKING:
     from ontoweld.engine.reading import Reader
+    from ontoweld.engine.reviewing import Reviewed
     from ontoweld.evolution.report import ChangeReport
+    from ontoweld.matching.decide.resume import Resumed
+    from ontoweld.ontology.model import Ontology
 
 R = TypeVar("R")
 """The type of an operation's result."""
@@ -28,6 +32,8 @@ class Field:
     description: str
     required: bool = False
     repeated: bool = False
+    text: bool = False
+    """Its value is the text itself, and never a location."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,14 +72,19 @@ PARAMETERS = Field(
 
 
 def _match(reader: "Reader") -> Result:
-    engine, options = reader.engine, reader.request.options
     given = reader.alignment("inputAlignment")
     source, target = reader.ontology("source"), reader.ontology("target")
-    background = reader.ontologies("backgroundOntology")
-    from ontoweld.alignment.curies import own_prefixes
     from ontoweld.alignment.orientation import orient
 
-    known = orient(given, source, target)
+    result = _align(reader, source, target, orient(given, source, target))
+    return as_answer(result, reader.request.format)
+
+
+def _align(reader: "Reader", source: "Ontology", target: "Ontology", known: Result) -> Result:
+    engine, options = reader.engine, reader.request.options
+    background = reader.ontologies("backgroundOntology")
+    from ontoweld.alignment.curies import own_prefixes
+
     if options.method == "bento2020":
         from ontoweld.engine import baseline
 
@@ -81,7 +92,7 @@ def _match(reader: "Reader") -> Result:
     else:
         encoded = reader.encoded(source), reader.encoded(target)
         found = matching.match(*encoded, engine.matcher, options, known, background)
-    result = replace(
+    return replace(
         found,
         prefixes=own_prefixes(target) | own_prefixes(source) | dict(known.prefixes),
         columns=known.columns,
@@ -90,7 +101,6 @@ def _match(reader: "Reader") -> Result:
         *(f"inputAlignment: {text}" for text in known.warnings),
         *(f"backgroundOntology: {text}" for other in background for text in other.warnings),
     )
-    return as_answer(result, reader.request.format)
 
 
 MATCH = Operation(
@@ -108,6 +118,59 @@ MATCH = Operation(
     stages=("fetch", "read", "encode", "candidates", "score", "select", "repair", "write"),
     compute=_match,
     render=write,
+)
+
+
+def _review(reader: "Reader") -> "Reviewed":
+    from ontoweld.engine.reviewing import review
+
+    return review(reader)
+
+
+REVIEW = Operation(
+    name="review",
+    description="Apply a curator's decisions, or another threshold, to the result of a match.\n\n"
+    "Nothing is scored again. The JSON answer has a `basis`, which later requests may send in "
+    "place of `source`, `target` and `result`.",
+    fields=[
+        Field("source", "The first ontology."),
+        Field("target", "The second ontology."),
+        Field("result", "Their alignment: the JSON of `/match` or `/resume`, best with `topK`."),
+        Field(
+            "basis", "From an earlier answer. If it is refused, send the files again.", text=True
+        ),
+        Field("decisions", "An alignment whose rows are each accepted, or else `rejected`."),
+        PARAMETERS,
+    ],
+    one_of=("result", "basis"),
+    stages=("fetch", "read", "select", "repair", "write"),
+    compute=_review,
+    render=lambda reviewed, format: reviewed.write(format),
+    format="json",
+)
+
+
+def _resume(reader: "Reader") -> "Resumed":
+    from ontoweld.engine.reviewing import resume_export
+
+    return resume_export(reader, partial(_align, reader))
+
+
+RESUME = Operation(
+    name="resume",
+    description="Match two ontologies to go on with an exported review.\n\n"
+    "The answer is the result as JSON, free of verdicts, with the export's under `decisions`. "
+    "`/review` makes the export of those two again.",
+    fields=[
+        replace(field, description="The export, or any known alignment.", required=True)
+        if field.name == "inputAlignment"
+        else field
+        for field in MATCH.fields
+    ],
+    stages=MATCH.stages,
+    compute=_resume,
+    render=lambda resumed, format: resumed.write(format),
+    format="json",
 )
 
 
@@ -168,4 +231,4 @@ CONVERT = Operation(
     render=write,
 )
 
-OPERATIONS: Sequence[Operation[Any]] = (MATCH, CHANGES, CONVERT)
+OPERATIONS: Sequence[Operation[Any]] = (MATCH, REVIEW, RESUME, CHANGES, CONVERT)

@@ -81,19 +81,22 @@ class Reader:
             # An import can change while the file that names it stays the same.
             if options.follow_imports:
                 return read()
-            with given.open() as file:
-                digest = hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
-            key = (digest, given.url, options.label_properties)
+            key = (digest_of(given), given.url, options.label_properties)
             if key not in self._by_key:
-                self._by_key[key] = self.engine.cache.get(key, read, _size)
+                self._by_key[key] = self.engine.cache.get(key, read, size_of)
             return self._by_key[key]
+
+
+def digest_of(document: Document) -> bytes:
+    with document.open() as file:
+        return bytes(hashlib.file_digest(file, "sha256").digest())  # type: ignore[call-overload]
 
 
 def _wrong_type(field: str, given: object) -> TypeError:
     return TypeError(f"{field} can't be of type {type(given).__name__}")
 
 
-def _size(ontology: Ontology) -> int:
+def size_of(ontology: Ontology) -> int:
     """About how many bytes an ontology holds on to."""
     texts = [ontology.iris, ontology.names.text, ontology.definitions, list(ontology.merged)]
     texts += ontology.values.values()

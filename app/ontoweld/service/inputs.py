@@ -129,7 +129,8 @@ class Inputs:
     def _add_text(self, name: str, text: str) -> None:
         if not (text := text.strip()):
             return
-        if name == PARAMETERS.name and not _URL.fullmatch(text):
+        is_text = (field := self._operation.field(name)) and field.text
+        if is_text or (name == PARAMETERS.name and not _URL.fullmatch(text)):
             (spool := self._new_spool()).write(text.encode())
             self._fields.append((name, spool))
         else:

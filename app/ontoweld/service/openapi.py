@@ -83,8 +83,10 @@ def _body(operation: Operation[Any], encoding: str) -> Schema:
     properties = {}
     for field in operation.fields:
         description = field.description
-        if encoding == MULTIPART:
-            schema: Schema = {"type": "string", "format": "binary"}
+        if field.text:
+            schema: Schema = {"type": "string"}
+        elif encoding == MULTIPART:
+            schema = {"type": "string", "format": "binary"}
             description += " A file, or a text part holding a URL."
         elif field != PARAMETERS:
             schema = {"type": "string", "format": "uri"}

@@ -2,5 +2,6 @@
 
 `eligibility` says which entities take part, and `constraints` what is fixed beforehand.
 `decision.decide` then puts scored pairs through `selection` and `repair`, and says why it leaves a
-pair out. `admission` applies the same rules to one new row at a time.
+pair out. `admission` applies the same rules to one new row at a time, and `review` to a
+result with a curator's decisions, which `resume` gets back from an export.
 """

@@ -1,7 +1,7 @@
 // The proposals, and the adapted alignment under the curator's decisions on them.
 
 import { ACCEPTED, REJECTED, UNDECIDED } from "../shared/decisions.js";
-import { numbering, reviewed, statement } from "../shared/rows.js";
+import { numbering, statement } from "../shared/rows.js";
 
 const identity = (row) =>
   JSON.stringify([statement(row), row.predicate, row.rejected, row.metadata]);
@@ -62,24 +62,27 @@ export class Model {
     return [[proposal.id, verdict === UNDECIDED ? undefined : { verdict }]];
   }
 
-  alignment() {
+  /** The `alignment` with the chosen edits made, and the `decisions` on its rows. */
+  edited() {
     const rows = [...this.result.adapted.correspondences];
+    const verdicts = new Map();
     const suggested = new Map();
     for (const proposal of this.proposals) {
       const status = this.status(proposal);
       if (status === UNDECIDED) continue;
-      let row =
-        status === ACCEPTED ? proposal.new && reviewed(proposal.new, ACCEPTED) : proposal.old;
-      if (status === REJECTED && !proposal.old) row = reviewed(proposal.new, REJECTED);
       if (status === REJECTED && !proposal.applied) continue;
+      const row = status === ACCEPTED || !proposal.old ? proposal.new : proposal.old;
+      if (row && row === proposal.new) verdicts.set(row, status);
       if (row && !proposal.applied) suggested.set(row, statement(proposal.old));
       rows[proposal.place ?? rows.length] = row;
     }
     const edits = this.proposals.filter((proposal) => this.isMade(proposal)).map(inWords);
+    const correspondences = once(rows.filter(Boolean), suggested);
     return {
-      ...this.result.adapted,
-      edits,
-      correspondences: once(rows.filter(Boolean), suggested),
+      alignment: { ...this.result.adapted, edits, correspondences },
+      decisions: correspondences
+        .filter((row) => verdicts.has(row))
+        .map((row) => ({ row, verdict: verdicts.get(row) })),
     };
   }
 }

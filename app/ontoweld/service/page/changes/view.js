@@ -3,13 +3,14 @@
 import { ACCEPTED, REJECTED, UNDECIDED } from "../shared/decisions.js";
 import { fill, h } from "../shared/dom.js";
 import { count, plural } from "../shared/format.js";
+import { Reviewer } from "../shared/reviewer.js";
 import { card, contents, warnings } from "../shared/summary.js";
 import { Workspace } from "../shared/workspace.js";
 import { changeList, otherList, proposalList } from "./lists.js";
 import { Model } from "./model.js";
 
 export function review(session) {
-  const { result } = session;
+  const { inputs, options, result } = session;
   const { summary } = result;
   const model = new Model(session);
   const workspace = new Workspace(session);
@@ -28,7 +29,11 @@ export function review(session) {
     ],
     notices: warnings(result.warnings),
     stem: "adapted",
-    alignment: () => model.alignment(),
+    alignment() {
+      const { alignment, decisions } = model.edited();
+      const sides = [inputs.newSource || inputs.source, inputs.newTarget || inputs.target];
+      return new Reviewer(...sides, alignment, options).ask(decisions);
+    },
     update() {
       const made = model.proposals.filter((proposal) => model.isMade(proposal));
       fill(

@@ -1,6 +1,5 @@
 // A pair in full: why it is proposed, both entities side by side, and the other candidates.
 
-import { ACCEPTED } from "../shared/decisions.js";
 import { fill, h } from "../shared/dom.js";
 import { decimal, iriLink, spaced } from "../shared/format.js";
 import { aspect, headings } from "../shared/sides.js";
@@ -23,10 +22,25 @@ const RELATIONS = { "<": "narrower than", ">": "broader than", "~": "related to"
 export const evidenceOf = ({ row }) => row.evidence ?? (row.known ? "given" : "picked");
 export const relationOf = ({ row }) => RELATIONS[row.relation];
 
-export function conflictOf(pair, model) {
-  const several = pair.status === ACCEPTED && pair.ends.some((end) => end.settled > 1);
-  const own = several && !model.manyToMany && "one of the two has several accepted partners";
-  return own || pair.row.conflict;
+export const conflictOf = (pair) => pair.outcome?.conflict;
+export const whyLeftOut = (pair) => (pair.status === LEFT_OUT ? pair.outcome?.reason : undefined);
+
+/** The pairs that are left out because they are incoherent with this one. */
+function displacedBy({ row }, model) {
+  return model.pairs.filter((other) => {
+    const why = whyLeftOut(other);
+    return why?.code === "incoherent" && why.entity1 === row.entity1 && why.entity2 === row.entity2;
+  });
+}
+
+function notes(pair, model) {
+  const words = ({ ends }) => `“${ends[0].label}” = “${ends[1].label}”`;
+  const displaced = displacedBy(pair, model).map(words);
+  return [
+    conflictOf(pair) && `In conflict: ${conflictOf(pair)}.`,
+    whyLeftOut(pair) && `Not in the alignment: ${whyLeftOut(pair).text}.`,
+    displaced.length > 0 && `Left out as incoherent with this pair: ${displaced.join(", ")}.`,
+  ].map((note) => note && h("p.warnings", note));
 }
 
 function reason(pair) {
@@ -82,16 +96,13 @@ export function detail(model, { entity, pair, current, onDecide, onPick }) {
   const show = (shown) => {
     const ends = shown?.ends ?? (entity.end ? [undefined, entity] : [entity, undefined]);
     const other = shown !== pair;
-    const conflict = shown && conflictOf(shown, model);
-    const out = !other && current?.status === LEFT_OUT && model.whyLeftOut(current);
     const back = pair && h("button.quiet", { onclick: () => compare(pair) }, "Back");
     const pick = h("button.primary", { onclick: () => onPick(shown) }, "Pick this one");
     const buttons = other ? [back, pick] : pair && verdictButtons(pair.status, onDecide);
     fill(
       compared,
       shown && h("header.line", h("p.reason", reason(shown)), buttons),
-      conflict && h("p.warnings", `In conflict: ${conflict}.`),
-      out && h("p.warnings", `Not in the alignment: ${out}.`),
+      shown && notes(shown, model),
       names(ends),
     );
   };

@@ -1,19 +1,20 @@
-// The confidences as a histogram, over the slider that sets the threshold.
+// Each source entity's best confidence as a histogram, over the slider that sets the threshold.
 
 import { fill, h } from "../shared/dom.js";
 import { decimal, plural } from "../shared/format.js";
 import { card } from "../shared/summary.js";
-import { LOWEST_THRESHOLD } from "./model.js";
 
+const LOWEST_THRESHOLD = 0.05;
 const BINS = 38;
 const WIDTH = (1 - LOWEST_THRESHOLD) / BINS;
 
 export function histogram(model, { onMove, onSettle }) {
   const bins = new Array(BINS).fill(0);
-  for (const { row } of model.pairs) {
-    if (row.known || row.confidence === undefined) continue;
-    const bin = Math.floor((row.confidence - LOWEST_THRESHOLD) / WIDTH + 1e-9);
-    bins[Math.min(Math.max(bin, 0), BINS - 1)]++;
+  for (const { pairs } of model.sides[0].entities) {
+    const best = Math.max(...pairs.map(({ row }) => (row.known ? 0 : (row.confidence ?? 0))));
+    if (best < LOWEST_THRESHOLD) continue;
+    const bin = Math.floor((best - LOWEST_THRESHOLD) / WIDTH + 1e-9);
+    bins[Math.min(bin, BINS - 1)]++;
   }
   // Most pairs are nearly certain, and on a linear scale would flatten those that need a look.
   const tallest = Math.sqrt(Math.max(...bins, 1));
@@ -30,7 +31,10 @@ export function histogram(model, { onMove, onSettle }) {
     min: LOWEST_THRESHOLD,
     max: 1,
     step: 0.01,
-    oninput: () => onMove(slider.valueAsNumber),
+    oninput: () => {
+      onMove(slider.valueAsNumber);
+      update();
+    },
     onchange: onSettle,
   });
   slider.value = model.threshold;
@@ -38,12 +42,7 @@ export function histogram(model, { onMove, onSettle }) {
   const chart = h("div.bars", { role: "img", "aria-label": "Histogram of confidence" }, bars);
 
   function update() {
-    const unchecked = model.threshold < model.result.threshold;
-    fill(
-      note,
-      `threshold ${decimal(model.threshold)}`,
-      unchecked && "; match again to check coherence",
-    );
+    fill(note, `threshold ${decimal(model.threshold)}`);
     bars.forEach((bar, bin) => bar.classList.toggle("below", start(bin + 0.5) < model.threshold));
   }
   return { element: card("Confidence", note, chart, slider), update };

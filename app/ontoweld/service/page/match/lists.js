@@ -6,7 +6,7 @@ import { score, spaced, tag } from "../shared/format.js";
 import { filterOn, textColumn } from "../shared/list.js";
 import { decisionColumn } from "../shared/verdicts.js";
 import { rivals } from "./candidates.js";
-import { conflictOf, detail, evidenceOf, relationOf } from "./detail.js";
+import { conflictOf, detail, evidenceOf, relationOf, whyLeftOut } from "./detail.js";
 import { LEFT_OUT } from "./model.js";
 
 const words = (entity) => [entity.iri, entity.label, ...entity.names.map(([text]) => text)];
@@ -18,7 +18,8 @@ export function pairList(model, workspace) {
   const target = (pair) => [
     relationOf(pair) && tag(relationOf(pair)),
     h("span.clip", pair.ends[1].label),
-    conflictOf(pair, model) && tag("conflict", "doubt"),
+    conflictOf(pair) && tag("conflict", "doubt"),
+    whyLeftOut(pair) && tag(spaced(whyLeftOut(pair).code), "doubt"),
   ];
   const evidence = filterOn("Evidence", model.pairs, evidenceOf);
   return {

@@ -1,8 +1,9 @@
 // Matching: what the form asks for, and the requests behind "Match" and "Match again".
 
-import { asFile, convert, runJob } from "../shared/api.js";
+import { runJob } from "../shared/api.js";
+import { ACCEPTED, REJECTED } from "../shared/decisions.js";
 import { fingerprint } from "../shared/fingerprint.js";
-import { absorb, isSuggestion } from "./resume.js";
+import { identified } from "../shared/rows.js";
 import { review } from "./view.js";
 
 const CANDIDATES_PER_ENTITY = 3;
@@ -38,52 +39,33 @@ export const match = {
   ],
   named: ({ source, target }) => [source, target],
 
-  async run(request, job) {
-    const { inputAlignment } = request.inputs;
-    return matchWith(request, inputAlignment && (await read(inputAlignment, job.signal)), job);
-  },
+  run,
 
+  // The earlier review's decisions were taken when it was first given, and some may be cleared.
   review: (session) =>
-    review(session, (alignment) => {
-      const { inputs, options, flow } = session;
-      const correspondences = alignment.correspondences.filter((row) => !isSuggestion(row));
-      flow.run((job) => matchWith({ inputs, options }, { ...alignment, correspondences }, job));
-    }),
+    review(session, () =>
+      session.flow.run(async (job) => {
+        const { key, body } = await run(session, job);
+        return { key, body };
+      }),
+    ),
 };
 
-async function read(file, signal) {
-  try {
-    return await (await convert(file, "json", signal)).json();
-  } catch (error) {
-    if (error.field) error.field = "inputAlignment";
-    throw error;
-  }
-}
-
-/** The undecided suggestions of an `earlier` alignment are held back: they are not knowledge. */
-async function matchWith({ inputs, options }, earlier, job) {
-  const rows = earlier ? earlier.correspondences : [];
-  const given = {
-    ...earlier,
-    candidates: [],
-    correspondences: rows.filter((r) => !isSuggestion(r)),
-  };
-  const threshold = earlier ? earlier.threshold : undefined;
+async function run({ inputs, options }, job) {
   const query = { ...options, details: true, topK: CANDIDATES_PER_ENTITY };
-  if (threshold !== undefined) query.threshold = threshold;
-  const fields = { ...inputs, inputAlignment: earlier && asFile(given) };
-  const answer = await runJob("match", fields, query, job);
-  const { result, verdicts } = absorb(
-    { asides: given.asides, ...answer },
-    rows.filter(isSuggestion),
-  );
-  const sides = [answer.entities.source, answer.entities.target].map((entities) =>
+  const route = inputs.inputAlignment ? "resume" : "match";
+  const { decisions, ...result } = await runJob(route, inputs, query, job);
+  const { correspondences = [], threshold } = decisions ?? {};
+  const sides = [result.entities.source, result.entities.target].map((entities) =>
     fingerprint(entities.map(({ iri, label }) => `${iri} ${label}`)),
   );
   return {
     key: `match ${sides.join(" ")}`,
     body: { inputs, options, result },
     settings: threshold === undefined ? {} : { threshold },
-    verdicts,
+    verdicts: identified(correspondences).map(([id, row]) => [
+      id,
+      { verdict: row.rejected ? REJECTED : ACCEPTED, row },
+    ]),
   };
 }

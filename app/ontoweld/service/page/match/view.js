@@ -4,6 +4,7 @@ import { fill, h, meter } from "../shared/dom.js";
 import { count, percent, plural } from "../shared/format.js";
 import { card, contents, warnings } from "../shared/summary.js";
 import { Workspace } from "../shared/workspace.js";
+import { Checker } from "./checker.js";
 import { histogram } from "./histogram.js";
 import { pairList, unmatchedList } from "./lists.js";
 import { Model } from "./model.js";
@@ -14,31 +15,29 @@ export function review(session, matchAgain) {
   const disagreement = takeVerdicts(session, workspace);
   const model = new Model(session);
   model.update();
-  let frame;
+  const checker = new Checker(session, model, () => workspace.refreshQuietly());
   const onMove = (threshold) => {
     settings.threshold = threshold;
-    cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(() => workspace.refresh());
+    checker.check();
   };
   const cards = [
     sideCard("Source", result.source, model.sides[0].entities),
     sideCard("Target", result.target, model.sides[1].entities),
     histogram(model, { onMove, onSettle: saveSettings }),
   ];
-  const current = () => {
-    model.update();
-    return model.alignment();
-  };
+  checker.check();
   return workspace.build({
     lists: [
       pairList(model, workspace),
       ...[0, 1].map((end) => unmatchedList(model, workspace, end)),
     ],
     overview: cards.map((each) => each.element),
-    notices: [warnings(result.warnings), disagreement],
-    actions: h("button", { onclick: () => matchAgain(current()) }, "Match again"),
+    notices: [warnings(result.warnings), disagreement, checker.notices],
+    actions: h("button", { onclick: matchAgain }, "Match again"),
+    status: checker.status,
     stem: "alignment",
-    alignment: current,
+    alignment: () => checker.answer(),
+    onDecided: () => checker.check(),
     update() {
       model.update();
       for (const each of cards) each.update();

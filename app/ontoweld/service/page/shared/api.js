@@ -50,16 +50,16 @@ async function request(path, { headers = {}, ...options } = {}) {
   throw new Problem({ cause: `The service answered ${status} ${statusText}.`, ...problem, status });
 }
 
-/** Each of `fields` is a file or a URL. */
-function post(path, fields, query, options) {
+/** Each of `fields` is a file, a URL or a text. */
+function post(path, fields, query, options = {}) {
   const body = new FormData();
   for (const [name, value] of Object.entries(fields)) if (value) body.append(name, value);
   return request(`${path}?${new URLSearchParams(query)}`, { method: "POST", body, ...options });
 }
 
 export const asFile = (alignment) => new File([JSON.stringify(alignment)], "alignment.json");
-export const convert = (alignment, format, signal) =>
-  post("convert", { alignment }, { format }, { signal });
+export const convert = (alignment, format) => post("convert", { alignment }, { format });
+export const review = (fields, options) => post("review", fields, options).then(json);
 
 export async function example(name) {
   return new File([await (await request(`examples/${name}`)).blob()], name);

@@ -23,7 +23,8 @@ export function exportControls(stem, alignment) {
     button.ariaBusy = true;
     fill(error);
     try {
-      const href = URL.createObjectURL(await (await convert(asFile(alignment()), format)).blob());
+      const written = await convert(asFile(await alignment()), format);
+      const href = URL.createObjectURL(await written.blob());
       h("a", { href, download: `${stem}.${FORMATS[format][1]}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
       announce("Exported.");

@@ -13,6 +13,7 @@ const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "bas
 export class List {
   #sorted = {};
   #texts = new Map();
+  #quiet = false;
 
   constructor(spec, extras) {
     this.spec = spec;
@@ -85,6 +86,15 @@ export class List {
     this.table.show(items, index < 0 ? fallback : index);
   }
 
+  /** Redraws without scrolling, and leaves the details alone while the curator is in them. */
+  quietly(redraw) {
+    const { scrollTop } = this.table.element;
+    this.#quiet = true;
+    redraw();
+    this.#quiet = false;
+    this.table.element.scrollTop = scrollTop;
+  }
+
   #restart() {
     this.refresh(null, 0);
   }
@@ -116,6 +126,7 @@ export class List {
   #showDetail() {
     const { item } = this.table;
     const hadFocus = this.detail.contains(document.activeElement);
+    if (hadFocus && this.#quiet && item === this.detailed) return;
     fill(this.detail, item && this.spec.detail(item));
     if (item !== this.detailed) this.detail.scrollTop = 0;
     this.detailed = item;

@@ -16,7 +16,7 @@ export class Workspace {
   }
 
   /** `update` brings the task's own parts up to date, and gives a line on the review's state. */
-  build({ lists, overview, notices, actions, update, stem, alignment }) {
+  build({ lists, overview, notices, actions, status, update, onDecided, stem, alignment }) {
     this.update = update;
     this.lists = lists.map((spec) => new List(spec, spec.inBulk && this.#bulkButton()));
     this.tabs = this.lists.map((list) =>
@@ -27,7 +27,7 @@ export class Workspace {
         h("span.count"),
       ),
     );
-    this.state = h("span.muted.push.state");
+    this.state = h("span.muted.state");
     this.undo = h("button.quiet", { onclick: () => this.#travel("undo") }, "Undo");
     this.redo = h("button.quiet", { onclick: () => this.#travel("redo") }, "Redo");
     const tablist = h("div", { role: "tablist", onkeydown: (key) => this.#rove(key) }, this.tabs);
@@ -44,10 +44,13 @@ export class Workspace {
       ),
       h("div.overview", overview),
       notices,
-      h("div.tabs", tablist, this.state),
+      h("div.tabs", tablist, h("span.push", status), this.state),
       this.lists.map((list) => list.element),
     ];
-    this.decisions.onChange = () => this.refresh();
+    this.decisions.onChange = () => {
+      this.refresh();
+      onDecided?.();
+    };
     this.#open(this.lists[0]);
     return this;
   }
@@ -62,6 +65,11 @@ export class Workspace {
     this.undo.ariaDisabled = !this.decisions.done.length;
     this.redo.ariaDisabled = !this.decisions.undone.length;
     this.list.refresh(wanted);
+  }
+
+  /** For news that the curator did not ask for just now. */
+  refreshQuietly() {
+    this.list.quietly(() => this.refresh());
   }
 
   /** Decides on an item of the open list and, unless that clears it, moves on to the next. */

@@ -1,0 +1,152 @@
+"""Applying a curator's decisions to a result, without scoring anything again.
+
+A decision is a row: it accepts its pair or, if it is `rejected`, rejects it. The outcome depends on
+the result, the decisions and the options alone, and not on the order in which the curator worked.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.result import Result
+from ontoweld.alignment.verdicts import Statement, is_reviewed, reviewed, statement, unreviewed
+from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.decision import LIKELY, Decision, decide
+from ontoweld.matching.decide.pairs import ScoredPairs, among, as_arrays
+from ontoweld.matching.decide.reasons import NOT_COMPARED, flag_conflicts
+from ontoweld.ontology.model import Kind, Ontology
+from ontoweld.options import Options
+
+_ROUNDING = 0.0005
+"""How far a result's confidences, which have three decimals, may be from the matcher's."""
+_TIE = 1e-6
+"""Among equal confidences, what the matcher kept goes before what it left out."""
+
+
+class Review:
+    """A result, made ready for one set of decisions after another.
+
+    The matcher's pairs, left out or not, are selected anew. Known rows are fixed, and so are all
+    rows of an alignment that no match made, which has no threshold.
+    """
+
+    def __init__(self, source: Ontology, target: Ontology, result: Result) -> None:
+        self.source, self.target = source, target
+        matched = result.threshold is not None
+        # A match's warnings are about its own selection.
+        warnings = () if matched else result.warnings
+        self._result = replace(
+            result, candidates=(), left_out=(), warnings=warnings, ontologies=None
+        )
+        self._fixed: list[Correspondence] = []
+        self._places: dict[Statement, list[int]] = defaultdict(list)
+        kept = {}
+        for row in result:
+            if row.known or row.rejected or row.relation != "=" or not matched:
+                self._places[statement(row)].append(len(self._fixed))
+                self._fixed.append(row)
+            else:
+                kept[statement(row)] = row
+        others = {statement(row): row for row in (*result.candidates, *result.left_out)}
+        self._proposals = {
+            key: row
+            for key, row in sorted((others | kept).items())
+            if row.relation == "=" and joins_live_entities(row, source, target)
+        }
+        if lost := len(kept.keys() - self._proposals.keys()):
+            self._result = self._result.with_warnings(
+                f"{lost} pairs of the result are left out: the ontologies no longer have an entity"
+            )
+
+        self._rows = rows = list(self._proposals.values())
+        self._ends = as_arrays([(source.index[r.entity1], target.index[r.entity2]) for r in rows])
+        self._confidence = np.array([row.confidence for row in rows], float)
+        self._kept = np.array([key in kept for key in self._proposals], bool)
+        codes = np.array([row.reason.code if row.reason else "" for row in rows], str)
+        self._selected = self._kept | (codes == "incoherent")
+        self._compared = codes != NOT_COMPARED.code
+
+    def __len__(self) -> int:
+        """How many rows it holds."""
+        return len(self._fixed) + len(self._rows)
+
+    def apply(self, decisions: Alignment, options: Options) -> Result:
+        """The alignment with the rejections, and in `left_out` the likely pairs that it lacks.
+
+        The threshold is that of the options, or else of the decisions, or else of the result.
+        """
+        rows, decided = self._with_verdicts(decisions)
+        # Of two rows that can't both hold, the later is flagged, and that should be the curator's.
+        order = sorted(range(len(rows)), key=decided.__contains__)
+        asides = tuple(dict.fromkeys([*self._result.asides, *decisions.asides]))
+        known = Alignment([rows[place] for place in order], asides=asides)
+        thresholds = options.threshold, Result.of(decisions).threshold, self._result.threshold
+        threshold = next((each for each in thresholds if each is not None), None)
+        constraints = Constraints.from_alignment(known, self.source, self.target, options)
+        decision, left_out = self._decide(constraints, 1.0 if threshold is None else threshold)
+
+        for place, row in zip(order, flag_conflicts(constraints, decision.incoherent), strict=True):
+            if rows[place].known or place in decided:
+                rows[place] = replace(row, known=rows[place].known)
+        chosen = (self._rows[place] for place in decision.chosen.tolist())
+        rows += [replace(row, reason=None) if row.reason else row for row in chosen]
+        fixed = len(self._fixed)
+        return replace(
+            self._result,
+            correspondences=[*rows[:fixed], *sorted(rows[fixed:], key=statement)],
+            left_out=left_out,
+            threshold=threshold,
+            asides=asides,
+        )
+
+    def _with_verdicts(self, decisions: Alignment) -> tuple[list[Correspondence], set[int]]:
+        """The fixed rows and then the other decided ones, and the places of all decided rows."""
+        rows, decided = list(self._fixed), set()
+        for decision in sorted(decisions, key=lambda row: (statement(row), row.rejected)):
+            if places := [p for p in self._places.get(statement(decision), ()) if p not in decided]:
+                # A file may state a pair in several rows, each with its own metadata.
+                metadata = decision.metadata, unreviewed(decision).metadata
+                place = min(places, key=lambda p: rows[p].metadata not in metadata)
+            else:
+                place = len(rows)
+                rows.append(self._proposals.get(statement(decision)) or self._own_row(decision))
+            if not is_reviewed(decision):
+                decision = reviewed(rows[place], rejected=decision.rejected)
+            rows[place] = replace(decision, known=rows[place].known, reason=None)
+            decided.add(place)
+        return rows, decided
+
+    def _own_row(self, decision: Correspondence) -> Correspondence:
+        """The row of a pair that the result lacks, such as one that the curator picked."""
+        entity = self.source.index.get(decision.entity1)
+        kind = decision.kind if entity is None else Kind(self.source.kinds[entity])
+        rated = decision.rated and (decision.explanation is not None or decision.confidence != 1)
+        return replace(decision, kind=kind, rated=rated)
+
+    def _decide(
+        self, constraints: Constraints, threshold: float
+    ) -> tuple[Decision, list[Correspondence]]:
+        """Without decisions or another threshold, this chooses just what the matcher chose."""
+        margin = _ROUNDING if threshold == self._result.threshold else 0
+        probability = self._confidence + np.where(self._kept, margin + _TIE, -margin)
+        compared = ScoredPairs(*self._ends, np.where(self._compared, probability, -1))
+        decision = decide(compared, constraints, threshold, preferred=self._selected)
+
+        listed = self._kept | (self._confidence >= min(LIKELY, threshold))
+        listed &= ~among(*self._ends, constraints.decided)
+        listed[decision.chosen] = False
+        places = np.flatnonzero(listed)
+        reasons = decision.reasons(ScoredPairs(*self._ends, probability), places)
+        return decision, [
+            replace(self._rows[place], reason=reason)
+            for place, reason in zip(places.tolist(), reasons, strict=True)
+        ]
+
+
+def joins_live_entities(row: Correspondence, source: Ontology, target: Ontology) -> bool:
+    first, second = source.index.get(row.entity1), target.index.get(row.entity2)
+    if first is None or second is None:
+        return False
+    return not (source.deprecated[first] or target.deprecated[second])

@@ -1,0 +1,73 @@
+"""What the page of release 0.1.0 kept in a browser, and what it exported from that.
+
+The database has a match, with decisions from before and after "Match again", and a release.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.page.curator import rows
+
+expect = pytest.importorskip("playwright.sync_api").expect
+SAVED = json.loads(Path(__file__).with_name("saved-by-0.1.0.json").read_text())
+EXPORTED = Path(__file__).with_name("exported-by-0.1.0.sssom.tsv").read_bytes()
+BLANK = '<link rel="icon" href="page/icon.svg">'
+RESTORE = """({ version, stores }) => new Promise((resolve) => {
+    indexedDB.deleteDatabase("ontoweld");
+    const request = indexedDB.open("ontoweld", version);
+    request.onupgradeneeded = () => {
+        for (const [name, records] of Object.entries(stores)) {
+            const store = request.result.createObjectStore(name);
+            for (const [key, value] of records) {
+                for (const [field, file] of Object.entries(value.inputs ?? {})) {
+                    if (file?.text) value.inputs[field] = new File([file.text], file.name);
+                }
+                store.put(value, key);
+            }
+        }
+    };
+    request.onsuccess = () => resolve(request.result.close());
+})"""
+
+
+@pytest.fixture
+def returning(curator, service):
+    """A curator whose browser holds that database."""
+    curator.page.route(
+        "**/blank", lambda route: route.fulfill(content_type="text/html", body=BLANK)
+    )
+    curator.page.goto(f"{service.url}/blank")
+    curator.page.evaluate(RESTORE, SAVED)
+    curator.page.goto(service.url)
+    return curator
+
+
+def test_a_saved_match_opens_with_every_decision(returning):
+    expect(returning.state).to_have_text("4 accepted · 3 rejected · 2 undecided")
+    expect(returning.page.get_by_role("slider")).to_have_value("0.3")
+    assert rows(returning.export()) == rows(EXPORTED)
+    returning.find("wheel")
+    returning.press("c")
+    assert rows(returning.export()) == rows(EXPORTED) | {("wheel", "wheel"): (False, "")}
+
+
+def test_a_saved_release_opens_with_every_decision(returning):
+    returning.click("Changes", "link")
+    expect(returning.state).to_have_text("1 accepted · 2 rejected · 0 undecided")
+    assert rows(returning.export()) == {
+        ("", ""): (False, ""),
+        ("horn", "horn"): (False, ""),
+        ("pump", "pump"): (True, ""),
+        ("tyre", "tyre"): (True, "Not"),
+    }
+
+
+def test_an_export_resumes_with_every_decision(curator):
+    inputs = next(body["inputs"] for key, body in SAVED["stores"]["bodies"] if "match" in key)
+    sides = {side: inputs[side]["text"].encode() for side in ("source", "target")}
+    curator.choose(**sides, inputAlignment=EXPORTED)
+    curator.run("Match")
+    expect(curator.state).to_contain_text("4 accepted · 3 rejected")
+    assert rows(curator.export()).items() >= rows(EXPORTED).items()
