@@ -14,6 +14,7 @@ def locked(browser, tmp_path):
 
 def test_a_job_takes_the_api_key_shows_its_stage_and_can_be_cancelled(locked, visit, tmp_path):
     curator = visit(locked)
+    curator.shown("form").wait_for()  # It takes the focus when it appears.
     curator.page.get_by_label("API key").fill(KEY)
     curator.choose(source=f"wait {tmp_path / 'never'}".encode(), target=b"b")
     with curator.page.expect_response(lambda response: response.status == 202) as accepted:

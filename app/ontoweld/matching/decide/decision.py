@@ -69,15 +69,17 @@ class Decision:
         """Why each of these rows is left out, if it is. `pairs` may be from a wider search."""
         below = Reason("below_threshold", f"it is below the threshold {self.threshold:g}")
 
-        def why(pair: Pair, passes: bool) -> Reason | None:
-            if pair in self._chosen:
-                return None
+        def why(pair: Pair, passes: bool) -> Reason:
             if pair in self.constraints.rejected:
                 return reasons.REJECTED
             reason = reasons.ruled_out(pair, self.constraints)
             return reason or (self._outdone(pair) if passes else below)
 
-        return list(map(why, pairs.at(rows), (pairs.probability[rows] >= self.threshold).tolist()))
+        chosen = self.pairs.source[self.chosen] << 32 | self.pairs.target[self.chosen]
+        is_out = ~np.isin(pairs.source[rows] << 32 | pairs.target[rows], chosen)
+        out = rows[is_out]
+        whys = map(why, pairs.at(out), (pairs.probability[out] >= self.threshold).tolist())
+        return [next(whys) if left_out else None for left_out in is_out.tolist()]
 
     def result(
         self,
@@ -130,10 +132,6 @@ class Decision:
                 rival, "better_partner", "{} fits better" + removed, constraints
             )
         return reasons.NOT_COMPARED
-
-    @cached_property
-    def _chosen(self) -> set[Pair]:
-        return set(self.pairs.at(self.chosen))
 
     @cached_property
     def _holders(self) -> list[list[dict[int, Pair]]]:
