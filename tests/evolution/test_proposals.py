@@ -148,6 +148,20 @@ def test_an_entity_known_to_have_no_partner_is_neither_a_successor_nor_an_additi
     assert outcome(release, {"b=y": 0.9}) == ([("review", "a=x", None)], ["a=x"])
 
 
+def test_a_looser_link_follows_its_successor_whatever_holds_for_exact_matches():
+    none = [Correspondence(S + "a", "https://w3id.org/sssom/NoTermFound")]
+    source = onto(S, "a")
+    diffs = Diff(source, source), Diff(onto(T, "x"), onto(T, y={"merged": "x"}))
+    release = Release(*diffs, Alignment([pair("a=x", relation="<")], asides=none))
+    assert outcome(release) == ([("replace", "a=x", "a=y")], ["a=y"])
+
+
+def test_a_pair_that_was_curated_across_kinds_follows_a_successor_of_the_same_kind():
+    target = onto(T, x={"kind": Kind.INDIVIDUAL})
+    release = release_of(onto(S, "a"), onto(S, "b", a=dead("b")), "a=x", target=target)
+    assert outcome(release) == ([("replace", "a=x", "b=x")], ["b=x"])
+
+
 def test_a_successor_of_another_kind_is_reviewed():
     new = onto(S, a=dead("b"), b={"kind": Kind.OBJECT_PROPERTY})
     release = release_of(onto(S, "a"), new, "a=x")

@@ -59,8 +59,9 @@ class _Proposer:
 
     @cached_property
     def admission(self) -> Admission:
-        new = self.release.source.new, self.release.target.new
-        return Admission(Constraints.from_alignment(self.release.alignment, *new, self.options))
+        source, target, known = self.release.source, self.release.target, self.release.alignment
+        constraints = Constraints.from_alignment(known, source.new, target.new, self.options)
+        return Admission(constraints, (source.old, target.old))
 
     def repairs(self) -> Iterator[Proposal]:
         """One for each correspondence with an end that is not live in the new version."""
@@ -90,14 +91,14 @@ class _Proposer:
         def review(reason: str, new: Correspondence | None = None) -> Proposal:
             return Proposal("review", old, new, _UNDECIDED, reason, False, newly)
 
-        if new and (conflict := self.admission.ruled_out(new)):
+        if new and (conflict := self.admission.ruled_out(new, old)):
             return review(f"{facts} {_blocked(conflict)}")
         if not newly:
-            return review(f"Broken before this release. {facts}", self._if_open(new))
+            return review(f"Broken before this release. {facts}", self._if_open(new, old))
         successors = [len(row(release.successors, node)) for node in dead]
         removed = release.kinds["removed"][dead]
         if any(not count and not gone for count, gone in zip(successors, removed, strict=True)):
-            return review(facts, self._if_open(new))
+            return review(facts, self._if_open(new, old))
         if not (first and second and new):
             if max(successors) > 1:
                 return review(f"{facts} No one successor stands out.")
@@ -126,7 +127,7 @@ class _Proposer:
             two = release.target.new.merged[old.entity2] + release.offset
         if min(one, two) >= 0 and release.is_live[[one, two]].all():
             reason += " An earlier release merged it into another entity."
-            new = self._if_open(self._moved(old, one, two, 1.0))
+            new = self._if_open(self._moved(old, one, two, 1.0), old)
         return Proposal("review", old, new, _UNDECIDED, reason, applied=False)
 
     def _successor_of(self, old: Correspondence, node: int, partner: int) -> _Successor | None:
@@ -246,11 +247,11 @@ class _Proposer:
             names.append(set(normalise_all(diff.old.names.text[start:stop])))
         return bool(names[0] & names[1])
 
-    def _if_open(self, new: Correspondence | None) -> Correspondence | None:
-        """`new`, unless the alignment has it or rules it out."""
-        if not new or (new.entity1, new.entity2) in self.present or self.admission.ruled_out(new):
+    def _if_open(self, new: Correspondence | None, old: Correspondence) -> Correspondence | None:
+        """`new`, unless the alignment has it or rules it out as the replacement of `old`."""
+        if not new or (new.entity1, new.entity2) in self.present:
             return None
-        return new
+        return None if self.admission.ruled_out(new, old) else new
 
     def _pair(self, one: int, two: int) -> IriPair:
         return self.release.iris[one], self.release.iris[two]

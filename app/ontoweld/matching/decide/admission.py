@@ -5,16 +5,18 @@ from functools import cached_property
 from ontoweld.alignment.model import Correspondence, Reason
 from ontoweld.matching.decide import reasons
 from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.eligibility import kinds_fit
 from ontoweld.matching.decide.pairs import Pair
 from ontoweld.matching.decide.repair import Merger
-from ontoweld.ontology.model import Link
+from ontoweld.ontology.model import Link, Ontology
 
 
 class Admission:
     """The known alignment, and the rows admitted so far. New rows must join live entities."""
 
-    def __init__(self, constraints: Constraints) -> None:
-        self._constraints = constraints
+    def __init__(self, constraints: Constraints, curated_for: tuple[Ontology, Ontology]) -> None:
+        """`curated_for` are the versions between which the known alignment was made."""
+        self._constraints, self._curated_for = constraints, curated_for
         self._rejected = {(r.entity1, r.entity2) for r in constraints.known if r.rejected}
         # By IRI, since a row whose other end is gone still holds its entity until it is edited.
         self._matches: tuple[dict[str, Correspondence], dict[str, Correspondence]] = {}, {}
@@ -22,18 +24,26 @@ class Admission:
             if row.relation == "=" and not row.rejected:
                 self._hold(row)
 
-    def ruled_out(self, row: Correspondence) -> Reason | None:
-        """What keeps a row out, whichever other rows make way for it."""
+    def ruled_out(self, row: Correspondence, replaces: Correspondence | None) -> Reason | None:
+        """What keeps a row out, whichever other rows make way for it.
+
+        A replacement may do what the curated row did: join different kinds, or be a looser link
+        of an entity that has no exact match.
+        """
         pair = self._pair(row)
         if (row.entity1, row.entity2) in self._rejected or (
             row.relation == "=" and pair in self._constraints.rejected
         ):
             return reasons.REJECTED
-        return reasons.ruled_out(pair, self._constraints)
+        reason = reasons.ruled_out(pair, self._constraints)
+        if not (reason and replaces):
+            return reason
+        excused = row.relation != "=" if reason.code == "no_partner" else self._mixes(replaces)
+        return None if excused else reason
 
     def admit(self, row: Correspondence, replaces: Correspondence | None = None) -> Reason | None:
         """Let a row in, or say why not. An end that it shares with `replaces` gains no partner."""
-        reason = self.ruled_out(row)
+        reason = self.ruled_out(row, replaces)
         if reason or row.relation != "=":
             return reason
         if reason := self._other_partner(row, replaces):
@@ -66,6 +76,14 @@ class Admission:
         for pair in constraints.equivalent:
             merger.add(*pair, force=True)
         return merger
+
+    def _mixes(self, curated: Correspondence) -> bool:
+        """Whether a curated row joined entities of different kinds."""
+        source, target = self._curated_for
+        one, two = source.index.get(curated.entity1), target.index.get(curated.entity2)
+        if one is None or two is None:
+            return False
+        return not kinds_fit(source.kinds.item(one), target.kinds.item(two))
 
     def _hold(self, row: Correspondence) -> None:
         self._matches[0][row.entity1] = self._matches[1][row.entity2] = row
