@@ -199,3 +199,22 @@ def test_a_failed_check_is_shown_and_can_be_tried_again(curator):
     expect(curator.shown(".notices")).to_contain_text("could not be checked")
     curator.click("Try again")
     expect(curator.shown(".notices")).to_have_count(0)
+
+
+def test_matching_again_carries_the_decisions_over_to_an_ontology_that_has_changed(
+    browser, tmp_path
+):
+    (source := tmp_path / "source.ttl").write_bytes(ontology("a", x="wheel"))
+    with running(tmp_path, file_roots=tmp_path) as server:
+        curator = Curator(browser, server.url)
+        curator.page.get_by_role("textbox", name="Source").fill(source.as_uri())
+        curator.choose(target=ontology("b", x="wheel", y="bell"))
+        curator.run("Match")
+        curator.press("r")
+        curator.page.get_by_role("slider").fill("0.3")
+        source.write_bytes(ontology("a", x="wheel", y="bell"))
+        curator.run("Match again")
+        expect(curator.state).to_have_text("0 accepted · 1 rejected · 1 undecided")
+        expect(curator.page.get_by_role("slider")).to_have_value("0.3")
+        curator.page.context.close()
+    assert curator.faults == []

@@ -21,7 +21,6 @@ export function pairList(model, workspace) {
     conflictOf(pair) && tag("conflict", "doubt"),
     whyLeftOut(pair) && tag(spaced(whyLeftOut(pair).code), "doubt"),
   ];
-  const evidence = filterOn("Evidence", model.pairs, evidenceOf);
   return {
     name: "Correspondences",
     empty: "No correspondences. Lower the threshold, or pick from the unmatched entities.",
@@ -43,7 +42,7 @@ export function pairList(model, workspace) {
     order: { by: "Confidence" },
     filters: [
       filterOn("Kind", model.pairs, kind),
-      evidence,
+      filterOn("Evidence", model.pairs, evidenceOf),
       { name: "Decision", values: [UNDECIDED, ACCEPTED, REJECTED, LEFT_OUT], of: status },
     ],
     tone: status,

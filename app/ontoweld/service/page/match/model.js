@@ -98,9 +98,8 @@ export class Model {
 
   /** A decision has its own copy of its row, so it outlasts the result that it was made on. */
   changes(pair, verdict) {
-    const id = pair.id ?? statement(pair.row);
-    const { row } = this.decisions.all.get(id) ?? pair;
-    return [[id, verdict === UNDECIDED ? undefined : { verdict, row }]];
+    const { row } = this.decisions.all.get(pair.id) ?? pair;
+    return [[pair.id, verdict === UNDECIDED ? undefined : { verdict, row }]];
   }
 
   /** Accepts one pair in the place of another. */

@@ -41,13 +41,15 @@ export const match = {
 
   run,
 
-  // The earlier review's decisions were taken when it was first given, and some may be cleared.
+  // The decisions and the threshold are the session's: some of an earlier review's may be cleared
+  // by now, and an ontology that has changed behind its URL gives the review another key.
   review: (session) =>
     review(session, () =>
-      session.flow.run(async (job) => {
-        const { key, body } = await run(session, job);
-        return { key, body };
-      }),
+      session.flow.run(async (job) => ({
+        ...(await run(session, job)),
+        settings: session.settings,
+        verdicts: [...session.decisions.all],
+      })),
     ),
 };
 

@@ -9,6 +9,8 @@ import { histogram } from "./histogram.js";
 import { pairList, unmatchedList } from "./lists.js";
 import { Model } from "./model.js";
 
+const MATCH_AGAIN = "Fetch any URLs anew, run the service's current matcher, and keep the decisions";
+
 export function review(session, matchAgain) {
   const { result, settings, saveSettings } = session;
   const workspace = new Workspace(session);
@@ -33,7 +35,7 @@ export function review(session, matchAgain) {
     ],
     overview: cards.map((each) => each.element),
     notices: [warnings(result.warnings), disagreement, checker.notices],
-    actions: h("button", { onclick: matchAgain }, "Match again"),
+    actions: h("button", { onclick: matchAgain, title: MATCH_AGAIN }, "Match again"),
     status: checker.status,
     stem: "alignment",
     alignment: () => checker.answer(),
