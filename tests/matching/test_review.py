@@ -76,6 +76,18 @@ def test_a_decided_row_is_the_curators_and_remembers_the_matchers_confidence():
     )
 
 
+def test_reviewing_a_reviewed_result_keeps_its_decisions():
+    once = apply(row("ax"), row("bx"), row("cz"))
+    assert summary(apply(result=once)) == summary(once)
+    assert outcome(row("ax", rejected=True), result=once) == {
+        "ax": "not",
+        "bx": "in",
+        "cz": "in",
+        "ay": "in",
+        "by": "below_threshold",
+    }
+
+
 def test_a_confidence_that_was_rounded_stays_on_its_side_of_the_threshold():
     result = Result([row("ax", 0.5)], candidates=[row("by", 0.5)], threshold=0.5004)
     assert outcome(result=result) == {"ax": "in", "by": "below_threshold"}
@@ -90,6 +102,12 @@ def test_rows_that_state_one_pair_are_decided_each_by_itself():
 def test_the_undecided_rows_of_an_alignment_that_no_match_made_stay_as_they_are():
     rows = [row("bx", 0.1), row("ax", 0.1), row("ay")]
     assert list(apply(result=Result(rows))) == rows
+
+
+def test_a_deprecated_entity_does_not_take_an_earlier_decision_with_it():
+    source = build("s:", "b", "").entity("s:a", "a", deprecated=True).build()
+    (kept,) = Review(source, TARGET, apply(row("ax"))).apply(Alignment([]), Options())
+    assert (is_reviewed(kept), kept.conflict) == (True, "one of the entities is deprecated")
 
 
 def test_pairs_of_an_entity_that_is_gone_are_left_out_with_a_warning():

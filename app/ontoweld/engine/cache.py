@@ -30,6 +30,10 @@ class Cache:
     def bytes(self) -> int:
         return int(self._values.currsize)
 
+    def discard(self, key: Hashable) -> None:
+        with self._lock:
+            self._values.pop(key, None)
+
     def get(self, key: Hashable, compute: Callable[[], T], size: Callable[[T], int]) -> T:
         """The value of `key`, from the cache, from a thread that is at it, or from `compute`.
 

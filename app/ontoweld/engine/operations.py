@@ -169,7 +169,7 @@ RESUME = Operation(
     ],
     stages=MATCH.stages,
     compute=_resume,
-    render=lambda resumed, format: resumed.write(format),
+    render=lambda resumed, _: resumed.to_json(),
     format="json",
 )
 

@@ -16,7 +16,7 @@ from ontoweld.ontology.model import Ontology
 
 _BASIS_FIELDS = ("source", "target", "result")
 _ROW_BYTES = 1000
-"""About what a correspondence with its explanation and its strings takes in CPython."""
+"""About what CPython spends on a correspondence and its explanation, besides their text."""
 
 
 class Reviewed(NamedTuple):
@@ -31,30 +31,40 @@ class Reviewed(NamedTuple):
 
 
 def review(reader: Reader) -> Reviewed:
+    request, cache = reader.request, reader.engine.cache
     basis = _basis(reader)
     if basis is None:
         prepared = _prepare(reader)
     else:
-        prepared = reader.engine.cache.get(("review", basis), lambda: _prepare(reader), _size)
-    decisions = orient(
-        reader.alignment("decisions", findings=True), prepared.source, prepared.target
-    )
-    return Reviewed(prepared.apply(decisions, reader.request.options), basis)
+        # An import can change while the file that names it stays the same.
+        if request.options.follow_imports and request.all("result"):
+            cache.discard(("review", basis))
+        prepared = cache.get(("review", basis), lambda: _prepare(reader), _size)
+    decisions = _curated(reader, "decisions", prepared.source, prepared.target)
+    result = prepared.apply(decisions, request.options)
+    return Reviewed(result.with_warnings(*(f"decisions: {w}" for w in decisions.warnings)), basis)
 
 
 def resume_export(reader: Reader, match: Callable[[Ontology, Ontology, Result], Result]) -> Resumed:
     """`match` aligns two ontologies, given an input alignment."""
-    # Of the findings of the run that made the export, only its threshold still holds.
-    threshold = reader.alignment("inputAlignment", findings=True).threshold
-    export = replace(reader.alignment("inputAlignment"), threshold=threshold)
+    if reader.request.format != "json":
+        raise InputError("only JSON holds both a result and its decisions", "format")
     sides = reader.ontology("source"), reader.ontology("target")
-    return resume(orient(export, *sides), *sides, reader.request.options, match)
+    return resume(_curated(reader, "inputAlignment", *sides), *sides, reader.request.options, match)
+
+
+def _curated(reader: Reader, field: str, source: Ontology, target: Ontology) -> Result:
+    """A curator's file. Of the findings of the run that made it, only the threshold still holds."""
+    given = reader.alignment(field, findings=True)
+    # Reading it without findings tells this reading's warnings from that run's.
+    rows = reader.alignment(field) if given.warnings else Result.without_findings(given)
+    return orient(replace(rows, threshold=given.threshold), source, target)
 
 
 def _basis(reader: Reader) -> str | None:
     """A digest of the three files, alike in every process; without them, the one that was given."""
     request = reader.request
-    if not request.all("result"):
+    if not any(map(request.all, _BASIS_FIELDS)):
         (given,) = request.all("basis")
         assert isinstance(given, Document)
         with given.open() as file:
@@ -62,7 +72,7 @@ def _basis(reader: Reader) -> str | None:
     parts: list[object] = [request.options.label_properties, request.options.follow_imports]
     for field in _BASIS_FIELDS:
         if not (inputs := request.all(field)):
-            raise InputError("missing: a result needs its two ontologies", field)
+            raise InputError(f"missing; give {', '.join(_BASIS_FIELDS)}, or only basis", field)
         if not isinstance(inputs[0], Document):
             return None
         parts += [digest_of(inputs[0]), inputs[0].url]
@@ -77,4 +87,7 @@ def _prepare(reader: Reader) -> Review:
 
 
 def _size(prepared: Review) -> int:
-    return size_of(prepared.source) + size_of(prepared.target) + _ROW_BYTES * len(prepared)
+    result = prepared.result
+    rows = len(result) + len(result.candidates) + len(result.left_out) + len(result.asides)
+    text = len(json_format.write(result))
+    return size_of(prepared.source) + size_of(prepared.target) + _ROW_BYTES * rows + text

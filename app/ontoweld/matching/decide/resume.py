@@ -8,7 +8,6 @@ from ontoweld.alignment import json_format, records
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.result import Result
 from ontoweld.alignment.verdicts import Statement, is_reviewed, is_suggestion, statement, unreviewed
-from ontoweld.errors import InputError
 from ontoweld.matching.decide.review import Review, joins_live_entities
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
@@ -22,10 +21,8 @@ class Resumed(NamedTuple):
     decisions: Result
     """The export's decided rows, and its threshold."""
 
-    def write(self, format: str = "json") -> bytes:
+    def to_json(self) -> bytes:
         """The result, with the decisions under a key of their own."""
-        if format != "json":
-            raise InputError("only JSON holds both a result and its decisions", "format")
         rows = list(map(records.to_record, self.decisions))
         decisions = {**records.to_header(self.decisions), "correspondences": rows}
         return json_format.write(self.result, decisions=decisions).encode()

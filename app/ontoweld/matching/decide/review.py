@@ -28,23 +28,21 @@ _TIE = 1e-6
 class Review:
     """A result, made ready for one set of decisions after another.
 
-    The matcher's pairs, left out or not, are selected anew. Known rows are fixed, and so are all
-    rows of an alignment that no match made, which has no threshold.
+    The matcher's pairs, left out or not, are selected anew. Known and decided rows are fixed, and
+    so are all rows of an alignment that no match made, which has no threshold.
     """
 
     def __init__(self, source: Ontology, target: Ontology, result: Result) -> None:
-        self.source, self.target = source, target
-        matched = result.threshold is not None
+        self.source, self.target, self.result = source, target, result
+        self._matched = result.threshold is not None
         # A match's warnings are about its own selection.
-        warnings = () if matched else result.warnings
-        self._result = replace(
-            result, candidates=(), left_out=(), warnings=warnings, ontologies=None
-        )
+        self._warnings = [] if self._matched else list(result.warnings)
         self._fixed: list[Correspondence] = []
         self._places: dict[Statement, list[int]] = defaultdict(list)
         kept = {}
         for row in result:
-            if row.known or row.rejected or row.relation != "=" or not matched:
+            settled = row.known or row.rejected or is_reviewed(row)
+            if settled or row.relation != "=" or not self._matched:
                 self._places[statement(row)].append(len(self._fixed))
                 self._fixed.append(row)
             else:
@@ -56,7 +54,7 @@ class Review:
             if row.relation == "=" and joins_live_entities(row, source, target)
         }
         if lost := len(kept.keys() - self._proposals.keys()):
-            self._result = self._result.with_warnings(
+            self._warnings.append(
                 f"{lost} pairs of the result are left out: the ontologies no longer have an entity"
             )
 
@@ -68,10 +66,6 @@ class Review:
         self._selected = self._kept | (codes == "incoherent")
         self._compared = codes != NOT_COMPARED.code
 
-    def __len__(self) -> int:
-        """How many rows it holds."""
-        return len(self._fixed) + len(self._rows)
-
     def apply(self, decisions: Alignment, options: Options) -> Result:
         """The alignment with the rejections, and in `left_out` the likely pairs that it lacks.
 
@@ -80,25 +74,28 @@ class Review:
         rows, decided = self._with_verdicts(decisions)
         # Of two rows that can't both hold, the later is flagged, and that should be the curator's.
         order = sorted(range(len(rows)), key=decided.__contains__)
-        asides = tuple(dict.fromkeys([*self._result.asides, *decisions.asides]))
+        asides = tuple(dict.fromkeys([*self.result.asides, *decisions.asides]))
         known = Alignment([rows[place] for place in order], asides=asides)
-        thresholds = options.threshold, Result.of(decisions).threshold, self._result.threshold
+        thresholds = options.threshold, Result.of(decisions).threshold, self.result.threshold
         threshold = next((each for each in thresholds if each is not None), None)
         constraints = Constraints.from_alignment(known, self.source, self.target, options)
         decision, left_out = self._decide(constraints, 1.0 if threshold is None else threshold)
 
         for place, row in zip(order, flag_conflicts(constraints, decision.incoherent), strict=True):
-            if rows[place].known or place in decided:
+            if self._matched or rows[place].known or place in decided:
                 rows[place] = replace(row, known=rows[place].known)
         chosen = (self._rows[place] for place in decision.chosen.tolist())
         rows += [replace(row, reason=None) if row.reason else row for row in chosen]
         fixed = len(self._fixed)
         return replace(
-            self._result,
+            self.result,
             correspondences=[*rows[:fixed], *sorted(rows[fixed:], key=statement)],
+            warnings=tuple(self._warnings),
+            candidates=(),
             left_out=left_out,
             threshold=threshold,
             asides=asides,
+            ontologies=None,
         )
 
     def _with_verdicts(self, decisions: Alignment) -> tuple[list[Correspondence], set[int]]:
@@ -129,7 +126,7 @@ class Review:
         self, constraints: Constraints, threshold: float
     ) -> tuple[Decision, list[Correspondence]]:
         """Without decisions or another threshold, this chooses just what the matcher chose."""
-        margin = _ROUNDING if threshold == self._result.threshold else 0
+        margin = _ROUNDING if threshold == self.result.threshold else 0
         probability = self._confidence + np.where(self._kept, margin + _TIE, -margin)
         compared = ScoredPairs(*self._ends, np.where(self._compared, probability, -1))
         decision = decide(compared, constraints, threshold, preferred=self._selected)
