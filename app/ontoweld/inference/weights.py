@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
+from safetensors.numpy import save as serialise
 
 from ontoweld.errors import ModelError
+from ontoweld.io.files import write_atomically
 
 FORMAT_VERSION = 1
 
@@ -65,7 +67,6 @@ def save(name: str, folder: Path, arrays: Arrays, config: Mapping[str, Any]) -> 
     config = {**config, "id": digest.hexdigest()[:12]}
     found = {"model": name, "format_version": FORMAT_VERSION, "config": config}
     folder.mkdir(parents=True, exist_ok=True)
-    partial = folder / f"{name}.partial"
-    save_file(dict(arrays), partial, {"ontoweld": json.dumps(found)})
-    partial.chmod(0o644)
-    return partial.replace(folder / f"{name}.safetensors")
+    path = folder / f"{name}.safetensors"
+    write_atomically(path, serialise(dict(arrays), {"ontoweld": json.dumps(found)}))
+    return path

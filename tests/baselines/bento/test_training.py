@@ -3,6 +3,7 @@ import pytest
 import torch
 from typer.testing import CliRunner
 
+from ontoweld.baselines.bento import training
 from ontoweld.baselines.bento.examples import collect
 from ontoweld.baselines.bento.training import EMBEDDINGS, Batches, read_embeddings
 from ontoweld.cli.train import app
@@ -69,3 +70,15 @@ def test_the_command_writes_weights_and_keeps_its_work(corpus, tmp_path):
     assert result.exit_code == 0
     assert weights.header("bento2020", tmp_path)["filters"] == 2
     assert sorted(path.suffix for path in (tmp_path / "work").iterdir()) == [".npz", ".safetensors"]
+
+
+def test_kept_examples_are_reused_only_by_the_same_code(corpus, examples, tmp_path, monkeypatch):
+    training._examples(corpus, 100, tmp_path)
+    monkeypatch.setattr(training, "collect", lambda *_: pytest.fail("collected again"))
+    again = training._examples(corpus, 100, tmp_path)
+    assert again.origins == {"largebio": 40, "synonyms": 1}
+    assert np.array_equal(again.positives, examples.positives)
+    assert np.array_equal(again.negatives, examples.negatives)
+    monkeypatch.setattr("ontoweld.training.changes.work.CODE", "another")
+    with pytest.raises(pytest.fail.Exception, match="collected again"):
+        training._examples(corpus, 100, tmp_path)

@@ -1,5 +1,6 @@
 """`ontoweld train bento`: several seeds, of which the best on a test split is kept."""
 
+import io
 import json
 import logging
 import time
@@ -23,6 +24,7 @@ from ontoweld.evolution.metrics import measure
 from ontoweld.inference import weights
 from ontoweld.inference.modules import to_arrays
 from ontoweld.ontology.arrays import Ints
+from ontoweld.training.changes.work import kept
 from ontoweld.training.corpus import Corpus
 from ontoweld.training.fitting import fit
 
@@ -185,16 +187,13 @@ def _save(network: Network, folder: Path, config: dict[str, Any]) -> None:
 
 
 def _examples(corpus: Corpus, wanted: int, work: Path | None) -> Examples:
-    path = work and work / f"examples-{corpus.folder.resolve().name}-{wanted}.npz"
-    if path and path.exists():
-        with np.load(path) as kept:
-            return Examples(kept["positives"], kept["negatives"], json.loads(str(kept["origins"])))
-    found = collect(corpus, wanted, np.random.default_rng(0))
-    if path:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial, origins = path.with_suffix(".partial.npz"), json.dumps(found.origins)
-        np.savez_compressed(
-            partial, positives=found.positives, negatives=found.negatives, origins=origins
-        )
-        partial.replace(path)
-    return found
+    """`work` keeps them for the same corpus folder, number and code."""
+
+    def collected() -> bytes:
+        found, file = collect(corpus, wanted, np.random.default_rng(0)), io.BytesIO()
+        np.savez_compressed(file, found.positives, found.negatives, json.dumps(found.origins))
+        return file.getvalue()
+
+    data = kept(work, "examples.npz", (corpus.folder.resolve(), wanted), collected)
+    positives, negatives, origins = np.load(io.BytesIO(data)).values()
+    return Examples(positives, negatives, json.loads(str(origins)))

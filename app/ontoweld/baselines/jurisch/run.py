@@ -2,14 +2,14 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load, save
 
 from ontoweld.baselines.jurisch import rgcn
 from ontoweld.baselines.jurisch.classifiers import classify
@@ -20,9 +20,8 @@ from ontoweld.errors import InputError
 from ontoweld.evolution.arrays import Values
 from ontoweld.evolution.history import Step, StepReader
 from ontoweld.evolution.metrics import Metrics, measure
-from ontoweld.io.files import write_atomically
 from ontoweld.training.changes.batches import draw
-from ontoweld.training.changes.work import work_file
+from ontoweld.training.changes.work import kept
 
 _EMBEDDING_SETTINGS = {
     "alignment", "dimensions", "updates", "batch_size", "walks", "depth", "tokens", "seed",
@@ -52,19 +51,13 @@ class Trial:
                 steps[-1].name,
             )
         self.steps, self.reader, self.budget, self.work = steps, reader, budget, work
-        self._embeddings: dict[str, tuple[Values, float]] = {}
+        self._embedding = cache(self._embed)
 
     def run(self, systems: Sequence[System]) -> Iterator[Outcome]:
         for system in systems:
-            path = self._path("-".join(filter(None, system)) + ".json", set(Budget.model_fields))
-            if path and path.exists():
-                kept = json.loads(path.read_text(encoding="utf-8"))
-                yield Outcome(system, Metrics(**kept["metrics"]), kept["seconds"])
-                continue
-            outcome = self._measure(system)
-            if path:
-                write_atomically(path, json.dumps(outcome.to_dict()).encode())
-            yield outcome
+            name, measured = "-".join(filter(None, system)), partial(self._measure, system)
+            found = json.loads(self._kept(f"{name}.json", set(Budget.model_fields), measured))
+            yield Outcome(system, Metrics(**found["metrics"]), found["seconds"])
 
     @cached_property
     def graph(self) -> KnowledgeGraph:
@@ -79,7 +72,8 @@ class Trial:
             )
         return graph
 
-    def _measure(self, system: System) -> Outcome:
+    def _measure(self, system: System) -> bytes:
+        """The system's `Outcome`, in JSON."""
         graph, budget = self.graph, self.budget
         if system.method in NETWORKS:
             seconds = -time.process_time()
@@ -93,7 +87,8 @@ class Trial:
             known, tested = vectors[training.nodes], vectors[graph.test.nodes]
             scores = classify(system.classifier, known, training.labels, tested, budget)
         seconds += time.process_time()
-        return Outcome(system, measure(scores, graph.test.labels, 0.0), seconds)
+        outcome = Outcome(system, measure(scores, graph.test.labels, 0.0), seconds)
+        return json.dumps(outcome.to_dict()).encode()
 
     def _sample(self, sampling: str, most: int) -> Changes:
         changes, random = self.graph.training, np.random.default_rng(self.budget.seed)
@@ -102,23 +97,19 @@ class Trial:
             raise InputError(f"{most} rows hold changes of only one kind; allow more", "budget")
         return Changes(changes.nodes[rows], changes.labels[rows])
 
-    def _embedding(self, method: str) -> tuple[Values, float]:
+    def _embed(self, method: str) -> tuple[Values, float]:
         """The vectors, and the CPU time that they took."""
-        if method not in self._embeddings:
-            path = self._path(f"{method}.safetensors", _EMBEDDING_SETTINGS)
-            if path and path.exists():
-                found = load_file(path)
-            else:
-                started = time.process_time()
-                found = {"vectors": embed(method, self.graph, self.budget)}
-                found["seconds"] = np.array([time.process_time() - started])
-                if path:
-                    write_atomically(path, save(found))
-            self._embeddings[method] = found["vectors"], float(found["seconds"][0])
-        return self._embeddings[method]
 
-    def _path(self, name: str, settings: set[str]) -> Path | None:
+        def train() -> bytes:
+            started = time.process_time()
+            vectors = embed(method, self.graph, self.budget)
+            return save({"vectors": vectors, "seconds": np.array([time.process_time() - started])})
+
+        found = load(self._kept(f"{method}.safetensors", _EMBEDDING_SETTINGS, train))
+        return found["vectors"], float(found["seconds"][0])
+
+    def _kept(self, name: str, settings: set[str], make: Callable[[], bytes]) -> bytes:
         """A work file for these snapshots, the options that read them, and these settings."""
         files = [(step.old.digests, step.new.digests) for step in self.steps]
         budget = self.budget.model_dump(include=settings)
-        return work_file(self.work, name, files, self.reader.options, budget)
+        return kept(self.work, name, (files, self.reader.options, budget), make)

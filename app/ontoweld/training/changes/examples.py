@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from rich.progress import Progress
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load, save
 
 from ontoweld import matching
 from ontoweld.evolution.arrays import Mask, Nodes, adjacency, any_of
@@ -17,10 +17,9 @@ from ontoweld.evolution.graph import Graph, build_graph
 from ontoweld.evolution.history import Step, StepReader
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import rematch
-from ontoweld.io.files import write_atomically
 from ontoweld.options import Options
 from ontoweld.settings import Settings
-from ontoweld.training.changes.work import work_file
+from ontoweld.training.changes.work import kept
 
 _COLUMNS = ("features", "relations", "receivers", "senders", "weights")
 
@@ -41,15 +40,15 @@ class Example:
     def take(self, rows: Nodes) -> Self:
         return replace(self, changes=self.changes[rows])
 
-    def save(self, path: Path) -> None:
+    def to_bytes(self) -> bytes:
         arrays = {column: getattr(self.graph, column) for column in _COLUMNS}
         arrays["names"] = np.frombuffer(" ".join(self.graph.feature_names).encode(), np.uint8)
         arrays["family"] = np.array(self.graph.family.nonzero())
-        write_atomically(path, save(arrays | {"changes": self.changes, "touched": self.touched}))
+        return save(arrays | {"changes": self.changes, "touched": self.touched})
 
     @classmethod
-    def load(cls, name: str, path: Path) -> Self:
-        arrays = load_file(path)
+    def from_bytes(cls, name: str, data: bytes) -> Self:
+        arrays = load(data)
         nodes, relatives = arrays["family"]
         graph = Graph(
             feature_names=tuple(arrays["names"].tobytes().decode().split()),
@@ -70,17 +69,17 @@ def examples_of(
     options = Options()
     reader = StepReader(options, settings)
     encode = lru_cache(maxsize=2)(lambda ontology: matching.encode(ontology, matcher))
-    examples = []
-    for step in progress.track(steps, description="Building graphs"):
-        path = work_file(work, "graph", matcher.describe(), step.old.digests, step.new.digests)
-        if path and path.exists():
-            examples.append(Example.load(step.name, path))
-            continue
+
+    def build(step: Step) -> bytes:
         old, new = reader.read(step)
         release = Release(Diff(old.source, new.source), Diff(old.target, new.target), old.alignment)
         matches = rematch(release, encode(new.source), encode(new.target), matcher, options)
         graph = build_graph(release, matches)
-        examples.append(Example(step.name, graph, release.near, release.touched(new.alignment)))
-        if path:
-            examples[-1].save(path)
+        return Example(step.name, graph, release.near, release.touched(new.alignment)).to_bytes()
+
+    examples = []
+    for step in progress.track(steps, description="Building graphs"):
+        inputs = matcher.describe(), step.old.digests, step.new.digests
+        data = kept(work, "graph", inputs, partial(build, step))
+        examples.append(Example.from_bytes(step.name, data))
     return examples

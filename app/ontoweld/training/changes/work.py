@@ -1,7 +1,10 @@
-"""Names for the files in a `--work` folder, which change with all that shapes their contents."""
+"""The files in a `--work` folder, whose names change with all that shapes their contents."""
 
+from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
+
+from ontoweld.io.files import write_atomically
 
 PACKAGE = Path(__file__).parents[2]
 _KEY_DIGITS = 24  # 96 bits: a short file name, and no collision
@@ -17,10 +20,12 @@ CODE = digest_code(PACKAGE)
 """Taken on import, so that editing a file during a run does not mislabel the run's results."""
 
 
-def work_file(folder: Path | None, name: str, *inputs: object) -> Path | None:
-    """Where to keep what this code makes of the `inputs`, going by their `repr`, if anywhere."""
+def kept(folder: Path | None, name: str, inputs: object, make: Callable[[], bytes]) -> bytes:
+    """What `make` gives. A `folder` keeps it for this code and these `inputs`, by their `repr`."""
     if folder is None:
-        return None
+        return make()
     folder.mkdir(parents=True, exist_ok=True)
     key = sha256(repr((CODE, inputs)).encode()).hexdigest()
-    return folder / f"{key[:_KEY_DIGITS]}-{name}"
+    if not (path := folder / f"{key[:_KEY_DIGITS]}-{name}").exists():
+        write_atomically(path, make())
+    return path.read_bytes()
