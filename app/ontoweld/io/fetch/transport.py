@@ -3,7 +3,7 @@
 import contextlib
 import socket
 import ssl
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -31,38 +31,14 @@ def tls_context() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-class GuardedTransport(httpx.BaseTransport):
+class GuardedTransport(httpx.HTTPTransport):
     """Calls `check`, which may raise, several times a second for as long as it waits for bytes."""
 
     def __init__(self, allowed_hosts: Sequence[str], check: Callable[[], None]) -> None:
+        # httpx takes no network backend. Its constructor is not called, so that if a release
+        # renames `_pool`, requests fail instead of going through an unguarded pool.
         backend = _Backend(allowed_hosts, check)
         self._pool = httpcore.ConnectionPool(ssl_context=tls_context(), network_backend=backend)
-
-    def handle_request(self, request: httpx.Request) -> httpx.Response:
-        url = request.url
-        target = httpcore.URL(
-            scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
-        )
-        response = self._pool.handle_request(
-            httpcore.Request(
-                request.method, target, headers=request.headers.raw, extensions=request.extensions
-            )
-        )
-        return httpx.Response(response.status, headers=response.headers, stream=_Body(response))
-
-    def close(self) -> None:
-        self._pool.close()
-
-
-class _Body(httpx.SyncByteStream):
-    def __init__(self, response: httpcore.Response) -> None:
-        self._response = response
-
-    def __iter__(self) -> Iterator[bytes]:
-        return self._response.iter_stream()
-
-    def close(self) -> None:
-        self._response.close()
 
 
 class _Backend(httpcore.NetworkBackend):

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable
 from contextlib import closing
 
-import httpcore
 import httpx
 
 from ontoweld.errors import FetchError, InputError, LimitError, RefusedError
@@ -24,8 +23,6 @@ _HEADERS = {
     "Accept-Encoding": "gzip",
     "User-Agent": "ontoweld",
 }
-_TIMEOUTS = (httpx.TimeoutException, httpcore.TimeoutException)
-_FAULTS = (httpx.HTTPError, httpcore.NetworkError, httpcore.ProtocolError)
 _copies = Copies()
 
 
@@ -41,12 +38,12 @@ def download(location: str, field: str, settings: Settings, *, trusted: bool) ->
         return _Download(settings, trusted).follow(url), shown
     except InputError as error:
         raise type(error)(f"{shown}: {error.cause}", field) from None
-    except _TIMEOUTS:
+    except httpx.TimeoutException:
         raise FetchError(f"{shown}: the server did not answer in time", field) from None
-    except (httpx.InvalidURL, UnicodeError, httpx.ProtocolError, httpcore.ProtocolError):
+    except (httpx.InvalidURL, UnicodeError, httpx.ProtocolError):
         # The library's own words can quote what the server sent, such as a signed URL.
         raise FetchError(f"{shown}: the answer was cut off or is not valid HTTP", field) from None
-    except _FAULTS as error:
+    except httpx.HTTPError as error:
         raise FetchError(f"{shown}: could not be read: {error}", field) from None
 
 
