@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontoweld.evolution.arrays import Values, any_of, total
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import Rematch
@@ -23,7 +22,7 @@ from ontoweld.evolution.report import (
     State,
 )
 from ontoweld.evolution.wording import Wording
-from ontoweld.ontology.arrays import group_best, neighbours, row
+from ontoweld.ontology.arrays import Values, any_of, group_best, neighbours, row, total
 from ontoweld.ontology.model import Link, Ontology
 
 MOST_RELATIVES = 10

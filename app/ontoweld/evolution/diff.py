@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoweld.evolution.arrays import Mask, Nodes, adjacency, degrees, mask_of
+from ontoweld.ontology.arrays import Flags, Nodes, adjacency, degrees, mask_of
 from ontoweld.ontology.model import Link, Ontology, Scope
 from ontoweld.ontology.structure import grouped, reachable
 
@@ -31,8 +31,8 @@ class Diff:
         self.node_of_old: Nodes = np.array([self.index[iri] for iri in old.iris], np.intp)
         self.old_of_node: Nodes = np.full(len(self), -1, np.intp)
         self.old_of_node[self.node_of_old] = np.arange(len(old))
-        self.was_there: Mask = self.old_of_node >= 0
-        self.is_there: Mask = np.arange(len(self)) < len(new)
+        self.was_there: Flags = self.old_of_node >= 0
+        self.is_there: Flags = np.arange(len(self)) < len(new)
         self.was_live = mask_of(self.node_of_old[~old.deprecated], len(self))
         self.is_live = mask_of(np.flatnonzero(~new.deprecated), len(self))
 
@@ -54,7 +54,7 @@ class Diff:
         return adjacency(rows, columns, len(self))
 
     @cached_property
-    def kinds(self) -> dict[str, Mask]:
+    def kinds(self) -> dict[str, Flags]:
         """For each of `KINDS`, the nodes that changed in that way."""
         kept = self.was_there & self.is_there
         label, synonyms = self._renamed()
@@ -70,7 +70,7 @@ class Diff:
             "deprecated": kept & self.was_live & ~self.is_live,
             "restored": kept & ~self.was_live & self.is_live,
             "replaced": ~self.is_live & (degrees(successors) > 0),
-            "merged": ~self.is_live & mask_of(np.array(merged, np.intp), len(self)),
+            "merged": ~self.is_live & mask_of(merged, len(self)),
             "label": kept & label,
             "synonyms": kept & synonyms,
             "definition": self._redefined(),
@@ -79,7 +79,7 @@ class Diff:
         }
 
     @cached_property
-    def changed(self) -> Mask:
+    def changed(self) -> Flags:
         """The nodes that changed. A successor for one that was deprecated already is no change."""
         masks = [mask for kind, mask in self.kinds.items() if kind not in ("replaced", "merged")]
         return np.asarray(np.logical_or.reduce(masks))
@@ -110,7 +110,7 @@ class Diff:
         pairs = np.column_stack(stated.nonzero())
         return np.asarray(pairs[~self.is_live[pairs[:, 0]]], np.intp)
 
-    def _renamed(self) -> tuple[Mask, Mask]:
+    def _renamed(self) -> tuple[Flags, Flags]:
         """The nodes whose labels differ, and those whose synonyms do."""
         renamed = np.zeros((2, len(self)), np.bool_)
         if self.old is not self.new:
@@ -125,7 +125,7 @@ class Diff:
                 renamed[int(is_synonym), node] = True
         return renamed[0], renamed[1]
 
-    def _redefined(self) -> Mask:
+    def _redefined(self) -> Flags:
         redefined = np.zeros(len(self), np.bool_)
         old, entities = self.old.definitions, self.old_of_node.tolist()
         redefined[: len(self.new)] = [

@@ -9,10 +9,9 @@ from rapidfuzz import fuzz, process, utils
 from scipy.ndimage import uniform_filter1d
 from scipy.sparse import csr_array
 
-from ontoweld.evolution.arrays import Mask, Nodes, Values, any_of, degrees, total
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import Rematch
-from ontoweld.ontology.arrays import group_max
+from ontoweld.ontology.arrays import Flags, Nodes, Values, any_of, degrees, group_max, total
 from ontoweld.ontology.model import Link
 
 Columns = dict[str, NDArray[Any]]
@@ -114,7 +113,7 @@ def _candidates(release: Release, rematch: Rematch) -> Columns:
     fresh = release.fresh[own] | release.fresh[other]
     both_free = ~taken[own] & ~taken[other]
 
-    def best(values: Values | Mask) -> Values:
+    def best(values: Values | Flags) -> Values:
         return np.asarray(group_max(own, values.astype(np.float32), len(release)), np.float32)
 
     columns: Columns = {"searched": rematch.searched}
@@ -173,7 +172,7 @@ def _context(release: Release, columns: Columns) -> Columns:
     sizes = [release.offset, len(release) - release.offset]
     mapped = release.mapped & release.was_live
 
-    def share(values: NDArray[Any], among: Mask) -> Values:
+    def share(values: NDArray[Any], among: Flags) -> Values:
         return np.array(
             [values[side][among[side]].sum() / max(among[side].sum(), 1) for side in sides],
             np.float32,
@@ -209,11 +208,11 @@ def _highest(one: Nodes, two: Nodes, values: Values, size: int) -> Values:
     return np.asarray(group_max(np.r_[one, two], np.tile(values, 2), size), np.float32)
 
 
-def _mean(matrix: csr_array, values: Values | Mask) -> Values:
+def _mean(matrix: csr_array, values: Values | Flags) -> Values:
     return np.asarray(total(matrix, values) / np.maximum(degrees(matrix), 1), np.float32)
 
 
-def _among_peers(links: csr_array, values: Values | Mask, counted: Mask) -> Values:
+def _among_peers(links: csr_array, values: Values | Flags, counted: Flags) -> Values:
     """The mean over the other nodes that link to the same nodes, without listing those pairs."""
     own = degrees(links)
     sums = total(links, total(links.T, values)) - own * values

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontoweld.evolution.arrays import Nodes, Values, mask_of
 from ontoweld.evolution.features import node_features
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import Rematch
+from ontoweld.ontology.arrays import Nodes, Values, mask_of
 from ontoweld.ontology.model import Link
 
 RELATIONS = (
@@ -64,7 +64,7 @@ class Graph:
         edges: list[Nodes] = []
         for _ in range(layers):
             edges.insert(0, np.flatnonzero(seen[self.receivers]))
-            ring = mask_of(self.senders[edges[0]].astype(np.intp), len(seen)) & ~seen
+            ring = mask_of(self.senders[edges[0]], len(seen)) & ~seen
             rings.append(np.flatnonzero(ring))
             seen |= ring
         nodes = np.concatenate(rings)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoweld.evolution.arrays import Mask
+from ontoweld.ontology.arrays import Flags
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Metrics:
     average_precision: float | None
 
 
-def measure(probabilities: NDArray[Any], labels: Mask, threshold: float) -> Metrics:
+def measure(probabilities: NDArray[Any], labels: Flags, threshold: float) -> Metrics:
     """The metrics of flagging from `threshold` on. Ties are one step of the ROC and PR curves.
 
     >>> found = measure(np.array([0.9, 0.8, 0.3]), np.array([True, False, True]), 0.5)

@@ -8,7 +8,6 @@ import numpy as np
 from ontoweld.alignment.model import Alignment
 from ontoweld.alignment.orientation import orient
 from ontoweld.evolution.adapt import adapt
-from ontoweld.evolution.arrays import any_of
 from ontoweld.evolution.describe import Describer
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.graph import build_graph
@@ -18,6 +17,7 @@ from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import rematch
 from ontoweld.evolution.report import ChangeReport
 from ontoweld.matching import Encoded, Matcher
+from ontoweld.ontology.arrays import any_of
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.progress import stage

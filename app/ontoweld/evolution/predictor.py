@@ -11,12 +11,12 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from ontoweld.errors import ModelError
-from ontoweld.evolution.arrays import Nodes, Values
 from ontoweld.evolution.graph import Graph
 from ontoweld.evolution.network import ChangeNetwork
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill
 from ontoweld.inference.worker import Worker
+from ontoweld.ontology.arrays import Nodes, Values
 
 MODEL_NAME = "changes"
 

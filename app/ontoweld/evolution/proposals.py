@@ -11,7 +11,6 @@ import numpy as np
 from ontoweld.alignment.model import Correspondence, Reason
 from ontoweld.alignment.predicates import SKOS_PREDICATES
 from ontoweld.alignment.sssom_format import TOOL
-from ontoweld.evolution.arrays import Values
 from ontoweld.evolution.release import IriPair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
 from ontoweld.evolution.report import ACTIONS, Proposal
@@ -19,7 +18,7 @@ from ontoweld.evolution.wording import Wording, listed
 from ontoweld.matching.decide.admission import Admission
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.names.normalise import normalise_all
-from ontoweld.ontology.arrays import row
+from ontoweld.ontology.arrays import Values, row
 from ontoweld.options import Options
 
 _UNDECIDED = 0.5

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array, eye_array
 
 from ontoweld.alignment.model import Alignment, Correspondence
-from ontoweld.evolution.arrays import Mask, Nodes, adjacency, any_of, mask_of
 from ontoweld.evolution.diff import KINDS, Diff
+from ontoweld.ontology.arrays import Flags, Nodes, adjacency, any_of, mask_of
 from ontoweld.ontology.model import Link
 
 IriPair = tuple[str, str]
@@ -31,9 +31,9 @@ class Release:
         self.iris = source.iris + target.iris
         self.labels = source.labels + target.labels
         self.kinds = {kind: np.r_[source.kinds[kind], target.kinds[kind]] for kind in KINDS}
-        self.changed: Mask = np.r_[source.changed, target.changed]
-        self.was_live: Mask = np.r_[source.was_live, target.was_live]
-        self.is_live: Mask = np.r_[source.is_live, target.is_live]
+        self.changed: Flags = np.r_[source.changed, target.changed]
+        self.was_live: Flags = np.r_[source.was_live, target.was_live]
+        self.is_live: Flags = np.r_[source.is_live, target.is_live]
         self.old_links = {k: _joined(source.old_links(k), target.old_links(k)) for k in _LINKS}
         self.new_links = {k: _joined(source.new_links(k), target.new_links(k)) for k in _LINKS}
         self.asserted = [each for each in alignment if not each.rejected]
@@ -100,19 +100,19 @@ class Release:
         return adjacency(np.r_[one, two], np.r_[two, one], len(self))
 
     @cached_property
-    def retired(self) -> Mask:
+    def retired(self) -> Flags:
         """Live in the old version; removed or deprecated in the new one."""
         return self.was_live & ~self.is_live
 
     @cached_property
-    def renamed(self) -> Mask:
+    def renamed(self) -> Flags:
         """Live in both versions, under other names."""
         return np.asarray(
             (self.kinds["label"] | self.kinds["synonyms"]) & self.was_live & self.is_live
         )
 
     @cached_property
-    def fresh(self) -> Mask:
+    def fresh(self) -> Flags:
         """Added, restored or renamed: the old alignment's curators did not see these names."""
         return self.renamed | (self.is_live & ~self.was_live)
 
@@ -121,12 +121,12 @@ class Release:
         """The changed nodes that have a correspondence, or a parent or child with one."""
         return np.flatnonzero(self.changed & any_of(self.family, self.mapped))
 
-    def touched(self, curated: Alignment) -> Mask:
+    def touched(self, curated: Alignment) -> Flags:
         """The ends of the correspondences that the next alignment adds or removes."""
         ends = self.nodes(pairs_of(self.alignment) ^ pairs_of(curated))
         return mask_of(ends[ends >= 0], len(self))
 
-    def needs_change(self, curated: Alignment) -> Mask:
+    def needs_change(self, curated: Alignment) -> Flags:
         """For each of `near`, whether it, a parent or a child is touched."""
         return any_of(self.family[self.near], self.touched(curated))
 

@@ -6,11 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from ontoweld import matching
-from ontoweld.evolution.arrays import Mask, Nodes, Values, adjacency, any_of
 from ontoweld.evolution.release import Release
 from ontoweld.matching import Encoded, Matcher
 from ontoweld.matching.decide.pairs import among
-from ontoweld.ontology.arrays import join
+from ontoweld.ontology.arrays import Flags, Nodes, Values, adjacency, any_of, join
 from ontoweld.options import Options
 
 # Where most of a side is mapped, the curators aim at all of it, and the rest is their to-do list.
@@ -26,10 +25,10 @@ class Rematch:
     two: Nodes
     probability: Values
     cosine: Values
-    identical: Mask
-    aligned: Mask
+    identical: Flags
+    aligned: Flags
     """The old alignment has the pair."""
-    searched: Mask
+    searched: Flags
     """For each node, whether partners were searched for it."""
     threshold: float
 
@@ -83,7 +82,7 @@ def rematch(
     )
 
 
-def _worth_searching(release: Release) -> Mask:
+def _worth_searching(release: Release) -> Flags:
     searched = (release.fresh & ~release.mapped) | any_of(release.partners, ~release.is_live)
     for side in (slice(release.offset), slice(release.offset, None)):
         live = release.was_live[side]
@@ -93,7 +92,7 @@ def _worth_searching(release: Release) -> Mask:
 
 
 def _worth_scoring(
-    release: Release, searched: Mask, source: Encoded, target: Encoded
+    release: Release, searched: Flags, source: Encoded, target: Encoded
 ) -> tuple[Nodes, Nodes]:
     """Unaligned namesakes, what successors would inherit, and old pairs around what changed.
 

@@ -9,9 +9,9 @@ from itertools import compress
 import numpy as np
 
 from ontoweld.ontology import vocabulary
-from ontoweld.ontology.arrays import Ints, ranges
+from ontoweld.ontology.arrays import Flags, Ints, Nodes, ranges
 from ontoweld.ontology.columns import clean_language, clean_texts, language_order
-from ontoweld.ontology.graph import Literals, Mask, Nodes, as_pairs
+from ontoweld.ontology.graph import Literals, as_pairs
 from ontoweld.ontology.identifiers import OBO, OIO, OWL, RDF, SKOSXL, expand, local_name
 from ontoweld.ontology.model import Scope
 from ontoweld.ontology.structure import Structure, reachable
@@ -195,7 +195,7 @@ class Annotations:
                 flat += (ids[iri], new)
         return as_pairs(flat)
 
-    def deprecated(self, replaced: Nodes) -> Mask:
+    def deprecated(self, replaced: Nodes) -> Flags:
         """For each node, whether it is among `replaced` or is marked as obsolete in any style."""
         graph, structure, iris = self._graph, self._structure, self._structure.iris
         deprecated = structure.mask(replaced)

@@ -5,7 +5,7 @@ A grouped array comes with `groups`, which holds the group number of each value.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import count
 from typing import Any, TypeVar
 
@@ -16,6 +16,9 @@ from scipy.sparse import csr_array
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
+Nodes = NDArray[np.intp]
+"""Node numbers; with two columns, pairs of them."""
+Values = NDArray[np.float32]
 
 T = TypeVar("T", bound=Hashable)
 
@@ -176,3 +179,30 @@ def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
     rows, columns = np.divmod(distinct(rows.astype(np.int64) * shape[1] + columns), shape[1] or 1)
     starts = starts_of(np.bincount(rows, minlength=shape[0]))
     return csr_array((np.ones(len(rows), np.float32), columns, starts), shape=shape)
+
+
+def adjacency(rows: Nodes, columns: Nodes, size: int) -> csr_array:
+    """A square boolean matrix with these entries."""
+    return csr_array((np.ones(len(rows), np.bool_), (rows, columns)), shape=(size, size))
+
+
+def mask_of(nodes: Ints | Sequence[int], size: int) -> Flags:
+    """For each of `size` nodes, whether it is among `nodes`."""
+    mask = np.zeros(size, np.bool_)
+    mask[nodes] = True
+    return mask
+
+
+def degrees(matrix: csr_array) -> Values:
+    """For each node, how many neighbours it has."""
+    return np.asarray(np.diff(matrix.indptr), np.float32)
+
+
+def total(matrix: csr_array, values: Values | Flags) -> Values:
+    """For each node, the sum of `values` over its neighbours."""
+    return np.asarray(matrix @ values.astype(np.float32), np.float32)
+
+
+def any_of(matrix: csr_array, mask: Flags) -> Flags:
+    """For each node, whether one of its neighbours is in `mask`."""
+    return total(matrix, mask) > 0

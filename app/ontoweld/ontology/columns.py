@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontoweld.ontology.arrays import incidence
-from ontoweld.ontology.graph import NO_PAIRS, Literals, Mask, Nodes
+from ontoweld.ontology.arrays import Flags, Nodes, incidence
+from ontoweld.ontology.graph import NO_PAIRS, Literals
 from ontoweld.ontology.identifiers import local_name
 from ontoweld.ontology.model import Kind, Link, Names, Ontology, Scope
 
@@ -31,7 +31,7 @@ class Facts:
     iris: Sequence[str]
     kinds: NDArray[np.int8]
     """`NO_KIND` for a node that is not an entity."""
-    deprecated: Mask
+    deprecated: Flags
     names: Mapping[Scope, Sequence[Literals]]
     definitions: Mapping[int, str]
     links: Mapping[Link, Sequence[Nodes]]

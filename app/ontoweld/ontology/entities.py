@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoweld.ontology import vocabulary
+from ontoweld.ontology.arrays import Flags, Nodes
 from ontoweld.ontology.columns import NO_KIND
-from ontoweld.ontology.graph import Mask, Nodes
 from ontoweld.ontology.identifiers import NO_BASE, OWL, RDF, RDFS, SKOS, SKOSXL, XSD, namespace
 from ontoweld.ontology.model import Kind
 from ontoweld.ontology.structure import Structure, reachable
@@ -19,11 +19,11 @@ _LITERAL_TYPES = (
 )  # fmt: skip
 
 
-def is_property(kinds: Kinds) -> Mask:
+def is_property(kinds: Kinds) -> Flags:
     return (kinds >= Kind.OBJECT_PROPERTY.value) & (kinds <= Kind.RDF_PROPERTY.value)
 
 
-def classify(structure: Structure, text_nodes: Nodes) -> tuple[Kinds, Mask]:
+def classify(structure: Structure, text_nodes: Nodes) -> tuple[Kinds, Flags]:
     """Each node's kind, and which nodes are datatypes.
 
     A declaration decides. Without one, a node's use does, as it would for an OWL editor.
@@ -73,7 +73,7 @@ def _declared(structure: Structure, text_nodes: Nodes) -> Kinds:
     return kinds
 
 
-def _datatypes(structure: Structure, kinds: Kinds, reserved: Mask) -> Mask:
+def _datatypes(structure: Structure, kinds: Kinds, reserved: Flags) -> Flags:
     graph, iris = structure.graph, structure.iris
     datatypes = structure.mask(structure.instances(RDFS + "Datatype", OWL + "DataRange"))
     datatypes[kinds == Kind.CLASS.value] = False
@@ -87,7 +87,7 @@ def _datatypes(structure: Structure, kinds: Kinds, reserved: Mask) -> Mask:
     return datatypes
 
 
-def _infer_properties(structure: Structure, kinds: Kinds, datatypes: Mask) -> None:
+def _infer_properties(structure: Structure, kinds: Kinds, datatypes: Flags) -> None:
     graph, hierarchy = structure.graph, structure.subproperties
     if (kinds[hierarchy] == NO_KIND).any():
         annotations = structure.instances(OWL + "AnnotationProperty").tolist()
@@ -145,7 +145,7 @@ def _infer_concepts(structure: Structure, kinds: Kinds) -> None:
         _assign(kinds, mentioned[structure.mask(described)[mentioned]], Kind.CONCEPT)
 
 
-def _infer_individuals(structure: Structure, kinds: Kinds, reserved: Mask) -> None:
+def _infer_individuals(structure: Structure, kinds: Kinds, reserved: Flags) -> None:
     graph, types = structure.graph, structure.types
     plain = ~reserved
     plain[graph.numbers([OWL + "NamedIndividual", OWL + "Thing"])] = True

@@ -6,14 +6,10 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ontoweld.errors import LimitError
+from ontoweld.ontology.arrays import Nodes
 from ontoweld.ontology.identifiers import OWL, RDF, RDFS, SKOS
-
-Nodes = NDArray[np.intp]
-"""Node numbers; with two columns, pairs of them."""
-Mask = NDArray[np.bool_]
 
 MAX_WARNINGS = 20
 NODES_PER_ENTITY = 10

@@ -9,9 +9,10 @@ from ontoweld import progress
 from ontoweld.errors import ParseError
 from ontoweld.ontology import vocabulary
 from ontoweld.ontology.annotations import Annotations
+from ontoweld.ontology.arrays import Flags, Nodes
 from ontoweld.ontology.columns import NO_KIND, Facts, assemble, clean_texts
 from ontoweld.ontology.entities import Kinds, classify
-from ontoweld.ontology.graph import Mask, Nodes, RdfGraph, listing, too_many_entities
+from ontoweld.ontology.graph import RdfGraph, listing, too_many_entities
 from ontoweld.ontology.identifiers import NO_BASE, OWL, SKOS, namespace
 from ontoweld.ontology.links import find_links
 from ontoweld.ontology.model import Kind, Link, Ontology, Scope
@@ -90,7 +91,7 @@ def _own_iri(structure: Structure) -> str:
 
 
 def _values(
-    structure: Structure, kinds: Kinds, annotations: Annotations, datatypes: Mask, ranges: Nodes
+    structure: Structure, kinds: Kinds, annotations: Annotations, datatypes: Flags, ranges: Nodes
 ) -> dict[int, list[str]]:
     graph = structure.graph
     values = defaultdict(list)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ontoweld.ontology import vocabulary
+from ontoweld.ontology.arrays import Flags, Nodes
 from ontoweld.ontology.entities import Kinds, is_property
-from ontoweld.ontology.graph import Mask, Nodes
 from ontoweld.ontology.identifiers import OWL, SKOS, local_name, words
 from ontoweld.ontology.model import Kind, Link
 from ontoweld.ontology.structure import Structure, grouped, reachable
@@ -103,7 +103,7 @@ def _says_part_of(iri: str, labels: Iterable[str] = ()) -> bool:
     )
 
 
-def _part_properties(structure: Structure, kinds: Kinds, restricted: Nodes) -> Mask:
+def _part_properties(structure: Structure, kinds: Kinds, restricted: Nodes) -> Flags:
     """Properties that are called "part of", or "... part of", and their subproperties."""
     graph = structure.graph
     candidates = is_property(kinds) | structure.mask(restricted)

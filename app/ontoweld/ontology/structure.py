@@ -8,7 +8,8 @@ import numpy as np
 
 from ontoweld.errors import LimitError
 from ontoweld.ontology import vocabulary
-from ontoweld.ontology.graph import NO_PAIRS, Mask, Nodes, RdfGraph, as_pairs
+from ontoweld.ontology.arrays import Flags, Nodes, mask_of
+from ontoweld.ontology.graph import NO_PAIRS, RdfGraph, as_pairs
 from ontoweld.ontology.identifiers import OWL, RDF
 
 # Real files visit each list cell and expression a few times. Shared tails and fan-outs can be
@@ -44,7 +45,7 @@ class Structure:
         }
         self.iris = list(graph.ids)
         self.size = len(self.iris)
-        self.named: Mask = np.fromiter([":" in iri for iri in self.iris], bool, self.size)
+        self.named: Flags = np.fromiter([":" in iri for iri in self.iris], bool, self.size)
         self.types = graph.pairs(vocabulary.TYPE)
         self.subclasses = graph.pairs(vocabulary.SUBCLASS)
         self.subproperties = graph.pairs(vocabulary.SUBPROPERTY)
@@ -58,10 +59,8 @@ class Structure:
             cause = "the class expressions and lists refer to each other too often to be unfolded"
             raise LimitError(cause, self.graph.field)
 
-    def mask(self, nodes: Nodes | Sequence[int]) -> Mask:
-        mask = np.zeros(self.size, bool)
-        mask[nodes] = True
-        return mask
+    def mask(self, nodes: Nodes | Sequence[int]) -> Flags:
+        return mask_of(nodes, self.size)
 
     def lookup(self, *predicates: str) -> Nodes:
         """For each node, its object under a predicate that has only one, or -1."""

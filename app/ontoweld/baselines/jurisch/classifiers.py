@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ontoweld.baselines.jurisch.plan import Budget
-from ontoweld.evolution.arrays import Mask, Values
+from ontoweld.ontology.arrays import Flags, Values
 
 
-def classify(name: str, features: Values, labels: Mask, tested: Values, budget: Budget) -> Values:
+def classify(name: str, features: Values, labels: Flags, tested: Values, budget: Budget) -> Values:
     """A score for each of `tested`, which is positive where the classifier says `needs change`."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.preprocessing import StandardScaler

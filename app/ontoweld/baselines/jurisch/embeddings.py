@@ -10,7 +10,7 @@ import torch
 
 from ontoweld.baselines.jurisch.graph import RELATIONS, KnowledgeGraph
 from ontoweld.baselines.jurisch.plan import Budget
-from ontoweld.evolution.arrays import Nodes, Values
+from ontoweld.ontology.arrays import Nodes, Values
 
 _LEARNING_RATE = 0.02  # far above PyKEEN's default, which assumes many more updates
 _MOST_WORD2VEC_EPOCHS = 50  # a small graph would otherwise spend the whole budget of tokens

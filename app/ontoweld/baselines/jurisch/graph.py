@@ -7,10 +7,10 @@ from itertools import count
 
 import numpy as np
 
-from ontoweld.evolution.arrays import Mask, Nodes
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.history import Step, StepReader
 from ontoweld.evolution.release import Release
+from ontoweld.ontology.arrays import Flags, Nodes
 from ontoweld.ontology.model import Link
 
 _LINKS = (Link.PARENT, Link.PART_OF, Link.OTHER)
@@ -23,7 +23,7 @@ class Changes:
     """An entity that changed in several steps is here once for each."""
 
     nodes: Nodes
-    labels: Mask
+    labels: Flags
 
 
 @dataclass(frozen=True)

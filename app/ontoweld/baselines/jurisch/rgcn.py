@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from ontoweld.baselines.jurisch.graph import Changes, KnowledgeGraph
 from ontoweld.baselines.jurisch.plan import Budget
-from ontoweld.evolution.arrays import Values
+from ontoweld.ontology.arrays import Values
 
 # The paper's settings.
 HIDDEN, PENALTY, DROPOUT, LEARNING_RATE = 5, 0.005, 0.05, 0.01

@@ -17,9 +17,9 @@ from ontoweld.baselines.jurisch.embeddings import embed
 from ontoweld.baselines.jurisch.graph import Changes, KnowledgeGraph, build_graph
 from ontoweld.baselines.jurisch.plan import NETWORKS, Budget, System
 from ontoweld.errors import InputError
-from ontoweld.evolution.arrays import Values
 from ontoweld.evolution.history import Step, StepReader
 from ontoweld.evolution.metrics import Metrics, measure
+from ontoweld.ontology.arrays import Values
 from ontoweld.training.changes.batches import draw
 from ontoweld.training.changes.work import kept
 

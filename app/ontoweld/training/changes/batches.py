@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontoweld.evolution.arrays import Mask, Nodes
+from ontoweld.ontology.arrays import Flags, Nodes
 
 
 class Draw(NamedTuple):
@@ -17,7 +17,7 @@ class Draw(NamedTuple):
     """
 
 
-def draw(labels: Mask, balance: str, size: int, random: np.random.Generator) -> Draw:
+def draw(labels: Flags, balance: str, size: int, random: np.random.Generator) -> Draw:
     """At most `size` rows. A step with only one class cannot be balanced."""
     positives, negatives = np.flatnonzero(labels), np.flatnonzero(~labels)
     rows = random.permutation(len(labels))[:size]

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from ontoweld.evolution.arrays import Mask
 from ontoweld.evolution.metrics import measure
+from ontoweld.ontology.arrays import Flags
 
 _THRESHOLDS = np.arange(2, 99) / 100
 _PRIOR_WEIGHT = 2.0  # keeps a few, or perfectly separated, changes from making the model certain
@@ -16,7 +16,7 @@ _LEAST_SLOPE = 0.1  # a positive slope keeps the ranking
 
 
 def calibrate(
-    logits: Sequence[NDArray[Any]], labels: Sequence[Mask], prior: Sequence[float]
+    logits: Sequence[NDArray[Any]], labels: Sequence[Flags], prior: Sequence[float]
 ) -> list[float]:
     """Platt's slope and intercept. A step weighs the root of its size, as its changes correlate."""
     x, y = np.concatenate(logits).astype(np.float64), np.concatenate(labels)
@@ -32,7 +32,7 @@ def calibrate(
 
 
 def choose_threshold(
-    probabilities: Sequence[NDArray[Any]], labels: Sequence[Mask], weights: NDArray[Any]
+    probabilities: Sequence[NDArray[Any]], labels: Sequence[Flags], weights: NDArray[Any]
 ) -> float:
     """The threshold with the best weighted mean F1; the middle one of several."""
     steps = list(zip(probabilities, labels, strict=True))

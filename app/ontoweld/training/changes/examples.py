@@ -11,12 +11,12 @@ from rich.progress import Progress
 from safetensors.numpy import load, save
 
 from ontoweld import matching
-from ontoweld.evolution.arrays import Mask, Nodes, adjacency, any_of
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.graph import Graph, build_graph
 from ontoweld.evolution.history import Step, StepReader
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import rematch
+from ontoweld.ontology.arrays import Flags, Nodes, adjacency, any_of
 from ontoweld.options import Options
 from ontoweld.settings import Settings
 from ontoweld.training.changes.work import kept
@@ -30,11 +30,11 @@ class Example:
     graph: Graph
     changes: Nodes
     """The changed nodes near the old alignment."""
-    touched: Mask
+    touched: Flags
     """For each node, whether the curators edited a correspondence of it."""
 
     @property
-    def labels(self) -> Mask:
+    def labels(self) -> Flags:
         return any_of(self.graph.family[self.changes], self.touched)
 
     def take(self, rows: Nodes) -> Self:

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from ontoweld.evolution.arrays import Values
 from ontoweld.evolution.features import CONTEXT
 from ontoweld.evolution.graph import Neighbourhood
 from ontoweld.evolution.metrics import measure
 from ontoweld.evolution.network import ChangeNetwork
+from ontoweld.ontology.arrays import Values
 from ontoweld.training.changes.batches import draw
 from ontoweld.training.changes.config import Config
 from ontoweld.training.changes.examples import Example
