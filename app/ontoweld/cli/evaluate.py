@@ -1,7 +1,7 @@
 """`ontoweld evaluate`."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
     from ontoweld.alignment.scoring import Counts, Rates
     from ontoweld.engine.core import Engine
-    from ontoweld.evaluation.history import HistoryResult
     from ontoweld.evaluation.tracks import Case, Scores, TrackResult
     from ontoweld.options import Options
 
@@ -68,26 +67,18 @@ def evaluate(
     settings = read_settings(cache_bytes=0)
     with Fetcher(settings, trusted=True) as fetcher, Engine(settings) as engine:
         options = gather_options(parameters, overrides, fetcher)
-
-        def measure(folder: Path) -> "HistoryResult":
-            if not systems:
-                return evaluate_history(folder, engine, options)
-            return compare_history(folder, engine, systems, allowed, options, work=work)
-
-        if any(histories):
-            _histories(folders, measure, as_json)
-        else:
+        if not any(histories):
             _tracks(folders, engine, options, url, as_json)
-
-
-def _histories(
-    folders: list[Path], measure: Callable[[Path], "HistoryResult"], as_json: bool
-) -> None:
-    results = []
-    with bar(len(folders)) as show:
-        for done, folder in enumerate(folders):
-            show(folder.name, done)
-            results.append(measure(folder))
+            return
+        results = []
+        with bar(len(folders)) as show:
+            for done, folder in enumerate(folders):
+                show(folder.name, done)
+                results.append(
+                    compare_history(folder, engine, systems, allowed, options, work=work)
+                    if systems
+                    else evaluate_history(folder, engine, options)
+                )
     if as_json:
         typer.echo(json.dumps({"histories": [result.to_dict() for result in results]}, indent=2))
     else:

@@ -12,7 +12,6 @@ from ontoweld.progress import Run
 
 if TYPE_CHECKING:
     from rich.console import Console
-    from rich.progress import Progress
 
     from ontoweld.alignment.result import Result
     from ontoweld.ontology.model import Summary
@@ -53,15 +52,9 @@ def bar(total: int | None) -> Iterator[Callable[[str, int], None]]:
     if not sys.stderr.isatty():
         yield lambda text, done: None
         return
-    with _progress() as progress:
-        task = progress.add_task("starting", total=total)
-        yield lambda text, done: progress.update(task, description=printable(text), completed=done)
-
-
-def _progress() -> "Progress":
     from rich import progress
 
-    return progress.Progress(
+    with progress.Progress(
         progress.TextColumn("{task.description:<12}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
@@ -69,7 +62,9 @@ def _progress() -> "Progress":
         console=console(),
         transient=True,
         redirect_stdout=False,
-    )
+    ) as shown:
+        task = shown.add_task("starting", total=total)
+        yield lambda text, done: shown.update(task, description=printable(text), completed=done)
 
 
 @contextmanager

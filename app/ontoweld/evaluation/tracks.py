@@ -127,9 +127,8 @@ def evaluate_cases(
     scored, failures = [], []
     for case in cases:
         try:
-            options = read_options(
-                find_document(case.folder, "parameters", "parameters"), overrides
-            )
+            parameters = find_document(case.folder, "parameters", "parameters")
+            options = read_options(parameters, overrides)
             scored.append((case.name, _evaluate(case, engine, options, client)))
         except ModelError:
             raise

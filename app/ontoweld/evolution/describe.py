@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import Rematch
 from ontoweld.evolution.report import (
@@ -58,7 +57,9 @@ class Describer:
         likeliest = np.where(self.touched[likeliest] >= _LEAST_NAMED_PROBABILITY, likeliest, near)
         own = np.bincount(release.ends[release.ends >= 0], minlength=len(release))
         counts = total(release.family, own.astype(np.float32))[near].astype(int)
-        states = {diff: _States(diff) for diff in (release.source, release.target)}
+        diffs = release.source, release.target
+        before = {diff: _Version(diff.old, diff.old.links[Link.REPLACED_BY]) for diff in diffs}
+        after = {diff: _Version(diff.new, diff.successors) for diff in diffs}
         changes = []
         for node, probability, relative, count, family in zip(
             near.tolist(),
@@ -70,6 +71,7 @@ class Describer:
         ):
             relatives = chain.from_iterable(self.own.get(n, ()) for n in family if n != node)
             diff, number = release.locate(node)
+            former = diff.old_of_node.item(number)
             changes.append(
                 Change(
                     *self._difference(node),
@@ -78,8 +80,8 @@ class Describer:
                     reason=self._reason(node, relative, count),
                     correspondences=[*self.own.get(node, ()), *islice(relatives, MOST_RELATIVES)],
                     correspondence_count=count,
-                    old=states[diff].old(number),
-                    new=states[diff].new(number),
+                    old=before[diff].state(former) if former >= 0 else None,
+                    new=after[diff].state(number) if diff.is_there[number] else None,
                 )
             )
         return sorted(changes, key=lambda change: (-change.probability, change.side, change.entity))
@@ -170,17 +172,3 @@ class _Version:
                 self.ontology.iris[entity], self.ontology.labels[entity]
             )
         return self.mentions[entity]
-
-
-class _States:
-    def __init__(self, diff: Diff) -> None:
-        self.old_of_node, self.kept = diff.old_of_node.tolist(), len(diff.new)
-        self.before = _Version(diff.old, diff.old.links[Link.REPLACED_BY])
-        self.after = _Version(diff.new, diff.successors)
-
-    def old(self, node: int) -> State | None:
-        entity = self.old_of_node[node]
-        return self.before.state(entity) if entity >= 0 else None
-
-    def new(self, node: int) -> State | None:
-        return self.after.state(node) if node < self.kept else None

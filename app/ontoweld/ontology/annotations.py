@@ -90,11 +90,7 @@ class Annotations:
                 found = graph.texts(predicate)
                 nodes = np.array(found.nodes, np.intp)
                 more = _take(found, np.flatnonzero(waiting[nodes]))
-                rows = Literals(
-                    [*rows.nodes, *more.nodes],
-                    [*rows.texts, *more.texts],
-                    [*rows.languages, *more.languages],
-                )
+                rows = Literals._make([*old, *new] for old, new in zip(rows, more, strict=True))
                 waiting[nodes] = False
         return _take(rows, np.argsort(rows.nodes))
 

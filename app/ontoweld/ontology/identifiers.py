@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from urllib.parse import urljoin
 
 OBO = "http://purl.obolibrary.org/obo/"
 OIO = "http://www.geneontology.org/formats/oboInOwl#"
@@ -61,8 +62,6 @@ def resolve(reference: str, base: str) -> str:
     base = base.partition("#")[0]
     if not reference or reference.startswith("#") or base == NO_BASE:
         return base + reference
-    from urllib.parse import urljoin
-
     try:
         joined = urljoin(base, reference)
     except ValueError:

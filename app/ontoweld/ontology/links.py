@@ -47,7 +47,7 @@ def find_links(structure: Structure, kinds: Kinds, annotating: set[str]) -> dict
         Link.PART_OF: parts,
         Link.OTHER: [*others, *_both_ways(graph.pairs(SKOS + "related"))],
         Link.EQUIVALENT: [graph.pairs(*vocabulary.EQUIVALENCES)],
-        Link.DISJOINT: list(_disjoint(structure)),
+        Link.DISJOINT: list(_disjoint(structure, above)),
         Link.DOMAIN: [structure.unfold(graph.pairs(*vocabulary.DOMAINS), operands)],
         Link.RANGE: [structure.unfold(graph.pairs(*vocabulary.RANGES), operands)],
         Link.INVERSE: [graph.pairs(*vocabulary.INVERSES)],
@@ -116,12 +116,11 @@ def _part_properties(structure: Structure, kinds: Kinds, restricted: Nodes) -> F
     return structure.mask(list(reachable(found, structure.property_children)))
 
 
-def _disjoint(structure: Structure) -> Iterator[Nodes]:
+def _disjoint(structure: Structure, above: Nodes) -> Iterator[Nodes]:
     graph = structure.graph
     complements = graph.pairs(OWL + "complementOf")
     stated = [graph.pairs(OWL + "disjointWith", OWL + "propertyDisjointWith"), complements]
     if len(complements):
-        above = _superclasses(structure)
         negated = structure.lookup(OWL + "complementOf")[above[:, 1]]
         anonymous = (negated >= 0) & ~structure.named[above[:, 1]]
         stated.append(np.column_stack([above[:, 0], negated])[anonymous])

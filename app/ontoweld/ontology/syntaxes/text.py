@@ -36,5 +36,5 @@ def too_long(what: str, field: str, line: int | None = None) -> LimitError:
     return LimitError(f"{what} is longer than {MAX_TOKEN >> 20} MB", field, line)
 
 
-def too_deep(field: str, line: int | None = None) -> LimitError:
-    return LimitError(f"the content is nested more than {MAX_NESTING} deep", field, line)
+def too_deep(field: str) -> LimitError:
+    return LimitError(f"the content is nested more than {MAX_NESTING} deep", field)
