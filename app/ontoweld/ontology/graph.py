@@ -10,6 +10,7 @@ import numpy as np
 from ontoweld.errors import LimitError
 from ontoweld.ontology.arrays import Nodes
 from ontoweld.ontology.identifiers import OWL, RDF, RDFS, SKOS
+from ontoweld.ontology.vocabulary import TYPE
 
 MAX_WARNINGS = 20
 NODES_PER_ENTITY = 10
@@ -91,7 +92,7 @@ class RdfGraph:
             self.literals[predicate] += (subject, text, language)
 
     def declare(self, subject: int, type_iri: str) -> None:
-        self.resources[RDF + "type"] += (subject, self.ids[type_iri])
+        self.resources[TYPE].extend((subject, self.ids[type_iri]))
 
     def add_list(self, members: Sequence[int]) -> int:
         head = self.ids[RDF + "nil"]
@@ -166,7 +167,7 @@ class RdfGraph:
 
     def _check_classes(self) -> None:
         """A lower bound of the entities, which are counted exactly at the end."""
-        types = self.resources.get(RDF + "type", ())
+        types = self.resources.get(TYPE, ())
         if len(types) // 2 <= self._next_count:
             return
         self._next_count = int(len(types) // 2 * _RECOUNT_GROWTH)

@@ -16,7 +16,7 @@ from ontoweld.ontology.syntaxes.text import MAX_TOKEN, text_chunks, too_deep, to
 
 OBJECT, ARRAY = "start_map", "start_array"
 Events = Iterator[tuple[str, Any]]
-_PIECE_BYTES = 4096  # few enough events at a time that the garbage collector stays idle
+_PIECE_BYTES = 8192  # few enough events at a time that the garbage collector stays idle
 _BROKEN = (ijson.JSONError, UnicodeDecodeError)  # the second for half a surrogate pair
 
 

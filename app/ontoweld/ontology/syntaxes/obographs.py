@@ -25,6 +25,7 @@ _EDGES = {
     "inverseOf": OWL + "inverseOf",
     "type": vocabulary.TYPE,
 }
+_URL = ("http://", "https://")
 _SYNONYMS = {iri.removeprefix(OIO): iri for iri in vocabulary.SYNONYMS.values()}
 
 
@@ -49,7 +50,6 @@ class _Reader:
     def __init__(self, graph: RdfGraph, cursor: Cursor) -> None:
         self.graph, self.cursor = graph, cursor
         self.iri = cache(lambda identifier: expand(_text(identifier), graph.idspaces))
-        self.node = cache(lambda identifier: graph.ids[expand(_text(identifier), graph.idspaces)])
         self.is_abbreviation = cache(vocabulary.marks_abbreviation)
         self.edges: dict[str, list[int]] = defaultdict(list)
         self.individuals: set[int] = set()
@@ -62,6 +62,11 @@ class _Reader:
             "logicalDefinitionAxioms": self.add_logical_definition,
             "domainRangeAxioms": self.add_domain_and_range,
         }
+
+    def node(self, identifier: Any) -> int:
+        """Nearly every identifier is an IRI already, and needs no look-up in the cache."""
+        is_iri = type(identifier) is str and identifier[:7] == "http://"
+        return self.graph.ids[identifier if is_iri else self.iri(identifier)]
 
     def read_graph(self, outermost: bool = False) -> None:
         cursor = self.cursor
@@ -101,11 +106,11 @@ class _Reader:
         if kind == "INDIVIDUAL":
             self.individuals.add(node)
         if label := item.get("lbl") or item.get("label"):
-            literals[vocabulary.LABEL] += (node, _text(label), None)
+            literals[vocabulary.LABEL].extend((node, _text(label), None))
         if not (meta := item.get("meta")):
             return
         if definition := (meta.get("definition") or {}).get("val"):
-            literals[vocabulary.DEFINITION] += (node, _text(definition), None)
+            literals[vocabulary.DEFINITION].extend((node, _text(definition), None))
         if meta.get("deprecated"):
             graph.add_text(node, vocabulary.DEPRECATED, _text(meta["deprecated"]))
         for comment in meta.get("comments") or ():
@@ -115,24 +120,23 @@ class _Reader:
             predicate = _SYNONYMS.get(name) or (self.iri(name) if ":" in name else OIO + name)
             if synonym.get("synonymType") and self.is_abbreviation(synonym["synonymType"]):
                 predicate = vocabulary.ABBREVIATION
-            literals[predicate] += (node, _text(synonym.get("val") or ""), None)
+            literals[predicate].extend((node, _text(synonym.get("val") or ""), None))
         for entry in meta.get("basicPropertyValues") or ():
-            if entry.get("pred") and entry.get("val") is not None:
-                self.add_property_value(node, self.iri(entry["pred"]), _text(entry["val"]))
+            if not (name := entry.get("pred")) or (value := entry.get("val")) is None:
+                continue
+            predicate, text = self.iri(name), _text(value)
+            # The format writes IRIs and text alike, so a URL under a built-in property is an IRI.
+            if text.startswith(_URL) and predicate.startswith(vocabulary.BUILT_IN):
+                graph.add(node, predicate, graph.ids[text])
+            elif predicate not in graph.unused:
+                literals[predicate].extend((node, text, None))
         if vocabulary.XREF not in graph.unused:
             for xref in meta.get("xrefs") or ():
                 graph.add_text(node, vocabulary.XREF, _text(xref["val"]))
 
-    def add_property_value(self, node: int, predicate: str, value: str) -> None:
-        """The format writes IRIs and text alike, so a URL under a built-in property is an IRI."""
-        if value.startswith(("http://", "https://")) and predicate.startswith(vocabulary.BUILT_IN):
-            self.graph.add(node, predicate, self.graph.ids[value])
-        else:
-            self.graph.add_text(node, predicate, value)
-
     def add_edge(self, item: Any) -> None:
         subject = item["sub"] if "sub" in item else item["subj"]
-        self.edges[_text(item["pred"])] += (self.node(subject), self.node(item["obj"]))
+        self.edges[_text(item["pred"])].extend((self.node(subject), self.node(item["obj"])))
 
     def add_equivalents(self, item: Any) -> None:
         nodes = [self.node(identifier) for identifier in item.get("nodeIds") or ()]
