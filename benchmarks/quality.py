@@ -74,7 +74,8 @@ def results(corpus: Corpus, matcher: matching.Matcher) -> str:
     }
     rows = []
     for name, tasks in groupby(
-        corpus.tracks("test"), lambda t: t.track if t.track == "conference" else t.name
+        corpus.tracks("test"),
+        lambda t: t.track if t.track in ("conference", "multifarm") else t.name,
     ):
         totals, confidence, right = (
             dict.fromkeys(["all", "classes", *variants, "same"], Counts()),

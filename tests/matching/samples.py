@@ -2,6 +2,7 @@
 
 from ontoweld import matching
 from ontoweld.ontology.builder import Builder
+from ontoweld.ontology.model import Link
 from ontoweld.options import Options
 
 SHARED = "bicycle, hammer, kettle, ladder, umbrella, violin"
@@ -13,6 +14,16 @@ def build(prefix, names="", common=SHARED):
     for entry in filter(None, f"{common}, {names}".split(", ")):
         label, *synonyms = entry.split("|")
         builder.entity(prefix + label.replace(" ", "_"), label, synonyms=synonyms)
+    return builder
+
+
+def classes(prefix, parents, disjoint=()):
+    """A builder with a class for each key, under the classes that its value lists."""
+    builder = Builder()
+    for name, above in parents.items():
+        builder.entity(prefix + name, name, parents=[prefix + parent for parent in above.split()])
+    for one, other in disjoint:
+        builder.link(Link.DISJOINT, prefix + one, prefix + other)
     return builder
 
 

@@ -20,7 +20,15 @@ SHOWN_ROWS = 15
 
 @flags.with_request(
     CHANGES,
-    only=("threshold", "source_language", "target_language", "label_properties", "follow_imports"),
+    only=(
+        "threshold",
+        "many_to_many",
+        "repair",
+        "source_language",
+        "target_language",
+        "label_properties",
+        "follow_imports",
+    ),
 )
 def changes(
     request: "Request[ChangeReport]",

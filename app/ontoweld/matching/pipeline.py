@@ -11,12 +11,13 @@ from ontoweld.alignment.result import Result
 from ontoweld.matching.candidates.finding import PER_ENTITY
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.decision import Decision, decide
+from ontoweld.matching.decide.eligibility import LEFT_OUT, compatible, families_of_both
 from ontoweld.matching.decide.pairs import ScoredPairs, among, as_arrays
 from ontoweld.matching.explain import explain
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.encoding import Encoded, encode_with
 from ontoweld.matching.scoring import Scores, score
-from ontoweld.ontology.arrays import pair_ranks
+from ontoweld.ontology.arrays import join, pair_ranks
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.progress import stage
@@ -47,7 +48,7 @@ def match(
     decision = decide(pairs, constraints, matcher.threshold)
     chosen, left_out = _explain_decision(decision, scores, source, target)
     candidates = _other_candidates(decision, find_and_score, source, target)
-    return decision.result(chosen, left_out, candidates)
+    return decision.result(chosen, left_out, candidates, _of_other_kinds(decision, source, target))
 
 
 def _scorer(
@@ -74,6 +75,30 @@ def _explain_decision(
             explain(rows, scores, offered, decision, source, target)
             for rows in (decision.chosen, decision.left_out)
         ]
+
+
+def _of_other_kinds(decision: Decision, source: Encoded, target: Encoded) -> list[str]:
+    """A warning, if entities without a partner have a namesake that only its kind rules out."""
+    constraints, sides = decision.constraints, (source, target)
+    families = families_of_both(source.ontology, target.ontology, constraints.options)
+    matched = as_arrays([*constraints.equivalent, *decision.pairs.at(decision.chosen)])
+    free = []
+    for family, taken in zip(families, matched, strict=True):
+        family[taken] = LEFT_OUT
+        free.append(np.flatnonzero(family != LEFT_OUT))
+    labels1, labels2 = (s.signatures[s.entries.starts[e]] for s, e in zip(sides, free, strict=True))
+    first, second = (
+        own[places] for own, places in zip(free, join(labels1, labels2, 1), strict=True)
+    )
+    kinds = source.ontology.kinds[first], target.ontology.kinds[second]
+    skipped = first[(families[0][first] != families[1][second]) | ~compatible(*kinds)]
+    if not len(skipped):
+        return []
+    example = source.ontology.labels[skipped[0]]
+    return [
+        f"equal names were skipped ({len(skipped)}, such as {example!r}): classes, object"
+        " properties, data properties and individuals match only their own kind"
+    ]
 
 
 def _other_candidates(

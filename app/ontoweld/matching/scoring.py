@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from ontoweld.matching.candidates.finding import FAINT, PER_ENTITY, Candidates, find_candidates
 from ontoweld.matching.candidates.sides import Side
-from ontoweld.matching.decide.eligibility import LEFT_OUT, families
+from ontoweld.matching.decide.eligibility import LEFT_OUT, families_of_both
 from ontoweld.matching.features.definitions import definition_features
 from ontoweld.matching.features.feature import Columns, Feature, columns
 from ontoweld.matching.features.names import name_features
@@ -21,8 +20,9 @@ from ontoweld.matching.models.lexicon import Background, Lexicon
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.names.vocabulary import Vocabulary
+from ontoweld.matching.side_order import precedes
 from ontoweld.ontology.arrays import Flags, Floats, Ints, find
-from ontoweld.ontology.model import Link, Ontology
+from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.progress import checkpoint, stage
 
@@ -98,8 +98,10 @@ def gather(
         )
         if background:
             technical.append(Lexicon.from_ontologies(background))
-        one = Side.prepare(source, options, options.source_language, (technical, general), focus[0])
-        two = Side.prepare(target, options, options.target_language, (technical, general), focus[1])
+        families = families_of_both(source.ontology, target.ontology, options)
+        lexicons = technical, general
+        one = Side.prepare(source, families[0], options.source_language, lexicons, focus[0])
+        two = Side.prepare(target, families[1], options.target_language, lexicons, focus[1])
         candidates = find_candidates(one, two, encoder.worker, include, per_entity)
     with stage("score"):
         features = list(describe(one, two, candidates, encoder))
@@ -175,7 +177,7 @@ def score(
     """
     include = include or NO_PAIRS
     # Ties and samples fall by entity number, so the sides always go through in the same order.
-    if _precedes(target.ontology, source.ontology):
+    if precedes(target.ontology, source.ontology):
         languages = {
             "source_language": options.target_language,
             "target_language": options.source_language,
@@ -233,7 +235,8 @@ def score(
         )
         if options.matching_classes:
             return scores
-        return scores.take(families(source.ontology, options)[pairs.source] != LEFT_OUT)
+        one, two = families_of_both(source.ontology, target.ontology, options)
+        return scores.take((one[pairs.source] != LEFT_OUT) & (two[pairs.target] != LEFT_OUT))
 
 
 def _barred(evidence: Evidence) -> Flags:
@@ -244,22 +247,3 @@ def _barred(evidence: Evidence) -> Flags:
     pairs, features = evidence.candidates, evidence.features
     marked = (features["own_markers_low"] > 0) & (features["description"] < _SAME_DESCRIPTION)
     return np.asarray((pairs.identical == 0) & (pairs.acronym & ~features["acronym"] | marked))
-
-
-def _precedes(first: Ontology, second: Ontology) -> bool:
-    """Any strict order will do, so long as it tells apart whatever the matcher can."""
-    for one, other in zip(_aspects(first), _aspects(second), strict=True):
-        if one != other:
-            return bool(one < other)
-    return False
-
-
-def _aspects(ontology: Ontology) -> Iterator[Any]:
-    names = ontology.names
-    yield len(ontology)
-    yield from map(list, (ontology.iris, names.text, names.language, ontology.definitions))
-    yield from (
-        a.tobytes() for a in (names.entity, names.scope, ontology.kinds, ontology.deprecated)
-    )
-    yield from (np.array(ontology.links[link].nonzero()).tobytes() for link in Link)
-    yield sorted((entity, list(values)) for entity, values in ontology.values.items())

@@ -34,7 +34,9 @@ def number(items: Iterable[T]) -> tuple[list[T], Ints]:
 
 def starts_of(lengths: Ints) -> Ints:
     """The `starts` of a ragged array whose groups have these lengths; the last is the total."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, dtype=np.int64, out=starts[1:])
+    return starts
 
 
 def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
@@ -43,7 +45,7 @@ def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     >>> ranges(np.array([5, 0]), np.array([2, 1]))
     (array([0, 0, 1]), array([5, 6, 0]))
     """
-    owner = np.repeat(np.arange(len(starts)), lengths)
+    owner = np.arange(len(starts)).repeat(lengths)
     return owner, np.arange(len(owner)) + (starts - starts_of(lengths)[:-1])[owner]
 
 
@@ -60,6 +62,11 @@ def neighbours(matrix: csr_array, rows: Ints, most: int | None = None) -> tuple[
     """The first `most` entries of some rows. Returns each one's index in `rows`, and its column."""
     owner, places = members(matrix.indptr, rows, most)
     return owner, matrix.indices[places]
+
+
+def entries(matrix: csr_array) -> tuple[Ints, Ints]:
+    """The row and the column of each entry, without the checks that make `tocoo` slow."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr)), matrix.indices
 
 
 def row(matrix: csr_array, index: int) -> list[int]:
@@ -139,7 +146,8 @@ def find(ordered: NDArray[Any], wanted: NDArray[Any]) -> Ints:
     """The index of each wanted value in a sorted array, or -1."""
     if not len(ordered):
         return np.full(len(wanted), -1)
-    places = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
+    order, places = wanted.argsort(), np.empty(len(wanted), np.intp)
+    places[order] = ordered[:-1].searchsorted(wanted[order])  # twice as fast when asked in order
     return np.where(ordered[places] == wanted, places, -1)
 
 
@@ -164,7 +172,8 @@ def row_dots(vectors1: Floats, rows1: Ints, vectors2: Floats, rows2: Ints) -> Fl
     dots = np.empty(len(rows1), np.float32)
     for start in range(0, len(rows1), _ROWS_IN_CACHE):
         piece = slice(start, start + _ROWS_IN_CACHE)
-        np.einsum("ij,ij->i", vectors1[rows1[piece]], vectors2[rows2[piece]], out=dots[piece])
+        first, second = vectors1.take(rows1[piece], 0), vectors2.take(rows2[piece], 0)
+        np.einsum("ij,ij->i", first, second, out=dots[piece])
     return dots
 
 

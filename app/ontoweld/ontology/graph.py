@@ -32,7 +32,7 @@ class Literals(NamedTuple):
 
 
 def as_pairs(flat: Sequence[int]) -> Nodes:
-    return np.array(flat, np.intp).reshape(-1, 2) if flat else NO_PAIRS
+    return np.fromiter(flat, np.intp, len(flat)).reshape(-1, 2) if flat else NO_PAIRS
 
 
 def long_namespace(field: str) -> LimitError:

@@ -5,9 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontoweld.inference.worker import Worker
-from ontoweld.matching.candidates.fit import name_fit, only_acronyms, same_name
+from ontoweld.matching.candidates.fit import misread, name_fit, only_acronyms, same_name
 from ontoweld.matching.candidates.sides import Side
-from ontoweld.matching.candidates.sources import CROWD, described_alike, same_concept, similar_names
+from ontoweld.matching.candidates.sources import (
+    CROWD,
+    described_alike,
+    namesakes,
+    same_concept,
+    similar_names,
+)
 from ontoweld.matching.decide.eligibility import (
     LEFT_OUT,
     PROPERTIES,
@@ -61,7 +67,7 @@ def find_candidates(
     width = len(two.family)
     rows1, rows2 = _alike_names(one, two, worker, per_entity)
     linked = [same_concept(one.technical, two.technical), same_concept(one.general, two.general)]
-    linked.append(described_alike(one, two))
+    linked += [described_alike(one, two), namesakes(one, two, worker)]
     keys = [(a.astype(np.int64) * width + b)[_wanted(one, two, a, b)] for a, b in linked]
     keys.append((include[0] * width + include[1])[_allowed(one, two, *include)])
     kept = distinct(np.concatenate(keys))
@@ -84,6 +90,7 @@ def _alike_names(one: Side, two: Side, worker: Worker, per_entity: int) -> tuple
     done = first.entries.is_label[equal[0]] & second.entries.is_label[equal[1]]
     ends = first.entries.entity[equal[0]], second.entries.entity[equal[1]]
     done &= _allowed(one, two, *ends) & ~only_acronyms(one, two, *equal)
+    done &= ~misread(one, two, *equal)
     done &= (per_entity <= PER_ENTITY) & one.searched[ends[0]] & two.searched[ends[1]]
     k = max(NEAREST_NAMES, per_entity + 1)
     hits = [

@@ -12,7 +12,15 @@ def same_name(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
     """Whether the names are equal but for word order, inflection or spaces."""
     first, second = one.encoded, two.encoded
     spelled = first.spellings[rows1] == second.spellings[rows2]
-    return np.asarray(spelled | (first.signatures[rows1] == second.signatures[rows2]))
+    alike = spelled | (first.signatures[rows1] == second.signatures[rows2])
+    return np.asarray(alike & ~misread(one, two, rows1, rows2))
+
+
+def misread(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
+    """A table's name is read as a property's against properties, and as it stands otherwise."""
+    first, second = one.encoded.entries, two.encoded.entries
+    either = first.two_readings[rows1] | second.two_readings[rows2]
+    return np.asarray(either & (first.as_property[rows1] != second.as_property[rows2]))
 
 
 def only_acronyms(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
@@ -35,5 +43,5 @@ def name_fit(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Floats:
     fit -= first.discounts[rows1] + second.discounts[rows2]
     language1, language2 = one.language[rows1], two.language[rows2]
     fit[(language1 != language2) & (language1 != 0) & (language2 != 0)] -= OTHER_LANGUAGE
-    fit[only_acronyms(one, two, rows1, rows2)] -= 1
+    fit[only_acronyms(one, two, rows1, rows2) | misread(one, two, rows1, rows2)] -= 1
     return fit

@@ -6,12 +6,11 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ontoweld.matching.decide.eligibility import LEFT_OUT, families
+from ontoweld.matching.decide.eligibility import LEFT_OUT
 from ontoweld.matching.models.lexicon import Lexicon
 from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.names.signatures import digest
 from ontoweld.ontology.arrays import Flags, Ints
-from ontoweld.options import Options
 
 
 @dataclass(frozen=True)
@@ -30,13 +29,13 @@ class Side:
     def prepare(
         cls,
         encoded: Encoded,
-        options: Options,
+        family: Ints,
         main_language: str | None,
         lexicons: tuple[list[Lexicon], list[Lexicon]],
         focus: Ints | None = None,
     ) -> Self:
         entries, size = encoded.entries, len(encoded.ontology)
-        family = families(encoded.ontology, options)
+        family = np.where(encoded.stubs, LEFT_OUT, family)
         searched = family != LEFT_OUT
         if focus is not None:
             searched &= np.isin(np.arange(size), focus)

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from ontoweld.inference.worker import Worker
 from ontoweld.matching.candidates.search import nearest
 from ontoweld.matching.candidates.sides import Side
-from ontoweld.matching.decide.eligibility import CLASSES, INDIVIDUALS, PROPERTIES
+from ontoweld.matching.decide.eligibility import CLASSES, INDIVIDUALS, LEFT_OUT, PROPERTIES
 from ontoweld.ontology.arrays import Ints, join
 from ontoweld.ontology.model import Kind
 
@@ -41,6 +41,32 @@ def similar_names(
             rows1.append(queries[query])
             rows2.append(base[found[query, rank]])
     return np.concatenate(rows1), np.concatenate(rows2)
+
+
+def namesakes(one: Side, two: Side, worker: Worker) -> tuple[Ints, Ints]:
+    """Entities that share a label with too many to pair all: those with the nearest parents."""
+    labels = []
+    for side in (one, two):
+        entries = side.encoded.entries
+        rows = np.flatnonzero(entries.is_label & (side.family != LEFT_OUT)[entries.entity])
+        rows = rows[np.argsort(side.encoded.signatures[rows], kind="stable")]
+        labels.append((side.encoded.signatures[rows], entries.entity[rows]))
+    names, counts = np.unique(labels[0][0], return_counts=True)
+    bounds = [[np.searchsorted(own, names, end) for end in ("left", "right")] for own, _ in labels]
+    firsts: list[Ints] = [np.empty(0, np.int64)]
+    seconds = firsts.copy()
+    for name in np.flatnonzero(counts * np.subtract(*bounds[1][::-1]) > CROWD * CROWD).tolist():
+        groups = [
+            entities[low[name] : high[name]]
+            for (_, entities), (low, high) in zip(labels, bounds, strict=True)
+        ]
+        above = one.encoded.superclass_vectors[groups[0]], two.encoded.superclass_vectors[groups[1]]
+        for own, (mine, theirs) in enumerate(((firsts, seconds), (seconds, firsts))):
+            found = nearest(above[own], above[1 - own], 1, worker)[:, 0]
+            placed = above[own].any(1) & (found >= 0)
+            mine.append(groups[own][placed])
+            theirs.append(groups[1 - own][found[placed]])
+    return np.concatenate(firsts), np.concatenate(seconds)
 
 
 def same_concept(senses1: csr_array, senses2: csr_array) -> tuple[Ints, Ints]:

@@ -6,8 +6,8 @@ from ontoweld.alignment.model import Correspondence, Reason
 from ontoweld.matching.decide import reasons
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.eligibility import kinds_fit
+from ontoweld.matching.decide.merger import Merger
 from ontoweld.matching.decide.pairs import Pair
-from ontoweld.matching.decide.repair import Merger
 from ontoweld.ontology.model import Link, Ontology
 
 

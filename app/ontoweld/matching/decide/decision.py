@@ -10,9 +10,10 @@ from ontoweld.alignment.model import Correspondence, Reason
 from ontoweld.alignment.result import Result
 from ontoweld.matching.decide import reasons
 from ontoweld.matching.decide.constraints import Constraints
-from ontoweld.matching.decide.eligibility import LEFT_OUT, families
+from ontoweld.matching.decide.eligibility import LEFT_OUT, families_of_both
+from ontoweld.matching.decide.merger import Incoherence
 from ontoweld.matching.decide.pairs import Pair, ScoredPairs, among
-from ontoweld.matching.decide.repair import Incoherence, repair
+from ontoweld.matching.decide.repair import repair
 from ontoweld.matching.decide.selection import select
 from ontoweld.ontology.arrays import Flags, Ints
 from ontoweld.progress import stage
@@ -38,7 +39,9 @@ def decide(
     with stage("select"):
         selected = select(pairs, constraints, threshold, preferred)
     with stage("repair"):
-        incoherent = repair(pairs, selected, constraints) if constraints.options.repair else {}
+        incoherent = (
+            repair(pairs, selected, constraints, threshold) if constraints.options.repair else {}
+        )
         kept = ~among(pairs.source[selected], pairs.target[selected], incoherent)
     return Decision(pairs, constraints, threshold, selected, selected[kept], incoherent)
 
@@ -143,7 +146,7 @@ class Decision:
 
     def _why_empty(self) -> str:
         sides = self.constraints.source, self.constraints.target
-        one, two = (set(families(side, self.constraints.options).tolist()) for side in sides)
+        one, two = (set(own.tolist()) for own in families_of_both(*sides, self.constraints.options))
         if one & two <= {LEFT_OUT}:
             return "the two have no kind of entity in common that the parameters allow"
         if len(self.selected):

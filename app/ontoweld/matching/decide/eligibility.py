@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from ontoweld.ontology.arrays import Flags, Ints
 from ontoweld.ontology.model import Kind, Link, Ontology
+from ontoweld.ontology.syntaxes.detect import TABLE
 from ontoweld.options import Options
 
 CLASSES, PROPERTIES, INDIVIDUALS, LEFT_OUT = 0, 1, 2, -1
@@ -36,6 +37,23 @@ def families(ontology: Ontology, options: Options) -> Ints:
         unwanted |= ~_instances(ontology, options.matching_instance_types)
     found[ontology.deprecated | (unwanted & (found == INDIVIDUALS))] = LEFT_OUT
     return np.asarray(found)
+
+
+def ignores_kinds(source: Ontology, target: Ontology) -> bool:
+    """A table of terms has no kinds, so its rows may match classes, properties and individuals."""
+    return (source.syntax == TABLE) != (target.syntax == TABLE)
+
+
+def families_of_both(source: Ontology, target: Ontology, options: Options) -> list[Ints]:
+    """`families` of each side; all that are wanted form one family if kinds are ignored."""
+    sides = source, target
+    found = [families(side, options) for side in sides]
+    if not ignores_kinds(source, target):
+        return found
+    return [
+        np.where(side.deprecated if side.syntax == TABLE else family == LEFT_OUT, LEFT_OUT, CLASSES)
+        for side, family in zip(sides, found, strict=True)
+    ]
 
 
 def compatible(kinds1: Ints, kinds2: Ints) -> Flags:

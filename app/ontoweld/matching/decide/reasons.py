@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from ontoweld.alignment.model import Correspondence, Reason, ReasonCode
 from ontoweld.matching.decide.constraints import Constraints
-from ontoweld.matching.decide.eligibility import kinds_fit
+from ontoweld.matching.decide.eligibility import ignores_kinds, kinds_fit
+from ontoweld.matching.decide.merger import Incoherence
 from ontoweld.matching.decide.pairs import Pair
-from ontoweld.matching.decide.repair import Incoherence
 from ontoweld.ontology.model import Kind
 
 REJECTED = Reason("rejected", "it is rejected, or known to have another relation")
@@ -25,7 +25,7 @@ def ruled_out(pair: Pair, constraints: Constraints) -> Reason | None:
         if entity in without:
             return Reason("no_partner", f"{ontology.labels[entity]!r} is known to have no partner")
     kinds = source.kinds.item(pair[0]), target.kinds.item(pair[1])
-    if kinds_fit(*kinds):
+    if kinds_fit(*kinds) or ignores_kinds(source, target):
         return None
     one, other = (Kind(kind).name.lower().replace("_", " ") for kind in kinds)
     return Reason("incompatible_kinds", f"the two are of different kinds, {one} and {other}")

@@ -13,7 +13,16 @@ from ontoweld.matching.names.lazy import lazy
 from ontoweld.matching.names.provenance import home
 from ontoweld.matching.names.signatures import Signatures, Tally, signatures, substitution
 from ontoweld.matching.names.words import Words
-from ontoweld.ontology.arrays import Floats, Ints, incidence, members, neighbours, number, unit
+from ontoweld.ontology.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    incidence,
+    members,
+    neighbours,
+    number,
+    unit,
+)
 from ontoweld.ontology.model import Kind, Link, Ontology, Scope
 from ontoweld.progress import checkpoint
 
@@ -87,9 +96,23 @@ class Encoded:
         return np.bincount(self.entries.name)[self.entries.name]
 
     @lazy
+    def imported(self) -> Flags:
+        return home(self.ontology)[1]
+
+    @lazy
+    def stubs(self) -> Flags:
+        """Bare declarations of outside terms, where an own labelled term has the same name."""
+        entries, outside = self.entries, self.imported[self.entries.entity]
+        own = entries.name[(entries.scope == Scope.LABEL) & ~outside]
+        bare = (entries.scope == Scope.LOCAL_NAME) & outside
+        found = np.zeros(len(self.ontology), bool)
+        found[entries.entity[bare][np.isin(entries.name[bare], own)]] = True
+        return found
+
+    @lazy
     def discounts(self) -> Floats:
         """Off each cosine, to prefer a label to a synonym, and an own term to an imported one."""
-        imported = home(self.ontology)[1][self.entries.entity]
+        imported = self.imported[self.entries.entity]
         return np.asarray(_BY_SCOPE[self.entries.scope] + _IMPORTED * imported, np.float32)
 
     @lazy

@@ -11,6 +11,7 @@ from ontoweld.matching.names.lazy import lazy
 from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.ontology.arrays import Flags, Ints, number
 from ontoweld.ontology.model import Kind, Ontology, Scope
+from ontoweld.ontology.syntaxes.detect import TABLE
 
 _QUALIFIED = re.compile(r"(.{3,}) \([^()]*\)")
 _WORDY_LOCAL_NAME = re.compile(r"[#/]([A-Za-z][a-z]{2}[A-Za-z_-]*)$")
@@ -40,6 +41,10 @@ class Entries:
     written: Sequence[str]
     scope: Ints
     acronym: Flags
+    as_property: Flags
+    """The name was normalised as a property's."""
+    two_readings: Flags
+    """It is a table's name that was entered both as a property's and as it stands."""
     language: Ints
     """The place in `languages`."""
     languages: Sequence[str]
@@ -74,7 +79,16 @@ class Entries:
         for row in [row for row, text in enumerate(normalised) if not text]:
             normalised[row] = "".join(written[row].split())[:32] or "?"  # all punctuation
         kinds = ontology.kinds[entity]
-        for row in np.flatnonzero((kinds > Kind.CLASS) & (kinds < Kind.CONCEPT)).tolist():
+        as_property = (kinds > Kind.CLASS) & (kinds < Kind.CONCEPT)
+        # A table's row may or may not be a property, so "part of" is entered both ways.
+        in_table = normalised if ontology.syntax == TABLE else []
+        twice = [row for row, text in enumerate(in_table) if _as_property(text) != text]
+        copies = np.r_[np.arange(len(written)), np.array(twice, int)]
+        entity, language, scope = entity[copies], language[copies], np.concatenate(scopes)[copies]
+        written += [written[row] for row in twice]
+        normalised += [normalised[row] for row in twice]
+        as_property = np.r_[as_property, np.ones(len(twice), bool)]
+        for row in np.flatnonzero(as_property).tolist():
             normalised[row] = _as_property(normalised[row])
         live = np.flatnonzero(~ontology.deprecated[entity])
         texts, name = number(map(normalised.__getitem__, live.tolist()))
@@ -82,7 +96,7 @@ class Entries:
         first = first[np.argsort(entity[live][first], kind="stable")]
         rows = live[first]
         written = [written[row] for row in rows.tolist()]
-        scope = np.concatenate(scopes)[rows]
+        scope = scope[rows]
         starts = np.searchsorted(entity[rows], np.arange(len(ontology) + 1))
         acronym = scope == Scope.ABBREVIATION
         for row in [row for row, text in enumerate(written) if len(text) <= 12]:
@@ -98,6 +112,8 @@ class Entries:
             written=written,
             scope=scope,
             acronym=acronym,
+            as_property=as_property[rows],
+            two_readings=np.isin(copies[rows], twice),
             language=language[rows],
             languages=languages,
             starts=starts,

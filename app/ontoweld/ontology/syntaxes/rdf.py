@@ -15,20 +15,26 @@ from ontoweld.ontology.identifiers import NO_BASE
 from ontoweld.ontology.syntaxes.text import text_chunks, too_long
 from ontoweld.ontology.syntaxes.turtleguard import guarded
 
+_CHECK_BYTES = 1 << 14  # Oxigraph reads 2 KB at a time; checking each read slows it
+
 
 class _Stream(io.RawIOBase):
-    """Chunks as a file. Each read checks for cancellation and the graph's size limits."""
+    """Chunks as a file. Reading checks for cancellation and the graph's size limits."""
 
     def __init__(self, chunks: Iterable[bytes], graph: RdfGraph) -> None:
         self._chunks, self._current, self._graph = iter(chunks), io.BytesIO(), graph
+        self._unchecked = _CHECK_BYTES
 
     def read(self, size: int = -1) -> bytes:
-        progress.checkpoint()
-        self._graph.check_size()
         while not (data := self._current.read(size)):
             if (chunk := next(self._chunks, None)) is None:
                 break
             self._current = io.BytesIO(chunk)
+        self._unchecked += len(data)
+        if self._unchecked >= _CHECK_BYTES or not data:
+            self._unchecked = 0
+            progress.checkpoint()
+            self._graph.check_size()
         return data
 
 

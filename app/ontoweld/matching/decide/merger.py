@@ -1,0 +1,209 @@
+"""Reasoning over two merged ontologies: subsumption, equivalence and disjointness."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontoweld.matching.decide.pairs import Pair
+from ontoweld.ontology.arrays import Nodes, adjacency, degrees, entries
+from ontoweld.ontology.entities import is_property
+from ontoweld.ontology.model import Kind, Link, Ontology
+from ontoweld.progress import checkpoint
+
+# A property is also two classes: the things that have it, which lie within its domain, and its
+# values, within its range. Equal properties make those equal, so their domains must overlap.
+_ROLES = 3
+
+
+class Incoherence(NamedTuple):
+    """The harm that a pair does."""
+
+    unsatisfiable: str
+    """The label of an entity that it puts under two disjoint classes."""
+    others: tuple[Pair, ...]
+    """The other pairs that it takes for that, nearest to the entity first."""
+
+    @property
+    def other(self) -> Pair | None:
+        """The pair to name in a reason, unless it does the harm alone."""
+        return self.others[0] if self.others else None
+
+
+def _subsumption(ontology: Ontology) -> Nodes:
+    """Children and their parents, as two rows, over each entity in each of its roles."""
+    size = len(ontology)
+
+    def ends(link: Link) -> Nodes:
+        return np.array(entries(ontology.links[link]), np.intp)
+
+    up = np.hstack([ends(Link.PARENT), ends(Link.EQUIVALENT), ends(Link.TYPE)])
+    kinds = ontology.kinds[up[0]]
+    edges, of_properties = [up[:, kinds != Kind.CONCEPT]], up[:, is_property(kinds)]
+    for role, link in enumerate((Link.DOMAIN, Link.RANGE), 1):
+        bounds = ends(link)
+        single = degrees(ontology.links[link])[bounds[0]] == 1  # several may be a union
+        edges += [
+            bounds[:, single] + size * np.array([[role], [0]]),
+            of_properties + role * size,
+            ends(Link.INVERSE) + size * np.array([[role], [_ROLES - role]]),
+        ]
+    return np.hstack(edges)
+
+
+def _neighbours(edges: csr_array) -> Callable[[int], list[int]]:
+    """A look-up of each row's columns. For one row at a time, memory views beat arrays."""
+    starts, columns = edges.indptr.data, edges.indices.data
+    return lambda node: columns[starts[node] : starts[node + 1]].tolist()
+
+
+class Merger:
+    """Both hierarchies in one, to which equivalences are added for as long as they do no harm.
+
+    Each class carries two sets of bits over the classes that disjointness axioms name: those that
+    it lies under, and those that it therefore must not. It is unsatisfiable if the two meet. One
+    that is so in its own ontology stays out of the merge, since no pair is to blame for it.
+    """
+
+    def __init__(self, source: Ontology, target: Ontology, *, source_first: bool = False) -> None:
+        """Harm is looked for in the target first, unless `source_first`."""
+        self._sides, self._offset = (source, target), _ROLES * len(source)
+        self._direction = -1 if source_first else 1
+        self.steps = 0
+        """How many classes were visited so far."""
+        children, parents = np.hstack([_subsumption(source), _subsumption(target) + self._offset])
+        size = self._offset + _ROLES * len(target)
+        self._parents = _neighbours(adjacency(children, parents, size))
+        self._children = _neighbours(adjacency(parents, children, size))
+        self._roles: list[int] = np.where(is_property(source.kinds), _ROLES, 1).tolist()
+        self._equal: dict[int, list[int]] = {}
+        self._under: dict[int, int] = {}
+        self._excluded: dict[int, int] = {}
+        self._disjoint: dict[int, list[int]] = {}
+
+        bits: dict[int, int] = {}
+        for offset, ontology in zip((0, self._offset), self._sides, strict=True):
+            pairs = np.transpose(entries(ontology.links[Link.DISJOINT])) + offset
+            for one, other in pairs.tolist():
+                self._under[one] = bits.setdefault(one, 1 << len(bits))
+                bit = bits.setdefault(other, 1 << len(bits))
+                self._excluded[one] = self._excluded.get(one, 0) | bit
+                self._disjoint.setdefault(one, []).append(other)
+        self._stated = {node: (self._under[node], self._excluded[node]) for node in bits}
+        self._spread([(node, None) for node in bits], strict=False)
+        self._broken = {node for node, under in self._under.items() if under & self._excluded[node]}
+
+    def add(self, entity1: int, entity2: int, *, force: bool = False) -> Incoherence | None:
+        """Make two entities equivalent, unless that makes one unsatisfiable; then say how.
+
+        With `force` they become equivalent all the same.
+        """
+        ends = self._ends(entity1, entity2)
+        for one, other in ends:
+            self._equal.setdefault(one, []).append(other)
+        edges = [(one, [other]) for one, other in ends]
+        harmed = self._spread(edges, strict=True)
+        if harmed is None:
+            return None
+        others = tuple(pair for pair in self._causes(harmed) if pair != (entity1, entity2))
+        if force:
+            self._spread(edges, strict=False)
+        else:
+            for node, _ in ends:
+                self._equal[node].pop()
+        side, entity = self._entity(harmed)
+        return Incoherence(self._sides[side].labels[entity], others)
+
+    def remove(self, pairs: Iterable[Pair]) -> None:
+        """Take added pairs out again, and work out anew the bits of all that lay below them."""
+        waiting = []
+        for pair in pairs:
+            for one, other in self._ends(*pair):
+                self._equal[one].remove(other)
+                waiting.append(one)
+        cleared = []
+        while waiting:
+            if (node := waiting.pop()) in self._under:
+                del self._under[node], self._excluded[node]
+                cleared.append(node)
+                waiting += self._children(node) + self._equal.get(node, [])
+        for node in self._stated.keys() & cleared:
+            self._under[node], self._excluded[node] = self._stated[node]
+        edges = [
+            (above, [node])
+            for node in cleared
+            for above in self._parents(node) + self._equal.get(node, [])
+            if above in self._under
+        ]
+        self._spread(edges, strict=False)
+
+    def _ends(self, entity1: int, entity2: int) -> list[tuple[int, int]]:
+        """The nodes that a pair makes equal, in both directions."""
+        source, target = self._sides
+        ends = []
+        for role in range(self._roles[entity1]):
+            one, other = role * len(source) + entity1, self._offset + role * len(target) + entity2
+            if one not in self._broken and other not in self._broken:
+                ends += [(one, other), (other, one)][:: self._direction]
+        return ends
+
+    def _entity(self, node: int) -> tuple[int, int]:
+        """A node's side, and its entity there."""
+        side = int(node >= self._offset)
+        return side, (node - side * self._offset) % len(self._sides[side])
+
+    def _causes(self, harmed: int) -> list[Pair]:
+        """The pairs on the ways from an unsatisfiable node up to two disjoint ones.
+
+        Ways within an ontology are tried first, so that no way goes through a needless pair.
+        """
+        ways: dict[int, list[Pair]] = {}
+        waiting = deque([(harmed, list[Pair]())])
+        while True:
+            node, way = waiting.popleft()
+            if node in ways or node not in self._under:
+                continue
+            ways[node] = way
+            self.steps += 1
+            for other in self._disjoint.get(node, ()):
+                if other in ways:
+                    return list(dict.fromkeys(way + ways[other]))
+            for parent in self._parents(node):
+                waiting.appendleft((parent, way))
+            for equal in self._equal.get(node, ()):
+                if equal not in ways:
+                    (_, first), (_, second) = map(self._entity, sorted((node, equal)))
+                    waiting.append((equal, [*way, (first, second)]))
+
+    def _spread(
+        self, starts: Iterable[tuple[int, list[int] | None]], *, strict: bool
+    ) -> int | None:
+        """Hand the bits down from each node, at first only to the listed ones if there is a list.
+
+        If `strict`, undo it all at the first newly unsatisfiable node, and return that.
+        """
+        under, excluded = self._under, self._excluded
+        waiting = deque(start for start in starts if start[0] in under)
+        undo: list[tuple[int, int, int]] = []
+        while waiting:
+            node, children = waiting.popleft()
+            if children is None:
+                children = self._children(node) + self._equal.get(node, [])
+            self.steps += 1
+            if not self.steps % 1024:
+                checkpoint()
+            for child in children:
+                was_under = under.get(child, 0)
+                if (now_under := was_under | under[node]) == was_under:
+                    continue
+                was_excluded = excluded.get(child, 0)
+                undo.append((child, was_under, was_excluded))
+                under[child], excluded[child] = now_under, was_excluded | excluded[node]
+                if strict and now_under & excluded[child] and not was_under & was_excluded:
+                    for changed, *before in reversed(undo):
+                        under[changed], excluded[changed] = before
+                    return int(child)
+                waiting.append((child, None))
+        return None

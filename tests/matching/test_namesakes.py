@@ -1,0 +1,72 @@
+import pytest
+
+import ontoweld
+from ontoweld.ontology.model import Kind
+from tests.matching.samples import align, build
+
+TOOLS = (
+    "anvil awl axe chisel clamp crowbar drill file funnel hoe lathe mallet pliers rake saw scythe"
+    " shovel sickle trowel wrench"
+)
+
+
+def ends(found, label):
+    return {(row.entity1, row.entity2) for row in found if row.label1 == label}
+
+
+def test_any_number_of_namesakes_are_told_apart_by_their_parents(matcher):
+    tools = TOOLS.split()
+    source, target = (build(prefix, ", ".join(tools)) for prefix in ("s:", "t:"))
+    for number, tool in enumerate(tools):
+        source.entity(f"s:{number:02}", "spare parts", parents=[f"s:{tool}"])
+        target.entity(f"t:{99 - number}", "spare parts", parents=[f"t:{tool}"])
+    expected = {(f"s:{number:02}", f"t:{99 - number}") for number in range(20)}
+    assert ends(align(matcher, source, target), "spare parts") == expected
+
+
+def test_an_own_labelled_term_beats_a_bare_outside_one(matcher):
+    target = build("http://t.example/", "harbour").entity("http://other.example/Harbour")
+    found = align(matcher, build("s:", "harbour"), target)
+    assert ends(found, "harbour") == {("s:harbour", "http://t.example/harbour")}
+
+
+UNITS = b"""
+@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix : <http://units.example/> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:Unit a owl:Class ; rdfs:label "unit of measure" .
+:u1 a :Unit ; rdfs:label "furlong" .
+:p1 a owl:DatatypeProperty ; rdfs:label "conversion factor" .
+"""
+
+
+def test_a_tables_rows_match_entities_of_any_kind():
+    table = b"id,label\nS:1,unit of measure\nS:2,furlong\nS:3,conversion factor\n"
+    found = ontoweld.match(table, UNITS)
+    assert [row.entity2.rpartition("/")[2] for row in found] == ["Unit", "u1", "p1"]
+    assert not [row for row in ontoweld.match(table, UNITS, input_alignment=found) if row.conflict]
+    wanted = ontoweld.match(table, UNITS, matching_classes=False, matching_instances=False)
+    assert [row.label1 for row in wanted] == ["conversion factor"]
+
+
+def test_a_tables_row_is_not_taken_for_its_inverse_property():
+    properties = UNITS + b':a a owl:ObjectProperty ; rdfs:label "has part" .'
+    properties += b':b a owl:ObjectProperty ; rdfs:label "part of" .'
+    found = ontoweld.match(b"id,label\nS:1,part of\nS:2,has part\n", properties)
+    assert [(row.label1, row.label2) for row in found] == [("part of",) * 2, ("has part",) * 2]
+
+
+def test_equal_names_that_are_skipped_for_their_kind_are_reported(matcher):
+    target = build("t:").entity("t:1", "furlong", kind=Kind.INDIVIDUAL)
+    (warning,) = align(matcher, build("s:", "furlong"), target).warnings
+    assert warning.startswith("equal names were skipped (1, such as 'furlong')")
+
+
+@pytest.mark.parametrize(
+    ("name", "rest"),
+    [("IS element", "element"), ("has ever smoked", "ever smoked"), ("power of", "power")],
+)
+def test_a_tables_row_that_reads_like_a_property_still_matches_its_class(name, rest):
+    classes = f':a a owl:Class ; rdfs:label "{name}" . :b a owl:Class ; rdfs:label "{rest}" .'
+    table = f"id,label\nS:1,{name}\nS:2,furlong\nS:3,unit of measure\n"
+    found = ontoweld.match(table.encode(), UNITS + classes.encode())
+    assert [row.label2 for row in found if row.label1 == name] == [name]
