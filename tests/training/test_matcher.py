@@ -1,5 +1,6 @@
 import json
 import zipfile
+from functools import partial
 
 import pytest
 import zstandard
@@ -9,8 +10,10 @@ from ontoweld.cli.train import app
 from ontoweld.errors import ModelError
 from ontoweld.inference import weights
 from ontoweld.matching import MODEL_NAMES, Matcher
+from ontoweld.training import matcher as training
 from ontoweld.training.corpus import Corpus
 from ontoweld.training.matcher import Training
+from ontoweld.training.name_pairs import PAIRS, labelled_pairs
 from ontoweld.training.packages import read_packages
 from tests.matching.samples import align, build
 from tests.training.samples import corpus, write_case
@@ -42,6 +45,18 @@ def train(folder, output):
     result = CliRunner().invoke(app, arguments, env={"ONTOWELD_DEVICE": "cpu"})
     assert result.exit_code == 0, result.exception
     return [weights.header(name, output)["id"] for name in MODEL_NAMES]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_labelled_pairs(tmp_path_factory):
+    """The start of three files of pairs; all of them would take minutes."""
+    pairs = tmp_path_factory.mktemp("pairs")
+    for path in sorted(PAIRS.iterdir())[:3]:
+        lines = path.read_text("utf-8").splitlines(keepends=True)
+        (pairs / path.name).write_text("".join(lines[:60]), "utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(training, "labelled_pairs", partial(labelled_pairs, folder=pairs))
+        yield
 
 
 @pytest.fixture(scope="module")

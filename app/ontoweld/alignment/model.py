@@ -27,6 +27,8 @@ class Explanation:
     """The IRI of the next best partner for `entity1`."""
     runner_up_label: str | None = None
     runner_up_confidence: float | None = None
+    difference: str | None = None
+    """How the two names differ, if they do, in words: "a misspelling", "the first name adds..."."""
 
 
 @dataclass(frozen=True, slots=True)

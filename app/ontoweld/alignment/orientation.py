@@ -87,10 +87,16 @@ def reverse(row: Correspondence) -> Correspondence:
         label2=row.label1,
         relation={"<": ">", ">": "<"}.get(row.relation, row.relation),
         predicate=predicate,
-        explanation=why and Explanation(why.evidence, why.name2, why.name1),
+        explanation=why and _reversed(why),
         metadata=metadata,
         reason=reason and replace(reason, entity1=reason.entity2, entity2=reason.entity1),
     )
+
+
+def _reversed(why: Explanation) -> Explanation:
+    other = {"first": "second", "second": "first"}
+    words = " ".join(other.get(word, word) for word in (why.difference or "").split())
+    return Explanation(why.evidence, why.name2, why.name1, difference=words or None)
 
 
 def _other_side(column: str) -> str:

@@ -31,7 +31,7 @@ _FLAGS = {"true": True, "false": False, "1": True, "0": False, "": False}
 FIELDS = (
     "entity1", "entity2", "relation", "confidence", "rejected", "predicate", "label1", "label2",
     "kind", "known", "conflict", "evidence", "name1", "name2", "runner_up", "runner_up_label",
-    "runner_up_confidence",
+    "runner_up_confidence", "difference",
 )  # fmt: skip
 HEADER_FIELDS = (
     "source", "target", "warnings", "edits", "threshold", "prefixes", "metadata", "candidates",
@@ -60,6 +60,8 @@ def to_record(row: Correspondence) -> Record:
         record["conflict"] = row.conflict
     if why := row.explanation:
         record["evidence"], record["name1"], record["name2"] = why.evidence, why.name1, why.name2
+        if why.difference:
+            record["difference"] = why.difference
         if why.runner_up:
             record["runner_up"] = why.runner_up
         if why.runner_up_label:
@@ -227,6 +229,7 @@ def _explanation(record: Record) -> Explanation | None:
         _text(record, "runner_up") or None,
         _text(record, "runner_up_label") or None,
         to_confidence(record.get("runner_up_confidence")),
+        _text(record, "difference") or None,
     )
 
 

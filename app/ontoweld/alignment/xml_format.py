@@ -86,7 +86,7 @@ def _cell(row: Correspondence) -> str:
         lines.append(f"<ow:{key}>{_escape(records.to_text(value))}</ow:{key}>")
     for key, value in metadata.items():
         start, end = _tags(key)
-        lines.append(f"{start}{_escape(value)}{end}")
+        lines.append(f"{start}{_escape(str(value))}{end}")
     return "\n    ".join(lines) + "\n  </Cell></map>\n"
 
 
@@ -100,9 +100,11 @@ def _tags(key: str) -> tuple[str, str]:
     return f"<column:{name or '_'}>", f"</column:{name or '_'}>"
 
 
-def _escape(text: object) -> str:
+def _escape(text: str) -> str:
     """XML can't hold control characters at all, so they become U+FFFD."""
-    return _NEEDS_ESCAPE.sub(lambda found: _ESCAPES.get(found[0], "\ufffd"), str(text))
+    if text.isprintable() and not ("&" in text or "<" in text or ">" in text or '"' in text):
+        return text  # as nearly always, and seen faster than by the pattern
+    return _NEEDS_ESCAPE.sub(lambda found: _ESCAPES.get(found[0], "\ufffd"), text)
 
 
 def read(data: bytes, field: str, warnings: list[str]) -> Result:

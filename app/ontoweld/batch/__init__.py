@@ -55,7 +55,8 @@ class Batch:
         self, entries: Sequence[Entry], runner: Runner = run_locally, keep: Iterable[Path] = ()
     ) -> Iterator[Outcome]:
         """Each pair's outcome once it is known. No input, nor a path in `keep`, is overwritten."""
-        models = [weights.header(name, self._settings.models) for name in matching.MODEL_NAMES]
+        trained = self._settings.models
+        models = [weights.header(name, trained) for name in matching.model_names(trained)]
         (self._folder / _STAMPS).mkdir(parents=True, exist_ok=True)
         outcomes: dict[Entry, Outcome] = {}
         with Fetcher(self._settings, trusted=True) as fetcher:

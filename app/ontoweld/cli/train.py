@@ -19,6 +19,7 @@ class Stage(StrEnum):
     LEXICON = "lexicon"
     ENCODER = "encoder"
     JUDGE = "judge"
+    DIFFERENCES = "differences"
     CLASSIFIER = "classifier"
 
 

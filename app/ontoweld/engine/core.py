@@ -55,7 +55,7 @@ class Engine:
         """Raise ModelError if a weights file is missing or of another release. Quick."""
         from ontoweld.inference import weights
 
-        for name in (*matching.MODEL_NAMES, "changes"):
+        for name in (*matching.model_names(self.settings.models), "changes"):
             weights.header(name, self.settings.models)
 
     def load(self) -> None:

@@ -5,13 +5,18 @@ import numpy as np
 from ontoweld.alignment.model import Correspondence, Evidence, Explanation
 from ontoweld.matching.decide.decision import Decision
 from ontoweld.matching.decide.pairs import ScoredPairs
+from ontoweld.matching.differences.kinds import DIRECTED, SAME_MEANING, Difference
 from ontoweld.matching.names.encoding import Encoded
+from ontoweld.matching.names.normalise import key
 from ontoweld.matching.scoring import Scores
 from ontoweld.ontology.arrays import Flags, Ints, group_best
 from ontoweld.ontology.model import Kind
 
 _EVIDENCE: tuple[Evidence, ...] = ("identical", "synonym", "background", "structure", "similar")
 _KINDS = tuple(Kind)
+_DIFFERENCES = np.array(
+    [kind.in_words(longer) if kind else None for kind in Difference for longer in (False, True)]
+)
 
 
 def explain(
@@ -24,7 +29,7 @@ def explain(
     rows = rows[np.lexsort((scores.target[rows], scores.source[rows]))]
     entries1, entries2 = scores.entry1[rows], scores.entry2[rows]
     labels = source.entries.is_label[entries1] & target.entries.is_label[entries2]
-    identical = scores.identical[rows]
+    identical = scores.identical[rows] & (scores.difference[rows] <= SAME_MEANING[-1])
     signs = [identical & labels, identical, scores.background[rows], scores.by_structure[rows]]
     evidence = np.select(signs, range(len(signs)), len(signs))
     reasons = decision.reasons(ScoredPairs(scores.source, scores.target, scores.probability), rows)
@@ -37,13 +42,17 @@ def explain(
         entries1, entries2, evidence, one.kinds[first],
     )  # fmt: skip
     found = []
-    for reason, *values in zip(reasons, *(column.tolist() for column in columns), strict=True):
+    differences = _differences(scores.difference[rows], entries1, entries2, source, target)
+    for reason, difference, *values in zip(
+        reasons, differences, *(column.tolist() for column in columns), strict=True
+    ):
         entity, partner, confidence, rival, rivals_confidence, entry1, entry2, sign, kind = values
         why = _EVIDENCE[sign], source.entries.written[entry1], target.entries.written[entry2]
         if rival == partner:
-            explanation = Explanation(*why)
+            explanation = Explanation(*why, difference=difference)
         else:
-            explanation = Explanation(*why, two.iris[rival], two.labels[rival], rivals_confidence)
+            runner_up = two.iris[rival], two.labels[rival], rivals_confidence
+            explanation = Explanation(*why, *runner_up, difference)
         found.append(
             Correspondence(
                 one.iris[entity],
@@ -57,6 +66,19 @@ def explain(
             )
         )
     return found
+
+
+def _differences(
+    kinds: Ints, entries1: Ints, entries2: Ints, source: Encoded, target: Encoded
+) -> list[str | None]:
+    """In words, how each two names differ; None if they do not."""
+    first, second = source.entries, target.entries
+    longer = np.zeros(len(kinds), bool)
+    for row in np.flatnonzero(np.isin(kinds, DIRECTED)).tolist():
+        names = first.texts[first.name[entries1[row]]], second.texts[second.name[entries2[row]]]
+        size1, size2 = ((name.count(" "), len(name)) for name in map(key, names))
+        longer[row] = size1 > size2
+    return list(_DIFFERENCES[2 * kinds + longer])
 
 
 def _runners_up(rows: Ints, scores: Scores, offered: Flags, size: int) -> Ints:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ontoweld.matching.candidates.finding import FAINT, PER_ENTITY, Candidates, find_candidates
+from ontoweld.matching.candidates.fit import other_language
 from ontoweld.matching.candidates.sides import Side
 from ontoweld.matching.decide.eligibility import LEFT_OUT, families_of_both
+from ontoweld.matching.differences.kinds import Difference, likeliest
 from ontoweld.matching.features.definitions import definition_features
 from ontoweld.matching.features.feature import Columns, Feature, columns
 from ontoweld.matching.features.names import name_features
@@ -21,6 +23,7 @@ from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.names.vocabulary import Vocabulary
 from ontoweld.matching.side_order import precedes
+from ontoweld.matching.vetoes import names_to_compare, vetoed
 from ontoweld.ontology.arrays import Flags, Floats, Ints, find
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
@@ -38,7 +41,7 @@ _WITHOUT_RIVALS = (
     *((f"rival_{end}", np.minimum, 0.0) for end in ("low", "high")),
     ("ambiguous", np.minimum, 0.0),
 )
-_BARRED = 0.2  # the most that a `_barred` pair can score: well below the threshold
+_BARRED = 0.2  # the most that a `_barred` or `vetoed` pair can score: well below the threshold
 _SAME_DESCRIPTION = 0.5  # an overlap that definitions reach only by copying
 _ALIKE_LETTERS = 0.7  # unrelated names rarely share more of their letters
 
@@ -57,6 +60,8 @@ class Scores:
     """The two names that fit best, as rows of each side's entries."""
     background: Flags
     """A lexicon gives both to one concept, though they share no name."""
+    difference: Ints
+    """The likeliest `Difference` between those names; `NONE` if they were not compared."""
     by_structure: Flags
     """The neighbours made likely what the pair alone was not."""
 
@@ -77,6 +82,9 @@ class Evidence:
     features: Columns
     meanings: dict[str, str]
     neighbours: Neighbours
+    sides: tuple[Side, Side]
+    vocabulary: Vocabulary
+    lexicons: list[list[Lexicon]]
 
 
 def gather(
@@ -93,26 +101,32 @@ def gather(
 ) -> Evidence:
     """Find the candidates and compute their features. `score` describes the arguments."""
     with stage("candidates"):
-        technical, general = (
-            ([bundled.technical], [bundled.general]) if options.background else ([], [])
-        )
-        if background:
-            technical.append(Lexicon.from_ontologies(background))
+        lexicons = bundled.lexicons(options.background, background)
         families = families_of_both(source.ontology, target.ontology, options)
-        lexicons = technical, general
         one = Side.prepare(source, families[0], options.source_language, lexicons, focus[0])
         two = Side.prepare(target, families[1], options.target_language, lexicons, focus[1])
         candidates = find_candidates(one, two, encoder.worker, include, per_entity)
     with stage("score"):
-        features = list(describe(one, two, candidates, encoder))
+        vocabulary = Vocabulary(source, target)
+        features = list(describe(one, two, vocabulary, candidates, encoder))
         meanings = {feature.name: feature.meaning for feature in features}
-        return Evidence(candidates, columns(features), meanings, Neighbours(one, two, candidates))
+        return Evidence(
+            candidates,
+            columns(features),
+            meanings,
+            Neighbours(one, two, candidates),
+            (one, two),
+            vocabulary,
+            lexicons,
+        )
 
 
-def describe(one: Side, two: Side, pairs: Candidates, encoder: Encoder) -> Iterator[Feature]:
+def describe(
+    one: Side, two: Side, vocabulary: Vocabulary, pairs: Candidates, encoder: Encoder
+) -> Iterator[Feature]:
     """Every feature that does not depend on how the other candidates are judged."""
     first, second = one.encoded, two.encoded
-    of_names = list(name_features(Vocabulary(first, second), pairs, encoder))
+    of_names = list(name_features(vocabulary, pairs, encoder))
     yield from of_names
     names = columns(of_names)
     alike = (names["shared_words"] > 0) | (names["letters"] > _ALIKE_LETTERS)
@@ -221,22 +235,44 @@ def score(
         )
         alone, final = rounds[0], rounds[-1]
         in_background = features["technical_agrees"] | features["general_agrees"]
-        barred = _barred(evidence) & ~in_background & (settled != 1)
+        differences, entry1, entry2 = _differences(evidence, final > _BARRED, matcher)
+        names = source.entries.normalised(entry1), target.entries.normalised(entry2)
+        contradicted = vetoed(differences, names) & (features["description"] < _SAME_DESCRIPTION)
+        barred = (_barred(evidence) | contradicted) & ~in_background & (settled != 1)
         scores = Scores(
             source=pairs.source,
             target=pairs.target,
             probability=np.where(barred, np.minimum(final, _BARRED), final),
             cosine=pairs.cosine,
             identical=pairs.identical > 0,
-            entry1=pairs.entry1,
-            entry2=pairs.entry2,
+            entry1=entry1,
+            entry2=entry2,
             background=in_background,
+            difference=likeliest(differences),
             by_structure=(alone < matcher.threshold / 2) & (final > alone),
         )
         if options.matching_classes:
             return scores
         one, two = families_of_both(source.ontology, target.ontology, options)
         return scores.take((one[pairs.source] != LEFT_OUT) & (two[pairs.target] != LEFT_OUT))
+
+
+def _differences(evidence: Evidence, likely: Flags, matcher: Matcher) -> tuple[Floats, Ints, Ints]:
+    """Each pair's probability of each `Difference`, and the two names that were compared.
+
+    Only the `likely` pairs are compared, and only within one language, as the network learned.
+    """
+    pairs, (one, two) = evidence.candidates, evidence.sides
+    rows = np.flatnonzero(likely & ~other_language(one, two, pairs.entry1, pairs.entry2))
+    entry1, entry2 = pairs.entry1.copy(), pairs.entry2.copy()
+    found = np.zeros((len(pairs), len(Difference)), np.float32)
+    found[:, Difference.NONE] = 1
+    if matcher.differences:
+        compared = entry1[rows], entry2[rows] = names_to_compare(
+            one.encoded, two.encoded, pairs, rows
+        )
+        found[rows] = matcher.differences(evidence.vocabulary, *compared, evidence.lexicons)
+    return found, entry1, entry2
 
 
 def _barred(evidence: Evidence) -> Flags:

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 
 from ontoweld.alignment.model import Correspondence
+from ontoweld.matching.decide.pairs import Pair
 from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.ontology.model import Ontology
-from ontoweld.training.corpus import Corpus, Pair, Task
+from ontoweld.training.corpus import Corpus, Task
 
 # A track's name, and its pairs of ontologies. Pairs that the corpus lacks are skipped.
 BRIDGED = {

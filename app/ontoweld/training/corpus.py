@@ -14,9 +14,11 @@ from ontoweld.alignment.model import Correspondence
 from ontoweld.errors import InputError
 from ontoweld.io.documents import Document
 from ontoweld.io.files import require_document
+from ontoweld.matching.decide.pairs import Pair
 from ontoweld.ontology.model import Ontology
 
-Pair = tuple[int, int]
+RESERVED = ("ma", "ebucore", "gr", "gs1", "frbr", "bibo")
+"""Vocabularies that training leaves alone, so that answers on unseen ones can be read."""
 
 _KBPEDIA_PREFIXES = b"""
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -64,6 +66,17 @@ class Corpus:
                 content = self._typologies(path) if ".tar" in path.suffixes else path
                 found[title] = ontology.read(Document(str(path), content), cross_references=True)
         return found
+
+    @cached_property
+    def vocabularies(self) -> dict[str, Ontology]:
+        """The general vocabularies, by their files' names up to the first dot."""
+        paths = sorted((self.folder / "corpus" / "vocabularies").glob("*"))
+        titled = {path.name.split(".")[0]: path for path in paths}
+        return {
+            title: ontology.read(Document(str(path), path))
+            for title, path in titled.items()
+            if title not in RESERVED
+        }
 
     @staticmethod
     def _typologies(path: Path) -> bytes:

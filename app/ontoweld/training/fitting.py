@@ -24,6 +24,7 @@ def fit(
     validation: Iterable[Batch],
     epochs: int,
     on_best: Callable[[], None] | None = None,
+    patience: int = PATIENCE,
 ) -> float:
     """Train with rates that fall linearly, stop early, and leave the best weights in `network`.
 
@@ -58,7 +59,7 @@ def fit(
             best, best_epoch, best_state = measured, epoch, deepcopy(network.state_dict())
             if on_best:
                 on_best()
-        elif epoch - best_epoch >= PATIENCE:
+        elif epoch - best_epoch >= patience:
             break
     network.load_state_dict(best_state)
     return best

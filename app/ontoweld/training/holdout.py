@@ -11,6 +11,14 @@ from ontoweld.training.corpus import Corpus, Task
 from ontoweld.training.thesaurus import Thesaurus
 
 
+def untagged(name: str) -> tuple[str, str]:
+    """
+    >>> untagged("Rat@de"), untagged("rat")
+    (('Rat', 'de'), ('rat', ''))
+    """
+    return (name[:-3], name[-2:]) if name[-3:-2] == "@" else (name, "")
+
+
 def names_of(ontology: Ontology, entity: int) -> list[str]:
     start, stop = ontology.name_starts[entity : entity + 2]
     return normalise_all(ontology.names.text[start:stop])
@@ -65,12 +73,16 @@ class Holdout:
 def reporting_pairs(corpus: Corpus) -> Holdout:
     """What figures are reported on, and so no model may see.
 
-    That is the references of `test/`, the additions in each history's last step, and the mappings
-    between ChEBI and MeSH.
+    That is the references of `test/`, the pairs of `probes.tsv`, the additions in each history's
+    last step, and the mappings between ChEBI and MeSH.
     """
     holdout = Holdout()
     for task in corpus.tracks("test"):
         holdout.add_task(task)
+    if (probes := corpus.folder / "probes.tsv").exists():
+        for line in probes.read_text(encoding="utf-8").splitlines()[1:]:
+            names = [normalise(untagged(name)[0]) for name in line.split("\t")[-2:]]
+            holdout.add(names[:1], names[1:])
     for history in corpus.histories():
         for old, new in list(pairwise(history))[-1:]:
             holdout.add_task(corpus.additions(old, new))

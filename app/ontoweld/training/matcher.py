@@ -1,10 +1,11 @@
-"""`ontoweld train matcher`: the lexicon, the CNN, the judge and the classifier, in that order."""
+"""`ontoweld train matcher`: the lexicon, the CNN, the judge, differences and the classifier."""
 
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import torch
@@ -12,17 +13,22 @@ import torch
 from ontoweld.errors import InputError
 from ontoweld.inference import weights
 from ontoweld.inference.worker import Worker
+from ontoweld.matching.differences.substitutions import Seen
 from ontoweld.matching.models.encoder import Encoder, WordTable
 from ontoweld.matching.models.lexicon import Background, Lexicon
 from ontoweld.matching.models.networks import CharacterCNN, NameJudge
 from ontoweld.matching.names.normalise import key, normalise
-from ontoweld.training.bridges import bridged_tasks, is_equivalence
+from ontoweld.training.bridges import BRIDGED, bridged_tasks, is_equivalence
 from ontoweld.training.classifier import Sample, samples, train_classifier
 from ontoweld.training.corpus import Corpus, Task
+from ontoweld.training.differences import train_differences
 from ontoweld.training.encoder import Examples, train_cnn
 from ontoweld.training.holdout import Holdout, later_stage_pairs, reporting_pairs
 from ontoweld.training.judge import train_judge
-from ontoweld.training.packages import read_packages
+from ontoweld.training.look_alikes import among_names, look_alikes
+from ontoweld.training.name_pairs import NamePair, labelled_pairs
+from ontoweld.training.packages import DERIVATIONS, DERIVED, OPPOSITE, read_packages, wordnet_pairs
+from ontoweld.training.substitutions import Sightings, in_pairs, in_vocabularies
 from ontoweld.training.teacher import common_words, teacher_vectors
 from ontoweld.training.thesaurus import Thesaurus
 from ontoweld.training.written import written_tasks
@@ -148,13 +154,49 @@ class Training:
         lone = [[name] for pair in self.synonyms[1] for name in pair]
         return Examples([*thesauri, Thesaurus("rejected", lone, [()] * len(lone))], random)
 
+    @cached_property
+    def reported(self) -> Holdout:
+        return reporting_pairs(self.corpus)
+
+    @cached_property
+    def public_substitutions(self) -> list[Sightings]:
+        thesauri = [t for t in self.synonyms[0] if t.title != DERIVATIONS]
+        linked = {
+            place: in_pairs(wordnet_pairs(self.packages, pointers), self.holdout)
+            for place, pointers in ((Seen.DERIVATIONS, DERIVED), (Seen.OPPOSITES, OPPOSITE))
+            if self.packages
+        }
+        return [in_vocabularies(thesauri, self.holdout), linked]
+
+    def _look_alikes(self, encoder: Encoder) -> dict[str, list[NamePair]]:
+        """From the vocabularies that neither the encoder nor the counts of substitutions know."""
+        tracks = {task.name: task.target for task in self.tasks if task.track not in BRIDGED}
+        unseen = self.corpus.vocabularies | tracks
+        random = Random(self.seed)
+        found = {k: look_alikes(v, encoder, self.reported, random) for k, v in unseen.items()}
+        for domain, pairs in labelled_pairs(self.reported).items():
+            found[domain] = among_names(pairs, encoder, self.reported, random)
+        return found
+
+    def differences(self) -> None:
+        encoder = Encoder.load(self.worker, self._trained)
+        model, accuracy = train_differences(
+            labelled_pairs(self.reported),
+            [pair for pairs in self._look_alikes(encoder).values() for pair in pairs],
+            self.public_substitutions,
+            encoder,
+            Background.load(self._trained),
+            self.seed,
+        )
+        model.save(self.output, {"seed": self.seed, "accuracy": accuracy})
+
     def samples(self) -> list[Sample]:
         """The classifier's examples, from the encoder and lexicon in `output`."""
         encoder, background = (
             Encoder.load(self.worker, self._trained),
             Background.load(self._trained),
         )
-        holdout, random = reporting_pairs(self.corpus), np.random.default_rng(self.seed)
+        holdout, random = self.reported, np.random.default_rng(self.seed)
         if not any(task.pairs for task in self.tasks):
             raise InputError(
                 "there are no cases to learn from under train/", str(self.corpus.folder)

@@ -10,12 +10,12 @@ import numpy as np
 
 from ontoweld.baselines.bento.labels import PAIR_LENGTH, Classes, Codes, prepare
 from ontoweld.matching.decide.eligibility import CLASSES, families
-from ontoweld.matching.decide.pairs import as_arrays
+from ontoweld.matching.decide.pairs import Pair, as_arrays
 from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.ontology.model import Ontology, Scope
 from ontoweld.options import Options
 from ontoweld.training.bridges import bridged_tasks
-from ontoweld.training.corpus import Corpus, Pair, Task
+from ontoweld.training.corpus import Corpus, Task
 from ontoweld.training.holdout import Holdout, names_of, reporting_pairs
 
 log = logging.getLogger(__name__)

@@ -16,6 +16,12 @@ def same_name(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
     return np.asarray(alike & ~misread(one, two, rows1, rows2))
 
 
+def other_language(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
+    """Both names are of a known language, and not of the same."""
+    language1, language2 = one.language[rows1], two.language[rows2]
+    return np.asarray((language1 != language2) & (language1 != 0) & (language2 != 0))
+
+
 def misread(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
     """A table's name is read as a property's against properties, and as it stands otherwise."""
     first, second = one.encoded.entries, two.encoded.entries
@@ -41,7 +47,6 @@ def name_fit(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Floats:
     fit = row_dots(first.name_vectors, names1, second.name_vectors, names2)
     fit[first.spellings[rows1] == second.spellings[rows2]] = 1
     fit -= first.discounts[rows1] + second.discounts[rows2]
-    language1, language2 = one.language[rows1], two.language[rows2]
-    fit[(language1 != language2) & (language1 != 0) & (language2 != 0)] -= OTHER_LANGUAGE
+    fit[other_language(one, two, rows1, rows2)] -= OTHER_LANGUAGE
     fit[only_acronyms(one, two, rows1, rows2) | misread(one, two, rows1, rows2)] -= 1
     return fit

@@ -31,7 +31,7 @@ class Side:
         encoded: Encoded,
         family: Ints,
         main_language: str | None,
-        lexicons: tuple[list[Lexicon], list[Lexicon]],
+        lexicons: list[list[Lexicon]],
         focus: Ints | None = None,
     ) -> Self:
         entries, size = encoded.entries, len(encoded.ontology)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,7 +16,7 @@ from ontoweld.inference.worker import Worker
 from ontoweld.matching.models.networks import DIMENSIONS, CharacterCNN, NameJudge
 from ontoweld.matching.names.compounds import pieces
 from ontoweld.matching.names.words import Words, spell
-from ontoweld.ontology.arrays import Floats
+from ontoweld.ontology.arrays import Floats, Ints
 
 _NAMES_AT_ONCE = 1 << 16  # one turn on the device, so that other requests are not held up
 OWN_SPELLING = 0.3  # what a word's spelling still counts beside its known pieces
@@ -36,10 +36,19 @@ class WordTable:
         rounded = np.rint(vectors / scales[:, None]).astype(np.int8)
         return cls({word: row for row, word in enumerate(words)}, rounded, scales)
 
+    def find(self, words: Sequence[str]) -> Ints:
+        """Each word's row, or -1."""
+        return np.fromiter(map(self.rows.get, words, repeat(-1)), np.int64, len(words))
+
     def look_up(self, words: Sequence[str]) -> Floats:
         """Zeros for a word that is not in the table."""
-        rows = np.array([self.rows.get(word, -1) for word in words], np.int64)
-        return self.vectors[rows] * (self.scales[rows] * (rows >= 0)).astype(np.float32)[:, None]
+        return self.at(self.find(words))
+
+    def at(self, rows: Ints) -> Floats:
+        """The vectors in these rows; zeros for -1."""
+        vectors = self.vectors.take(rows, 0).astype(np.float32)
+        vectors *= (self.scales[rows].astype(np.float32) * (rows >= 0))[:, None]
+        return vectors
 
 
 def split_bags(bags1: csr_array, bags2: csr_array) -> tuple[csr_array, csr_array, csr_array]:
@@ -74,12 +83,12 @@ class Encoder:
 
     def words(self, vocabulary: Sequence[str]) -> Floats:
         """A word that the table lacks is read from its spelling and from known words within it."""
-        vectors, known = self.table.look_up(vocabulary), self.table.rows
-        new = np.flatnonzero([word not in known for word in vocabulary])
+        rows = self.table.find(vocabulary)
+        vectors, new = self.table.at(rows), np.flatnonzero(rows < 0)
         unknown = [vocabulary[place] for place in new.tolist()]
         for places, characters in spell(unknown):
             vectors[new[places]] = self.worker.map(self.cnn, characters)
-        split = [pieces(word, known) for word in unknown]
+        split = [pieces(word, self.table.rows) for word in unknown]
         owners = np.repeat(new, list(map(len, split)))
         vectors[owners] *= OWN_SPELLING
         np.add.at(vectors, owners, self.table.look_up(list(chain.from_iterable(split))))

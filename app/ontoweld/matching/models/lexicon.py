@@ -12,18 +12,12 @@ from scipy.sparse import csr_array
 
 from ontoweld.inference import weights
 from ontoweld.matching.names.normalise import normalise_all
-from ontoweld.matching.names.signatures import Signatures, signatures
+from ontoweld.matching.names.signatures import Signatures, shorten, signatures
 from ontoweld.matching.names.words import Words
-from ontoweld.ontology.arrays import Ints, distinct, incidence, ranges
+from ontoweld.ontology.arrays import Flags, Ints, distinct, find, incidence
 from ontoweld.ontology.model import Ontology, Scope
 
 MOST_SENSES = 6  # a name of more concepts than this says nothing
-
-
-def _shorten(full: Signatures) -> NDArray[np.int32]:
-    """Half the bits. One unknown name in ten thousand then hits some concept, to no effect unless
-    a candidate partner has that concept too."""
-    return (full >> 32).astype(np.int32)
 
 
 @dataclass(frozen=True)
@@ -37,10 +31,10 @@ class Lexicon:
     @classmethod
     def from_concepts(cls, concepts: Sequence[Sequence[str]]) -> Self:
         """From each concept's normalised names."""
-        keys = _shorten(signatures(Words.from_names(list(chain.from_iterable(concepts)))))
+        keys = shorten(signatures(Words.from_names(list(chain.from_iterable(concepts)))))
         numbers = np.repeat(np.arange(len(concepts)), [len(names) for names in concepts])
         entries = distinct(keys.astype(np.int64) << 32 | numbers.astype(np.int64))
-        return cls(_shorten(entries), entries.astype(np.int32), len(concepts))
+        return cls(shorten(entries), entries.astype(np.int32), len(concepts))
 
     @classmethod
     def from_ontologies(cls, ontologies: Sequence[Ontology]) -> Self:
@@ -57,11 +51,26 @@ class Lexicon:
 
     def senses(self, entities: Ints, names: Signatures, count: int) -> csr_array:
         """Entities by the concepts that their names have."""
-        keys = _shorten(names)
-        low = np.searchsorted(self.keys, keys)
-        lengths = np.searchsorted(self.keys, keys, "right") - low
-        owner, places = ranges(low, lengths * (lengths <= MOST_SENSES))
-        return incidence(entities[owner], self.concepts[places], (count, max(self.size, 1)))
+        owner, concepts = self._concepts(names)
+        return incidence(entities[owner], concepts, (count, max(self.size, 1)))
+
+    def synonymous(self, first: Signatures, second: Signatures) -> Flags:
+        """Whether each of these pairs of names has a concept in common."""
+        (owner1, concepts1), (owner2, concepts2) = self._concepts(first), self._concepts(second)
+        shared = find(owner1 << 32 | concepts1, owner2 << 32 | concepts2) >= 0
+        return np.bincount(owner2[shared], minlength=len(first)) > 0
+
+    def _concepts(self, names: Signatures) -> tuple[Ints, Ints]:
+        """Places in `names` and their concepts, sorted."""
+        keys = shorten(names)
+        first = find(self.keys, keys)
+        known = np.flatnonzero(first >= 0)
+        # Equal keys stand together, and one more than the most allowed shows a name to be vague.
+        following = first[known, None] + np.arange(MOST_SENSES + 1)
+        same = self.keys.take(following, mode="clip") == keys[known, None]
+        same &= following < len(self.keys)
+        owner, sense = np.nonzero(same & ~same[:, -1:])
+        return known[owner], self.concepts[following[owner, sense]]
 
 
 @dataclass(frozen=True)
@@ -80,6 +89,11 @@ class Background:
                 for part in ("technical", "general")
             )
         )
+
+    def lexicons(self, bundled: bool = True, own: Sequence[Ontology] = ()) -> list[list[Lexicon]]:
+        """One match's technical lexicons, with the user's `own` ontologies, and its general."""
+        technical = [self.technical] * bundled + ([Lexicon.from_ontologies(own)] if own else [])
+        return [technical, [self.general] * bundled]
 
     def save(self, folder: Path, config: dict[str, Any]) -> None:
         arrays: dict[str, NDArray[np.int32]] = {}

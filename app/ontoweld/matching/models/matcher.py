@@ -6,8 +6,9 @@ from typing import Any, Self
 
 from ontoweld.inference import weights
 from ontoweld.inference.worker import Worker
-from ontoweld.matching import MODEL_NAMES
+from ontoweld.matching import model_names
 from ontoweld.matching.models.classifier import Classifier
+from ontoweld.matching.models.differences import Differences
 from ontoweld.matching.models.encoder import Encoder
 from ontoweld.matching.models.lexicon import Background
 
@@ -17,15 +18,18 @@ class Matcher:
     encoder: Encoder
     background: Background
     classifier: Classifier
+    differences: Differences | None
     ids: dict[str, str]
 
     @classmethod
     def load(cls, worker: Worker, folder: Path | None = None) -> Self:
+        names = model_names(folder)
         return cls(
             Encoder.load(worker, folder),
             Background.load(folder),
             Classifier.load(worker, folder),
-            {name: weights.header(name, folder)["id"] for name in MODEL_NAMES},
+            Differences.load(worker, folder) if "differences" in names else None,
+            {name: weights.header(name, folder)["id"] for name in names},
         )
 
     @property

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoweld.matching.models.encoder import Encoder
+from ontoweld.matching.models.encoder import Encoder, WordTable
 from ontoweld.matching.names.entries import Entries
 from ontoweld.matching.names.lazy import lazy
 from ontoweld.matching.names.provenance import home
@@ -67,6 +67,7 @@ class Encoded:
     word_vectors: Floats
     name_vectors: Floats
     """A unit vector for each of `entries.texts`."""
+    table: WordTable
 
     @property
     def nbytes(self) -> int:
@@ -216,4 +217,5 @@ def encode_with(ontology: Ontology, encoder: Encoder) -> Encoded:
     checkpoint()
     words = Words.from_names(entries.texts)
     word_vectors = encoder.words(words.vocabulary)
-    return Encoded(ontology, entries, words, word_vectors, encoder.names(words, word_vectors))
+    name_vectors = encoder.names(words, word_vectors)
+    return Encoded(ontology, entries, words, word_vectors, name_vectors, encoder.table)

@@ -119,6 +119,9 @@ class Entries:
             starts=starts,
         )
 
+    def normalised(self, rows: Ints) -> list[str]:
+        return [self.texts[name] for name in self.name[rows].tolist()]
+
     @lazy
     def is_label(self) -> Flags:
         return np.asarray(self.scope <= Scope.LOCAL_NAME)

@@ -8,20 +8,29 @@ from functools import lru_cache
 # Longer names are descriptions; their start is enough, and bounds the cost of comparing them.
 MAX_NAME_CHARACTERS = 400
 
+# Patterns start with a plain character or set where they can: `re` finds those far faster.
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LETTERS = {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i", "’": "'", "′": "'"}
 _LETTERS |= {"α": " alpha ", "β": " beta ", "γ": " gamma ", "δ": " delta ", "κ": " kappa "}
 # A Greek letter is spelled out only as a symbol, not inside a Greek word.
 _SPECIAL = re.compile("[øæœłđı’′]|[αβγδκ](?<![α-ω].)(?![α-ω])")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
-_HUMP = re.compile(r"[A-Z](?:(?<=[a-z][a-z].)|(?<=[A-Z].)(?=[a-z][a-z]))")
+# Where camel case starts a word: not in mRNA or NaCl, but in XMLFile and dateOfBirth.
+_HUMP = re.compile(
+    r"[A-Z](?:(?<=[a-z][a-z].)|(?<=[A-Z].|(?<=O)[fnr].|(?<=I)[dns].|(?<=A)[nst].|(?<=T)o.|(?<=B)y.)"
+    r"(?=[a-z][a-z]))"
+)
 _POSSESSIVE = re.compile(r"'s(?![a-z])|\(s\)(?<=[a-z]...)|_s(?=_)(?<=[a-z]{3}..)")
-_COMPARISONS = {"<=": " most ", ">=": " least ", "<": " under ", ">": " over "}
-_COMPARISON = re.compile(r"[<>]=?(?= ?[0-9])")
-_DIGITS = re.compile(r"([0-9]+)(?:(?:st|nd|rd|th)\b)?")
-# A sign that ends a word is a charge or a marker (Ca2+, CD4-, C++), not punctuation.
-_PLUS = re.compile(r"\+(?<=[^\s(].)")
-_MINUS = re.compile(r"-(?<=[0-9].)(?=\)|$| (?!and|or|to))", re.MULTILINE)
+_SYMBOLS = {"<=": " most ", ">=": " least ", "<": " under ", ">": " over "}
+_SYMBOLS |= {"%": " percent ", "&": " and "}
+_SYMBOL = re.compile(r"[<>%&](?:(?<=[%&])|=?(?= ?[0-9]))")
+_PADDING = re.compile(r"0(?<![0-9.,:].)0*(?=[0-9])")  # somite 03, but not 1.03 or 1,000
+_DIGITS = re.compile(r"([0-9][0-9]*)(?:(?:st|nd|rd|th)\b)?")
+# Signs that are no punctuation: Ca2+, CD4-, C++, blood group A-, (-)-limonene, -5 degrees.
+_PLUS = re.compile(r"\+(?:(?<=[^\s(].)|(?=[)/]))")
+_MINUS = re.compile(
+    r"-(?:(?<=[0-9].)(?=\)|$| (?!and|or|to))|(?<=[a-z(/].)(?=\)|$)|(?<![^\s(].)(?=[0-9]))", re.M
+)
 _ASCII_PUNCTUATION = {c: " " for c in range(128) if not chr(c).isalnum() and c != 10}
 _OTHER = re.compile(r"[^\w\x00-\x7f]")
 
@@ -29,16 +38,24 @@ _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xi
 _ROMAN += ["xv", "xvi", "xvii", "xviii", "xix", "xx"]
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
 _ORDINALS += ["tenth", "eleventh", "twelfth"]
-_NUMBERS = {word: str(n) for words in (_ROMAN, _ORDINALS) for n, word in enumerate(words, 1)}
+_CARDINALS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_CARDINALS += ["eleven", "twelve"]
+_NUMBERS = {
+    word: str(n) for words in (_ROMAN, _ORDINALS, _CARDINALS) for n, word in enumerate(words, 1)
+}
+del _NUMBERS["one"]  # also the ending of a ketone's name: propan-2-one
 del _NUMBERS["x"]  # far more often a letter: X-linked, X-ray
 
 STOP_WORDS = frozenset({"the", "of", "an"})
+PREPOSITIONS = frozenset("of in on at to for from by with per into after during".split())  # noqa: SIM905
+CONJUNCTIONS = frozenset({"and", "or"})
+LITTLE_WORDS = STOP_WORDS | PREPOSITIONS | CONJUNCTIONS
 
 
 def _fold(text: str) -> str:
     """Without accents, ligatures and the punctuation of other scripts."""
     text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-    text = text.replace("≤", "<=").replace("≥", ">=")
+    text = text.replace("≤", "<=").replace("≥", ">=").replace("−", "-").replace("±", "+/-")
     text = _HUMP.sub(r" \g<0>", text).casefold()
     text = _IDEOGRAPH.sub(r" \g<0> ", _SPECIAL.sub(lambda m: _LETTERS[m[0]], text))
     # Vowel signs (of Devanagari or Thai, say) belong to their word, though `\w` lacks them.
@@ -50,6 +67,10 @@ def normalise_all(texts: Sequence[str]) -> list[str]:
 
     >>> normalise_all(["Crohn's_Disease", "hasXMLTitle", "Größe (Typ II)", "5th rib", "α-helix"])
     ['crohn disease', 'has xml title', 'grosse typ 2', '5 rib', 'alpha helix']
+    >>> normalise_all(["dateOfBirth", "isInBuilding", "NaCl", "somite 03", "1.03"])
+    ['date of birth', 'is in building', 'nacl', 'somite 3', '1 03']
+    >>> normalise_all(["(+)-carvone", "(−)-carvone", "group O-", "-5 to 5", "two-way", "R&D"])
+    ['plus carvone', 'minus carvone', 'group o minus', 'minus 5 to 5', '2 way', 'r and d']
     """
     if not texts:
         return []
@@ -61,8 +82,8 @@ def normalise_all(texts: Sequence[str]) -> list[str]:
     text = "\n".join(cut)
     text = _HUMP.sub(lambda found: " " + found[0], text).lower()
     text = _MINUS.sub(" minus ", _PLUS.sub(" plus ", _POSSESSIVE.sub("", text)))
-    text = _COMPARISON.sub(lambda found: _COMPARISONS[found[0]], text)
-    text = " ".join(_DIGITS.split(text)).translate(_ASCII_PUNCTUATION)
+    text = _SYMBOL.sub(lambda found: _SYMBOLS[found[0]], text)
+    text = " ".join(_DIGITS.split(_PADDING.sub("", text))).translate(_ASCII_PUNCTUATION)
     plain_words = _NUMBERS.keys().isdisjoint
     return [
         " ".join(words if plain_words(words) else map(_NUMBERS.get, words, words))

@@ -3,7 +3,7 @@
 A signature is the sum of a hash of each stem. So the difference of two signatures depends only on
 the words that differ: "kidney artery" less "renal artery" equals "kidney cyst" less "renal cyst".
 That makes a thesaurus of substitutions one array of numbers. The lexicon file stores signatures,
-so changing them, or the normalisation beneath them, needs a new format version.
+so changing them needs a new format version.
 """
 
 from collections.abc import Sequence
@@ -44,6 +44,11 @@ def signatures(words: Words) -> Signatures:
     owners = np.searchsorted(words.starts, places, "right")
     hashes[places] *= 2 * (np.arange(len(places)) - np.searchsorted(owners, owners)) + 1
     return np.add.reduceat(hashes, words.starts[:-1])
+
+
+def shorten(full: Signatures) -> NDArray[np.int32]:
+    """Half the bits, for storing. One look-up in ten thousand then finds an entry by chance."""
+    return (full >> 32).astype(np.int32)
 
 
 def substitution(first: Signatures, second: Signatures) -> Signatures:

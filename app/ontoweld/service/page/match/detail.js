@@ -44,12 +44,13 @@ function notes(pair, model) {
 }
 
 function reason(pair) {
-  const { name1, name2, confidence } = pair.row;
+  const { name1, name2, difference, confidence } = pair.row;
   const byLabels = name1 === pair.ends[0].label && name2 === pair.ends[1].label;
   return [
     confidence !== undefined && h("strong", `${decimal(confidence)} `),
     EVIDENCE[evidenceOf(pair)] ?? "Picked by hand",
     Boolean(name1) && !byLabels && `: “${name1}” and “${name2}”`,
+    Boolean(difference) && ` (${difference})`,
     relationOf(pair) && `: ${relationOf(pair)}`,
   ];
 }

@@ -1,0 +1,47 @@
+"""What normalising a name takes away: its punctuation and its capitals."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontoweld.matching.names.normalise import LITTLE_WORDS, normalise
+from ontoweld.ontology.arrays import Flags
+
+_PUNCTUATION = (b"([", b",", b">/:|", b"-", b".")
+_GROUP = {byte: number for number, group in enumerate(_PUNCTUATION) for byte in group}
+_COLUMN = np.array([_GROUP.get(byte, -1) for byte in range(256)], np.int8)
+# Mixed case that no house style gives an ordinary word: mW, kPa, Mg, Tp53.
+_SYMBOL = re.compile(r"[a-z][A-Z][a-z]?|[A-Z][a-z]|[A-Z][a-z]+[0-9][a-z0-9]*")
+
+
+def marks(names: Sequence[str]) -> Flags:
+    """For each name as written: brackets, commas, paths, hyphens, full stops, an acronym.
+
+    >>> marks(["Tea (green), 5 g", "TEA"]).astype(int).tolist()
+    [[1, 1, 0, 0, 0, 0], [0, 0, 0, 0, 0, 1]]
+    """
+    text = np.frombuffer("\0".join(["", *names]).encode("ascii", "replace"), np.uint8)
+    owner = np.repeat(np.arange(len(names)), np.fromiter(map(len, names), np.int64) + 1)
+    upper = (text >= ord("A")) & (text <= ord("Z"))
+    found = np.zeros((len(names), len(_PUNCTUATION) + 1), bool)
+    columns = _COLUMN.take(text)
+    places = np.flatnonzero(columns >= 0)
+    found[owner[places], columns[places]] = found[owner[1:][upper[1:] & upper[:-1]], -1] = True
+    return found
+
+
+def symbol_recased(one: str, other: str) -> bool:
+    """Whether two names are the same but for the letter case of one word that may be a symbol.
+
+    >>> [symbol_recased(*n) for n in [("5 mW", "5 MW"), ("Tp53", "TP53"), ("CT Scan", "ct scan")]]
+    [True, True, False]
+    """
+    if one == other or one.lower() != other.lower():
+        return False
+    words = [(a, b) for a, b in zip(one.split(), other.split(), strict=True) if a != b]
+    if len(words) != 1 or not any(map(_SYMBOL.fullmatch, words[0])):
+        return False
+    if " " in one and one[1:] == other[1:] and one.split()[0].isalpha() and one[1].islower():
+        return False  # only the start of a sentence
+    return (word := normalise(words[0][0])) not in LITTLE_WORDS and not word.isdigit()
