@@ -34,9 +34,16 @@ def test_a_variant_is_matched_and_its_difference_is_named(matcher, one, other, d
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("dry vermouth", "vermouth, dry"), ("left upper lobe of lung", "upper lobe of the left lung")],
+    [
+        ("dry vermouth", "vermouth, dry"),
+        ("left upper lobe of lung", "upper lobe of the left lung"),
+        ("cost of living index", "index of cost of living"),
+        ("neck of femur fracture", "fracture of femur neck"),
+        ("Magnetic resonance imaging (MRI)", "Magnetic resonance imaging (procedure)"),
+        ("Weight (kg)", "Weight (kilograms)"),
+    ],
 )
-def test_a_reordering_that_keeps_the_meaning_is_matched(matcher, one, other):
+def test_another_order_or_bracket_that_keeps_the_meaning_is_matched(matcher, one, other):
     assert [row.entity2 for row in under_one_parent(matcher, one, other)] == ["t:1"]
 
 
@@ -51,6 +58,7 @@ def test_a_reordering_that_keeps_the_meaning_is_matched(matcher, one, other):
         ("(+)-menthol", "(-)-menthol"),
         ("output in mW", "output in MW"),
         ("Seals (Mammals)", "Seals (Stamps)"),
+        ("art of war", "war of art"),
         ("road to rail transfer", "rail to road transfer"),
     ],
 )

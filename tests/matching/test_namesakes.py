@@ -70,3 +70,10 @@ def test_a_tables_row_that_reads_like_a_property_still_matches_its_class(name, r
     table = f"id,label\nS:1,{name}\nS:2,furlong\nS:3,unit of measure\n"
     found = ontoweld.match(table.encode(), UNITS + classes.encode())
     assert [row.label2 for row in found if row.label1 == name] == [name]
+
+
+def test_a_lexicon_does_not_link_a_tables_row_to_its_inverse_property():
+    properties = UNITS + b':a a owl:ObjectProperty ; rdfs:label "has author" .'
+    table = b"id,label\nS:1,author of\nS:2,furlong\nS:3,unit of measure\n"
+    for sides in ((table, properties), (properties, table)):
+        assert {row.label1 for row in ontoweld.match(*sides)} == {"furlong", "unit of measure"}

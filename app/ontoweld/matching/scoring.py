@@ -23,7 +23,7 @@ from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.names.vocabulary import Vocabulary
 from ontoweld.matching.side_order import precedes
-from ontoweld.matching.vetoes import names_to_compare, vetoed
+from ontoweld.matching.vetoes import inverse_of_a_row, names_to_compare, vetoed
 from ontoweld.ontology.arrays import Flags, Floats, Ints, find
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
@@ -236,8 +236,9 @@ def score(
         alone, final = rounds[0], rounds[-1]
         in_background = features["technical_agrees"] | features["general_agrees"]
         differences, entry1, entry2 = _differences(evidence, final > _BARRED, matcher)
-        names = source.entries.normalised(entry1), target.entries.normalised(entry2)
+        names = source.entries.as_written(entry1), target.entries.as_written(entry2)
         contradicted = vetoed(differences, names) & (features["description"] < _SAME_DESCRIPTION)
+        contradicted |= inverse_of_a_row(source, target, pairs)
         barred = (_barred(evidence) | contradicted) & ~in_background & (settled != 1)
         scores = Scores(
             source=pairs.source,

@@ -41,7 +41,7 @@ class Side:
             searched &= np.isin(np.arange(size), focus)
         tags = [_two_letters(main_language), *entries.languages[1:]]
         language = np.array([digest(tag) for tag in tags])[entries.language]
-        rows = np.flatnonzero(~entries.acronym)
+        rows = np.flatnonzero(~entries.acronym & ~(entries.two_readings & entries.as_property))
         technical, general = (
             _side_by_side(
                 [lex.senses(entries.entity[rows], encoded.signatures[rows], size) for lex in group],

@@ -74,6 +74,10 @@ def synonym_features(first: Encoded, second: Encoded, pairs: Candidates) -> Iter
 
 def lexicon_features(one: Side, two: Side, pairs: Candidates) -> Iterator[Feature]:
     """What each background lexicon says about the pairs that share no name."""
+    # A table's "author of" is looked up as "author", which is how the property "has author" reads.
+    first, second = one.encoded.entries, two.encoded.entries
+    misleading = first.two_readings[first.starts[pairs.source]] & second.as_property[pairs.entry2]
+    misleading |= second.two_readings[second.starts[pairs.target]] & first.as_property[pairs.entry1]
     for name, senses1, senses2 in (
         ("technical", one.technical, two.technical),
         ("general", one.general, two.general),
@@ -81,7 +85,7 @@ def lexicon_features(one: Side, two: Side, pairs: Candidates) -> Iterator[Featur
         counts1, counts2 = np.diff(senses1.indptr), np.diff(senses2.indptr)
         shared = np.diff(senses1[pairs.source].multiply(senses2[pairs.target]).indptr)
         known = counts1[pairs.source] * counts2[pairs.target]
-        agrees = (shared > 0) & (pairs.identical == 0)
+        agrees = (shared > 0) & (pairs.identical == 0) & ~misleading
         yield Feature(f"{name}_agrees", f"The {name} lexicon gives both to one concept.", agrees)
         yield Feature(
             f"{name}_agreement",

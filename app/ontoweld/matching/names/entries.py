@@ -16,6 +16,7 @@ from ontoweld.ontology.syntaxes.detect import TABLE
 _QUALIFIED = re.compile(r"(.{3,}) \([^()]*\)")
 _WORDY_LOCAL_NAME = re.compile(r"[#/]([A-Za-z][a-z]{2}[A-Za-z_-]*)$")
 _AUXILIARY = re.compile(r"^(?:has|have|is|was)(?: an?| the| been)? ")
+INVERSE = " inverse"  # stands for a property's final "of"
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9-]{1,7}s?|(?:[A-Za-z]\.){2,6}")
 
 
@@ -26,7 +27,7 @@ def _as_property(name: str) -> str:
     ('part', 'part inverse')
     """
     name = _AUXILIARY.sub("", name)
-    return f"{name[:-3]} inverse" if name.endswith(" of") else name
+    return name[:-3] + INVERSE if name.endswith(" of") else name
 
 
 @dataclass(frozen=True)
@@ -119,8 +120,8 @@ class Entries:
             starts=starts,
         )
 
-    def normalised(self, rows: Ints) -> list[str]:
-        return [self.texts[name] for name in self.name[rows].tolist()]
+    def as_written(self, rows: Ints) -> list[str]:
+        return [self.written[row] for row in rows.tolist()]
 
     @lazy
     def is_label(self) -> Flags:
