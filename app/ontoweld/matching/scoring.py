@@ -236,8 +236,8 @@ def score(
         alone, final = rounds[0], rounds[-1]
         in_background = features["technical_agrees"] | features["general_agrees"]
         differences, entry1, entry2 = _differences(evidence, final > _BARRED, matcher)
-        names = source.entries.as_written(entry1), target.entries.as_written(entry2)
-        contradicted = vetoed(differences, names) & (features["description"] < _SAME_DESCRIPTION)
+        contradicted = vetoed(differences, source, target, entry1, entry2)
+        contradicted &= features["description"] < _SAME_DESCRIPTION
         contradicted |= inverse_of_a_row(source, target, pairs)
         barred = (_barred(evidence) | contradicted) & ~in_background & (settled != 1)
         scores = Scores(

@@ -3,8 +3,6 @@
 The classifier's tracks hold too few opposites and reversals for it to learn them.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
@@ -57,14 +55,20 @@ def _abbreviated(one: str, other: str) -> bool:
     )
 
 
-def vetoed(differences: Floats, names: tuple[Sequence[str], Sequence[str]]) -> Flags:
-    """From each pair's probability of each `Difference`, and its two names as written."""
+def vetoed(
+    differences: Floats, source: Encoded, target: Encoded, entry1: Ints, entry2: Ints
+) -> Flags:
+    """From each pair's probability of each `Difference`, and the entries of its two names."""
+
+    def written(row: int) -> tuple[str, str]:
+        return source.entries.written[entry1[row]], target.entries.written[entry2[row]]
+
     found = differences[:, CONTRADICTIONS].sum(1) > SURE
     for row in np.flatnonzero(found & (differences.argmax(1) == Difference.QUALIFIER)).tolist():
-        found[row] = not _abbreviated(names[0][row], names[1][row])
+        found[row] = not _abbreviated(*written(row))
     # In real references, most other reorderings that it flags keep the meaning: "vermouth, dry".
     for row in np.flatnonzero(differences[:, Difference.REVERSED] > SURE).tolist():
-        found[row] = _swapped(names[0][row], names[1][row])
+        found[row] = _swapped(*written(row))
     return np.asarray(found)
 
 

@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from ontoweld.matching.differences.kinds import Difference
+from ontoweld.matching.differences.kinds import SAME_MEANING, Difference
 from ontoweld.matching.differences.substitutions import Seen, Substitutions, affix_change
 from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.matching.names.signatures import (
@@ -126,10 +126,9 @@ def in_labelled(pairs: Sequence[NamePair]) -> Sightings:
     def keys(*kinds: Difference) -> Signatures:
         return in_pairs((p[1:3] for p in pairs if p.kind in kinds), Holdout())
 
-    same = [kind for kind in Difference if kind.keeps_meaning]
     return {
-        Seen.LABELLED_SAME: keys(*same),
-        Seen.LABELLED_OTHER: keys(*set(Difference) - {*same, Difference.OPPOSITE}),
+        Seen.LABELLED_SAME: keys(*SAME_MEANING),
+        Seen.LABELLED_OTHER: keys(*set(Difference) - {*SAME_MEANING, Difference.OPPOSITE}),
         Seen.OPPOSITES: keys(Difference.OPPOSITE),
     }
 

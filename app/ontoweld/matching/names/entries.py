@@ -10,7 +10,8 @@ import numpy as np
 from ontoweld.matching.names.lazy import lazy
 from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.ontology.arrays import Flags, Ints, number
-from ontoweld.ontology.model import Kind, Ontology, Scope
+from ontoweld.ontology.entities import is_property
+from ontoweld.ontology.model import Ontology, Scope
 from ontoweld.ontology.syntaxes.detect import TABLE
 
 _QUALIFIED = re.compile(r"(.{3,}) \([^()]*\)")
@@ -79,8 +80,7 @@ class Entries:
         normalised = normalise_all(written)
         for row in [row for row, text in enumerate(normalised) if not text]:
             normalised[row] = "".join(written[row].split())[:32] or "?"  # all punctuation
-        kinds = ontology.kinds[entity]
-        as_property = (kinds > Kind.CLASS) & (kinds < Kind.CONCEPT)
+        as_property = is_property(ontology.kinds[entity])
         # A table's row may or may not be a property, so "part of" is entered both ways.
         in_table = normalised if ontology.syntax == TABLE else []
         twice = [row for row, text in enumerate(in_table) if _as_property(text) != text]
@@ -119,9 +119,6 @@ class Entries:
             languages=languages,
             starts=starts,
         )
-
-    def as_written(self, rows: Ints) -> list[str]:
-        return [self.written[row] for row in rows.tolist()]
 
     @lazy
     def is_label(self) -> Flags:
