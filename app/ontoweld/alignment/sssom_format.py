@@ -32,6 +32,12 @@ SCHEMA_COLUMNS = (
     "similarity_score", "similarity_measure", "see_also", "issue_tracker_item", "other", "comment",
 )  # fmt: skip
 REQUIRED_COLUMNS = ("subject_id", "predicate_id", "object_id", "mapping_justification")
+FORMER_NAMES = {
+    "mapping_justification": "match_type",
+    "similarity_score": "semantic_similarity_score",
+    "similarity_measure": "semantic_similarity_measure",
+}
+"""What these slots were called before SSSOM 1.0."""
 TYPES = {
     "class": "owl class",
     "object_property": "owl object property",
