@@ -54,8 +54,10 @@ class Settings(BaseSettings):
     api_key: SecretStr | None = None
     public_url: HttpUrl | None = None
     """Where clients reach the service, with any path prefix, if a proxy stands in between."""
+    server_names: Annotated[tuple[str, ...], NoDecode] = ()
+    """Further names in `Host` that a service without a key answers to."""
 
-    @field_validator("allowed_hosts", "file_roots", mode="before")
+    @field_validator("allowed_hosts", "file_roots", "server_names", mode="before")
     @classmethod
     def _split_commas(cls, value: object) -> object:
         if isinstance(value, str):

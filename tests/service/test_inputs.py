@@ -165,7 +165,8 @@ def test_the_refusal_of_a_large_upload_reaches_a_client_that_sends_it_all_first(
 
 def first_line(server, headers, body=b""):
     with socket.create_connection(("127.0.0.1", server.client.base_url.port), 60) as connection:
-        head = f"POST /match HTTP/1.1\r\nHost: a\r\nContent-Type: {MULTIPART}\r\n{headers}\r\n\r\n"
+        head = "POST /match HTTP/1.1\r\nHost: localhost\r\n"
+        head += f"Content-Type: {MULTIPART}\r\n{headers}\r\n\r\n"
         connection.sendall(head.encode() + body)
         return connection.makefile().readline()
 

@@ -2,14 +2,16 @@
 
 import re
 import secrets
+from functools import partial
 from urllib.parse import quote
 
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from ontoweld.settings import Settings
 
-_HOST = re.compile(r"([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?")
+HOST = re.compile(r"([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?")
 
 
 def require_key(request: Request, settings: Settings) -> None:
@@ -27,6 +29,11 @@ def require_key(request: Request, settings: Settings) -> None:
         raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
 
 
+def first_value(headers: Headers, name: str) -> str:
+    """Each proxy on the way may add a value to a header. The first is about the caller."""
+    return headers.get(name, "").partition(",")[0].strip()
+
+
 def base_url(request: Request, settings: Settings) -> str:
     """The service's URL as this caller knows it: ASCII, without a final slash.
 
@@ -34,13 +41,10 @@ def base_url(request: Request, settings: Settings) -> str:
     """
     if settings.public_url:
         return str(settings.public_url).rstrip("/")
-
-    def first(name: str) -> str:
-        return request.headers.get(name, "").partition(",")[0].strip()
-
+    first = partial(first_value, request.headers)
     scheme = "https" if first("x-forwarded-proto") == "https" else request.scope["scheme"]
     address, port = request.scope.get("server") or ("localhost", 80)
     own = f"[{address}]:{port}" if ":" in address else f"{address}:{port}"
-    host = next(filter(_HOST.fullmatch, (first("x-forwarded-host"), first("host"))), own)
+    host = next(filter(HOST.fullmatch, (first("x-forwarded-host"), first("host"))), own)
     prefix = (first("x-forwarded-prefix") or request.scope.get("root_path", "")).strip("/")
     return f"{scheme}://{host}/{quote(prefix, safe='/%')}".rstrip("/")

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 
 from ontoweld.engine.core import Engine
 from ontoweld.errors import OntoweldError
+from ontoweld.service.browsers import OwnSiteOnly
 from ontoweld.service.jobs import Jobs
 from ontoweld.service.metrics import Metrics
 from ontoweld.service.middleware import Envelope
@@ -79,6 +80,7 @@ def create_app(
     app.include_router(router)
     add_static_routes(app, settings)
     prefix = (settings.public_url.path or "").rstrip("/") if settings.public_url else ""
+    app.add_middleware(OwnSiteOnly, settings=settings)
     app.add_middleware(Envelope, metrics=metrics, prefix=prefix)
     return app
 

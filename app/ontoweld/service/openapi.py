@@ -19,11 +19,12 @@ _KEYED: Schema = {"security": [{"bearer": []}, {"url": []}, {}]}
 _ERRORS = {
     400: "A field or an option is missing, unknown or invalid.",
     401: "The API key is missing or wrong.",
-    403: "The URL policy forbids a location.",
+    403: "The URL policy forbids a location, or the request is from another site's page.",
     404: "There is no such thing, or it has expired.",
     408: "The upload stalled.",
     413: "The input is past a limit, which the message names.",
     415: "The body is in none of the three encodings.",
+    421: "The service has no API key, and the `Host` is none of its names.",
     422: "A URL could not be read, or its content could not be understood.",
     503: "The queue is full.",
     507: "The server's disk is full.",
@@ -45,7 +46,7 @@ RESULT: Schema = {
 JOB: Schema = {
     "tags": ["results"],
     "response_model": Job,
-    "responses": _errors(401, 404, 422),
+    "responses": _errors(401, 403, 404, 422),
     "openapi_extra": _KEYED,
 }
 HEALTH: Schema = {"tags": ["operations"]}

@@ -43,6 +43,7 @@ _LOGGING = {
 def serve(host: str = "127.0.0.1", port: int = 8080, workers: int = 1) -> None:
     """Serve until SIGTERM or Ctrl-C, then finish the work that was accepted."""
     settings = Settings()
+    os.environ["ONTOWELD_SERVER_NAMES"] = ",".join([*settings.server_names, host])  # for workers
     with _listen(host, port) as listener:
         import uvicorn
 

@@ -28,14 +28,38 @@ def is_public(address: Address) -> bool:
     return address.is_global and not special
 
 
+def is_address(host: str) -> bool:
+    """Whether a host is given as an IP address, and not by name."""
+    try:
+        ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def is_this_machine(host: str) -> bool:
+    """Whether a connection to this name or address stays on loopback. Nothing is looked up.
+
+    >>> [is_this_machine(host) for host in ("localhost", "::1", "0.0.0.0", "127.0.0.1.example.org")]
+    [True, True, True, False]
+    """
+    if not is_address(host):
+        return host == "localhost"
+    address = _unmapped(host)
+    return address.is_loopback or address.is_unspecified
+
+
+def _unmapped(text: str) -> Address:
+    address = ip_address(text)
+    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+
+
 def may_connect(host: str, port: int, resolved: str, allowed_hosts: Sequence[str]) -> bool:
     """Whether `resolved`, an address of `host`, is public or covered by an allowed entry.
 
     An entry is a name (`*` is a wildcard), an address or a network, with or without a port.
     """
-    address = ip_address(resolved)
-    if isinstance(address, IPv6Address):
-        address = address.ipv4_mapped or address
+    address = _unmapped(resolved)
     return is_public(address) or any(_covers(e, host, port, address) for e in allowed_hosts)
 
 
