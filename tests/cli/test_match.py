@@ -83,6 +83,15 @@ def test_a_service_gives_the_same_answer(run, service, monkeypatch, options):
     assert run(f"match source.ttl target.owl {options} --url", service) == local
 
 
+def test_a_proxy_does_not_get_the_key_of_a_service_on_this_machine(run, service, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        monkeypatch.setenv("ONTOWELD_API_KEY", "sesame")
+        assert BELLS in pairs(run("match source.ttl target.owl --url", service).out)
+
+
 def test_a_url_that_the_service_may_not_fetch_is_uploaded(run, here, service):
     with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=here)) as files:
         threading.Thread(target=files.serve_forever, daemon=True).start()

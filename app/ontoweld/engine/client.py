@@ -1,6 +1,7 @@
 """A client of a running service: this one, or any matcher that speaks MELT's protocol."""
 
 from contextlib import ExitStack
+from functools import cached_property
 from typing import Any
 
 import httpx
@@ -11,10 +12,12 @@ from ontoweld.engine.request import Request
 from ontoweld.errors import InputError, OntoweldError
 from ontoweld.io.documents import Document
 from ontoweld.io.fetch import Fetcher
+from ontoweld.io.fetch.policy import is_this_machine
 from ontoweld.progress import stage
 from ontoweld.settings import Settings
 
 CONNECT_SECONDS = 10
+HEALTH_SECONDS = 60  # A service that is starting, or parsing a large file, is slow to answer.
 
 
 class ServiceError(OntoweldError):
@@ -36,8 +39,7 @@ class Client:
             )
         self._url, self._settings = parsed, settings
         self._shown = parsed.copy_with(userinfo=b"", query=None)
-        key = settings.api_key
-        self._headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
+        self._is_local = is_this_machine(parsed.host)
 
     def send(self, request: Request[Result], fetcher: Fetcher) -> bytes:
         """The service's answer to a request for a match, whose inputs are documents or URLs.
@@ -50,18 +52,63 @@ class Client:
         if response.status_code == httpx.codes.FORBIDDEN and has_urls:
             response = self._post(request.fetched(fetcher))
         if response.status_code != httpx.codes.OK:
-            raise ServiceError(f"{self._shown} answered {response.status_code}: {_cause(response)}")
+            raise ServiceError(self._refusal(response))
         return response.content
 
     def read(self, answer: bytes) -> Result:
         return read(Document("the answer", answer), self._settings)
+
+    @cached_property
+    def _authorization(self) -> dict[bytes, bytes]:
+        """The header with ONTOWELD_API_KEY, if the key is meant for this service."""
+        key = self._settings.api_key
+        if key and not self._has_credentials() and (self._is_public_url() or self._asks_for_key()):
+            return {b"Authorization": f"Bearer {key.get_secret_value()}".encode()}
+        return {}
+
+    def _has_credentials(self) -> bool:
+        return bool(self._url.userinfo) or "api_key" in self._url.params
+
+    def _is_public_url(self) -> bool:
+        """Whether the endpoint lies under ONTOWELD_PUBLIC_URL."""
+        if self._settings.public_url is None:
+            return False
+        public = httpx.URL(str(self._settings.public_url)).copy_with(userinfo=b"", query=None)
+        return str(self._shown).startswith(f"{str(public).rstrip('/')}/")
+
+    def _asks_for_key(self) -> bool:
+        """Whether it is an Ontoweld on this machine that needs a key, and not another matcher."""
+        if not self._is_local:
+            return False
+        try:
+            with self._session() as session:
+                health = session.get(self._shown.join("health"), timeout=HEALTH_SECONDS)
+            return health.json()["api_key_required"] is True
+        except (httpx.HTTPError, ValueError, LookupError, TypeError):
+            return False
+
+    def _refusal(self, response: httpx.Response) -> str:
+        message = f"{self._shown} answered {response.status_code}: {_cause(response)}"
+        withheld = self._settings.api_key and not (self._authorization or self._has_credentials())
+        if response.status_code == httpx.codes.UNAUTHORIZED and withheld:
+            message += (
+                ". ONTOWELD_API_KEY was not sent; if it is this service's key,"
+                f" set ONTOWELD_PUBLIC_URL={self._shown.join('.')}"
+            )
+        return message
+
+    def _session(self) -> httpx.Client:
+        # With a transport given, httpx ignores HTTP_PROXY, which would get a local service's key.
+        transport = httpx.HTTPTransport() if self._is_local else None
+        timeout = httpx.Timeout(None, connect=CONNECT_SECONDS)
+        return httpx.Client(transport=transport, timeout=timeout)
 
     def _post(self, request: Request[Result]) -> httpx.Response:
         parts, format = list(request.inputs), request.format
         if request.options.model_fields_set:
             parts.append(("parameters", Document("parameters", write_options(request.options))))
         url = self._url if format == "alignment" else self._url.copy_set_param("format", format)
-        with ExitStack() as stack, stage("service"):
+        with ExitStack() as stack, stage("service"), self._session() as session:
             files: list[tuple[str, Any]] = [
                 (field, (f"{field}.rdf", stack.enter_context(part.open())))
                 if isinstance(part, Document)
@@ -69,8 +116,7 @@ class Client:
                 for field, part in parts
             ]
             try:
-                timeout = httpx.Timeout(None, connect=CONNECT_SECONDS)
-                return httpx.post(url, files=files, headers=self._headers, timeout=timeout)
+                return session.post(url, files=files, headers=self._authorization)
             except httpx.HTTPError as error:
                 raise ServiceError(f"no answer from {self._shown}: {error}") from None
 
