@@ -53,6 +53,24 @@ def test_saying_nothing_gives_the_defaults(text):
     assert options_of(text) == Options()
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "!!java.util.Properties\n@matchingClasses: false\n@matchingInstanceTypes: [urn:b, urn:a]",
+        "--- !!java.util.Properties {'@matchingClasses': false, @matchingInstanceTypes:\n"
+        "  !!java.util.ArrayList ['urn:b', 'urn:a']}",
+        "!<tag:yaml.org,2002:java.util.HashMap>\n@matchingClasses: !!java.lang.Boolean 'false'\n"
+        "@matchingInstanceTypes: !!set {'urn:b': null, 'urn:a': null}\n"
+        "@serializationFolder: !!java.io.File 'cache'\n"
+        "@jenaOntModelSpec: !!org.example.Outer$Spec {language: !!java.net.URI 'urn:owl'}",
+    ],
+    ids=["block", "flow", "nested"],
+)
+def test_javas_tags_are_passed_over(text):
+    expected = Options(matching_classes=False, matching_instance_types=("urn:b", "urn:a"))
+    assert options_of(text.replace("@", MELT)) == expected
+
+
 def test_norwegian_is_a_language_and_one_iri_is_a_list():
     found = options_of("sourceLanguage: no\nlabelProperties: http://example.org/name")
     assert (found.source_language, found.label_properties) == ("no", ("http://example.org/name",))

@@ -2,13 +2,15 @@
 
 import gzip
 import json
+import re
+import shlex
 from urllib.parse import quote_plus
 from urllib.request import ProxyHandler, Request, build_opener
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.service.server import answer, melt_send, melt_upload
+from tests.service.server import answer, melt_send, melt_upload, running
 
 ALIGN = "{http://knowledgeweb.semanticweb.org/heterogeneity/alignment#}"
 RESOURCE = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}resource"
@@ -113,3 +115,30 @@ def test_form_mode_gives_each_result_a_bare_url_that_can_be_read_again(service, 
 def test_form_mode_takes_http_urls_and_with_a_format_gives_the_document(service, origin):
     fields = {name: origin.add(f"/melt/{name}", gzip.compress(PAIR[name])) for name in PAIR}
     assert cells(service.client.post("/match?format=alignment", data=fields).content) == SAME
+
+
+def test_files_in_the_temporary_folder_are_read_once_the_refusal_is_followed(tmp_path):
+    track, temporary = tmp_path / "oaei_track_cache", tmp_path / "my temp"
+    files = {
+        "source": (track / "source.rdf", PAIR["source"]),
+        "target": (track / "target.rdf", PAIR["target"]),
+        "inputAlignment": (temporary / "alignment123.rdf", input_alignment(("Xq", "=", "Wz"))),
+        "parameters": (
+            temporary / "params456.yaml",
+            b"!!java.util.Properties\n"
+            b"http://oaei.ontologymatching.org/matchingObjectProperties: false\n",
+        ),
+    }
+    for path, content in files.values():
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)
+    form = {field: path.as_uri().replace("///", "/") for field, (path, _) in files.items()}
+    environment = {"HOME": str(tmp_path)}
+    with running(tmp_path, fake=True, env=environment) as server:
+        refused = server.client.post("/match", data=form)
+    assert (refused.status_code, refused.json()["field"]) == (403, "inputAlignment")
+    (setting,) = shlex.split(re.search(" set (.+) and start", refused.json()["detail"])[1])
+    assert setting == f"ONTOWELD_FILE_ROOTS=~/oaei_track_cache,{temporary}"
+    with running(tmp_path, env=environment | dict([setting.split("=", 1)])) as server:
+        result = server.client.get(server.client.post("/match", data=form).text)
+    assert cells(result.content) == {("Heart", "Heart"), ("Kidney", "Kidney"), ("Xq", "Wz")}

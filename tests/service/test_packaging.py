@@ -96,3 +96,19 @@ def test_the_seals_command_prints_the_url_of_the_alignment_last(service, example
     with urlopen(output.splitlines()[-1]) as result:
         assert b"<Cell>" in result.read()
     assert output.splitlines()[-1].startswith("file:")
+
+
+def test_the_documented_seals_run_keeps_its_result_and_its_jar(tmp_path):
+    """In place of the client, a script that writes to `-f` and then empties its working folder."""
+    (java := tmp_path / "java").write_text(
+        '#!/bin/sh\ntest -f "$2" && test "$PWD" = "$SEALS_HOME" || exit 1\n'
+        'echo cells > "$8" && rm -f ./*.rdf ./*.jar\n'
+    )
+    java.chmod(0o755)
+    (tmp_path / "seals-omt-client.jar").touch()
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/oaei.md").read_text(), re.S)
+    (commands,) = (block for block in blocks if "seals-omt-client" in block)
+    environment = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "TMPDIR": str(tmp_path)}
+    subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=environment, check=True)
+    assert (tmp_path / "alignment.rdf").read_text() == "cells\n"
+    assert (tmp_path / "seals-omt-client.jar").exists()

@@ -1,5 +1,6 @@
 """YAML from users: plain data only, and no aliases, which can blow a small file up."""
 
+import re
 from typing import Any
 
 import yaml
@@ -7,6 +8,31 @@ import yaml
 from ontoweld.errors import ParseError
 
 MAX_DEPTH = 32
+_JAVA_CLASS = re.compile(r"(tag:yaml\.org,2002:|!)\w+(\.[\w$%]+)+")
+
+
+class _TypedLoader(yaml.CSafeLoader):
+    """Also reads what Java's SnakeYAML writes, which tags a value with the name of its class."""
+
+
+def _without_java_tag(loader: _TypedLoader, tag: str, node: yaml.Node) -> Any:
+    """The plain map, list or text under a tag such as `!!java.util.Properties`."""
+    if _JAVA_CLASS.fullmatch(tag):
+        if isinstance(node, yaml.MappingNode):
+            return loader.construct_mapping(node)
+        if isinstance(node, yaml.SequenceNode):
+            return loader.construct_sequence(node)
+        return node.value
+    return loader.construct_undefined(node)
+
+
+def _set_as_list(loader: _TypedLoader, node: yaml.MappingNode) -> list[Any]:
+    """A Java set's members in the order written; a Python set's order changes between runs."""
+    return list(loader.construct_mapping(node))
+
+
+_TypedLoader.add_multi_constructor("", _without_java_tag)
+_TypedLoader.add_constructor("tag:yaml.org,2002:set", _set_as_list)
 
 
 def load(text: str | bytes, field: str, failure: str, *, typed: bool = True) -> Any:
@@ -19,7 +45,7 @@ def load(text: str | bytes, field: str, failure: str, *, typed: bool = True) -> 
             if isinstance(event, yaml.AliasEvent) or depth > MAX_DEPTH:
                 problem, mark = "aliases and deep nesting are not supported", event.start_mark
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=mark)  # type: ignore[arg-type]
-        return yaml.load(text, yaml.CSafeLoader if typed else yaml.CBaseLoader)
+        return yaml.load(text, _TypedLoader if typed else yaml.CBaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise ParseError(f"{failure}: {error.problem}", field, line) from None

@@ -1,4 +1,5 @@
 import os
+import shutil
 import threading
 
 import pytest
@@ -29,12 +30,23 @@ def test_file_urls_are_read_as_java_and_others_write_them(root, prefix, name):
 
 def test_a_refusal_does_not_tell_whether_the_file_exists(root):
     (root / "link").symlink_to(root.parent / "root-2")
-    messages = set()
-    for path in ("-2/secret", "-2/none", "/../root-2/secret", "/link/secret", "/link/none"):
+
+    def refusal(path):
         with pytest.raises(RefusedError, match="ONTOWELD_FILE_ROOTS") as caught:
             fetch(f"file:{root}{path}", root)
-        messages.add(str(caught.value))
-    assert len(messages) == 1
+        return str(caught.value)
+
+    paths = ("-2/secret", "-2/none", "/../root-2/secret", "/link/secret", "/link/none")
+    while_there = list(map(refusal, paths))
+    shutil.rmtree(root.parent / "root-2")
+    assert list(map(refusal, paths)) == while_there
+    assert len(set(while_there[:3])) == len(set(while_there[3:])) == 1
+
+
+def test_a_refusal_names_the_folder_to_add_but_not_the_operators_own(root):
+    with pytest.raises(RefusedError, match="add /data/a to ONTOWELD_FILE_ROOTS") as caught:
+        fetch("file:/data/a/source.rdf", root)
+    assert str(root) not in str(caught.value)
 
 
 def test_a_root_may_itself_be_a_symlink(root):

@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from pathlib import Path
+from shlex import quote
 from typing import Self
 from urllib.parse import unquote
 
@@ -71,11 +72,7 @@ class Fetcher:
     def _file(self, named: Path, field: str, trusted: bool) -> Document:
         path = named if trusted else under_roots(named, self._settings.file_roots)
         if path is None:
-            raise RefusedError(
-                "file: URLs are read only from the folders in ONTOWELD_FILE_ROOTS;"
-                " upload the file, or add its folder to that setting",
-                field,
-            )
+            raise RefusedError(self._how_to_allow(named), field)
         try:
             status = path.stat()
             if not (trusted or stat.S_ISREG(status.st_mode)):
@@ -94,6 +91,19 @@ class Fetcher:
             self._check_size(status.st_size, field)
         self.paths.add(path)
         return Document(field, path)
+
+    def _how_to_allow(self, named: Path) -> str:
+        """Made from the URL alone, so it tells nothing of the disk or of the operator's folders."""
+        folder = Path(os.path.normpath(named)).parent
+        default = Settings.model_fields["file_roots"].default
+        if self._settings.file_roots == default:  # Setting the variable replaces the default.
+            change = f"set ONTOWELD_FILE_ROOTS={quote(','.join(map(str, [*default, folder])))}"
+        else:
+            change = f"add {folder} to ONTOWELD_FILE_ROOTS, after a comma,"
+        return (
+            "file: URLs are read only from allowed folders, and no link may lead out of them;"
+            f" upload the file, or {change} and start the service again"
+        )
 
     def _check_size(self, size: int, field: str) -> None:
         if size > (limit := self._settings.max_upload_bytes):
