@@ -5,13 +5,17 @@ command) may wrap it in `with Run(...)` to watch or stop it; without one, both d
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Self
+from itertools import islice
+from typing import Self, TypeVar
 
 from ontoweld.errors import CancelledError, LimitError
 
+T = TypeVar("T")
+
+_CHECK_EVERY = 1024  # items: often enough to stop promptly, and too seldom to cost time
 _current: ContextVar["Run | None"] = ContextVar("run", default=None)
 
 
@@ -57,6 +61,14 @@ def checkpoint() -> None:
     """Raise if the current work was cancelled or is out of time."""
     if run := _current.get():
         run.check()
+
+
+def checked(items: Iterable[T]) -> Iterator[T]:
+    """The items, with a `checkpoint` now and then. They are taken some way ahead of their use."""
+    remaining = iter(items)
+    while batch := list(islice(remaining, _CHECK_EVERY)):
+        checkpoint()
+        yield from batch
 
 
 @contextmanager

@@ -79,3 +79,17 @@ def test_cycles_and_very_deep_hierarchies_are_followed():
     add = adder(classes("s:", chain, [("c0", "other")]), classes("t:", {"top": "", "leaf": "top"}))
     assert add("other", "top") is None
     assert add("c4999", "leaf") == ("leaf", "other")
+
+
+def test_a_class_that_forced_pairs_made_unsatisfiable_harms_its_partner_until_they_are_removed():
+    source = classes("s:", {"fish": "", "mammal": "", "whale": "mammal"}, [("fish", "mammal")])
+    target = classes("t:", {"fish": "", "whale": "fish", "orca": ""})
+    source, target = source.build(), target.build()
+    fish, whale = ((source.index["s:" + n], target.index["t:" + n]) for n in ("fish", "whale"))
+    orca = source.index["s:whale"], target.index["t:orca"]
+    merger = Merger(source, target)
+    merger.add(*fish)
+    assert merger.add(*whale, force=True) == ("whale", (fish,))
+    assert merger.add(*orca).unsatisfiable == "orca"
+    merger.remove([fish])
+    assert merger.add(*orca) is None

@@ -1,21 +1,23 @@
 """Reasoning over two merged ontologies: subsumption, equivalence and disjointness."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from ontoweld.matching.decide.ancestry import UNSATISFIABLE, Ancestry, Chains, Neighbours
 from ontoweld.matching.decide.pairs import Pair
 from ontoweld.ontology.arrays import Nodes, adjacency, degrees, entries
 from ontoweld.ontology.entities import is_property
 from ontoweld.ontology.model import Kind, Link, Ontology
-from ontoweld.progress import checkpoint
+from ontoweld.progress import checked, checkpoint
 
 # A property is also two classes: the things that have it, which lie within its domain, and its
 # values, within its range. Equal properties make those equal, so their domains must overlap.
 _ROLES = 3
+_NOTHING: Ancestry = {}
 
 
 class Incoherence(NamedTuple):
@@ -53,7 +55,16 @@ def _subsumption(ontology: Ontology) -> Nodes:
     return np.hstack(edges)
 
 
-def _neighbours(edges: csr_array) -> Callable[[int], list[int]]:
+def _disjointness(source: Ontology, target: Ontology) -> csr_array:
+    """The disjoint pairs of both, over each entity in each of its roles."""
+    one, two = source.links[Link.DISJOINT], target.links[Link.DISJOINT]
+    counts = [np.pad(degrees(side), (0, (_ROLES - 1) * side.shape[0])) for side in (one, two)]
+    starts = np.concatenate([[0], *counts]).cumsum()
+    columns = np.concatenate([one.indices, two.indices + _ROLES * len(source)])
+    return csr_array((np.ones(len(columns), bool), columns, starts), (len(starts) - 1,) * 2)
+
+
+def _neighbours(edges: csr_array) -> Neighbours:
     """A look-up of each row's columns. For one row at a time, memory views beat arrays."""
     starts, columns = edges.indptr.data, edges.indices.data
     return lambda node: columns[starts[node] : starts[node + 1]].tolist()
@@ -62,8 +73,7 @@ def _neighbours(edges: csr_array) -> Callable[[int], list[int]]:
 class Merger:
     """Both hierarchies in one, to which equivalences are added for as long as they do no harm.
 
-    Each class carries two sets of bits over the classes that disjointness axioms name: those that
-    it lies under, and those that it therefore must not. It is unsatisfiable if the two meet. One
+    Each class carries its `Ancestry`, and is unsatisfiable if that holds two disjoint classes. One
     that is so in its own ontology stays out of the merge, since no pair is to blame for it.
     """
 
@@ -79,21 +89,13 @@ class Merger:
         self._children = _neighbours(adjacency(parents, children, size))
         self._roles: list[int] = np.where(is_property(source.kinds), _ROLES, 1).tolist()
         self._equal: dict[int, list[int]] = {}
-        self._under: dict[int, int] = {}
-        self._excluded: dict[int, int] = {}
-        self._disjoint: dict[int, list[int]] = {}
-
-        bits: dict[int, int] = {}
-        for offset, ontology in zip((0, self._offset), self._sides, strict=True):
-            pairs = np.transpose(entries(ontology.links[Link.DISJOINT])) + offset
-            for one, other in pairs.tolist():
-                self._under[one] = bits.setdefault(one, 1 << len(bits))
-                bit = bits.setdefault(other, 1 << len(bits))
-                self._excluded[one] = self._excluded.get(one, 0) | bit
-                self._disjoint.setdefault(one, []).append(other)
-        self._stated = {node: (self._under[node], self._excluded[node]) for node in bits}
-        self._spread([(node, None) for node in bits], strict=False)
-        self._broken = {node for node, under in self._under.items() if under & self._excluded[node]}
+        disjoint = _disjointness(source, target)
+        self._disjoint = _neighbours(disjoint)
+        named = np.flatnonzero(degrees(disjoint)).tolist()
+        self._chains = Chains(named, self._children, self._disjoint)
+        self._under: dict[int, Ancestry] = {}
+        self._work_out(self._chains.downwards)
+        self._broken = {node for node, under in self._under.items() if under is UNSATISFIABLE}
 
     def add(self, entity1: int, entity2: int, *, force: bool = False) -> Incoherence | None:
         """Make two entities equivalent, unless that makes one unsatisfiable; then say how.
@@ -117,7 +119,7 @@ class Merger:
         return Incoherence(self._sides[side].labels[entity], others)
 
     def remove(self, pairs: Iterable[Pair]) -> None:
-        """Take added pairs out again, and work out anew the bits of all that lay below them."""
+        """Take added pairs out again, and work out anew the ancestry of all that lay below them."""
         waiting = []
         for pair in pairs:
             for one, other in self._ends(*pair):
@@ -125,19 +127,25 @@ class Merger:
                 waiting.append(one)
         cleared = []
         while waiting:
-            if (node := waiting.pop()) in self._under:
-                del self._under[node], self._excluded[node]
+            if self._under.pop(node := waiting.pop(), None) is not None:
                 cleared.append(node)
                 waiting += self._children(node) + self._equal.get(node, [])
-        for node in self._stated.keys() & cleared:
-            self._under[node], self._excluded[node] = self._stated[node]
-        edges = [
-            (above, [node])
-            for node in cleared
-            for above in self._parents(node) + self._equal.get(node, [])
-            if above in self._under
-        ]
-        self._spread(edges, strict=False)
+        self._work_out(cleared)
+
+    def _work_out(self, nodes: list[int]) -> None:
+        """Find the ancestry of nodes that have none, and that include all below them."""
+        chains, under = self._chains, self._under
+        late = []
+        for node in checked(nodes):
+            found = chains.stated(node) if node in chains.places else _NOTHING
+            for above in self._parents(node) + self._equal.get(node, []):
+                if above in under:
+                    found = chains.join(found, under[above])
+                else:
+                    late.append((above, [node]))
+            under[node] = found
+        self.steps += len(nodes)
+        self._spread(late, strict=False)
 
     def _ends(self, entity1: int, entity2: int) -> list[tuple[int, int]]:
         """The nodes that a pair makes equal, in both directions."""
@@ -159,6 +167,7 @@ class Merger:
 
         Ways within an ontology are tried first, so that no way goes through a needless pair.
         """
+        checkpoint()
         ways: dict[int, list[Pair]] = {}
         waiting = deque([(harmed, list[Pair]())])
         while True:
@@ -167,7 +176,7 @@ class Merger:
                 continue
             ways[node] = way
             self.steps += 1
-            for other in self._disjoint.get(node, ()):
+            for other in self._disjoint(node):
                 if other in ways:
                     return list(dict.fromkeys(way + ways[other]))
             for parent in self._parents(node):
@@ -180,13 +189,13 @@ class Merger:
     def _spread(
         self, starts: Iterable[tuple[int, list[int] | None]], *, strict: bool
     ) -> int | None:
-        """Hand the bits down from each node, at first only to the listed ones if there is a list.
+        """Hand each node's ancestry down, at first only to the listed nodes if there is a list.
 
         If `strict`, undo it all at the first newly unsatisfiable node, and return that.
         """
-        under, excluded = self._under, self._excluded
-        waiting = deque(start for start in starts if start[0] in under)
-        undo: list[tuple[int, int, int]] = []
+        under, join = self._under, self._chains.join
+        waiting = deque(start for start in starts if under.get(start[0]))
+        undo: list[tuple[int, Ancestry]] = []
         while waiting:
             node, children = waiting.popleft()
             if children is None:
@@ -194,16 +203,16 @@ class Merger:
             self.steps += 1
             if not self.steps % 1024:
                 checkpoint()
+            inherited = under[node]
             for child in children:
-                was_under = under.get(child, 0)
-                if (now_under := was_under | under[node]) == was_under:
+                before = under.get(child, _NOTHING)
+                if (joined := join(before, inherited)) is before:
                     continue
-                was_excluded = excluded.get(child, 0)
-                undo.append((child, was_under, was_excluded))
-                under[child], excluded[child] = now_under, was_excluded | excluded[node]
-                if strict and now_under & excluded[child] and not was_under & was_excluded:
-                    for changed, *before in reversed(undo):
-                        under[changed], excluded[changed] = before
-                    return int(child)
+                under[child] = joined
+                if strict:
+                    undo.append((child, before))
+                    if joined is UNSATISFIABLE:
+                        under.update(reversed(undo))
+                        return child
                 waiting.append((child, None))
         return None

@@ -17,6 +17,7 @@ from ontoweld.matching.decide.pairs import Pair, ScoredPairs
 from ontoweld.matching.side_order import precedes
 from ontoweld.ontology.arrays import Ints
 from ontoweld.ontology.model import Link
+from ontoweld.progress import checked
 
 _MOST_TRIALS = 10
 """After so many, the best trial so far stands. By default no training task needs more than 5."""
@@ -40,7 +41,7 @@ def repair(
     merger = Merger(source, target, source_first=precedes(source, target))
     known = {
         pair: incoherence
-        for pair in constraints.equivalent
+        for pair in checked(constraints.equivalent)
         if (incoherence := merger.add(*pair, force=True))
     }
     rows = rows[np.argsort(-pairs.probability[rows], kind="stable")]
@@ -87,7 +88,7 @@ class _Trials:
     def _trial(self, order: Iterable[int]) -> dict[int, Incoherence]:
         """Add in this order each pair that does no harm. Return the others, with their conflict."""
         met, removed = by_member(self._conflicts), {}
-        for place in order:
+        for place in checked(order):
             pair = self._pairs[place]
             self._kept.add(place)
             conflict = next(filter(self._kept.issuperset, met.get(place, ())), None)
