@@ -46,7 +46,7 @@ _DISJOINT = {
     "DisjointDataProperties": "AllDisjointProperties",
 }
 _UNUSED = (
-    "Annotation", "HasKey", "DifferentIndividuals", "DatatypeDefinition", "DLSafeRule",
+    "HasKey", "DifferentIndividuals", "DatatypeDefinition", "DLSafeRule",
     "NegativeObjectPropertyAssertion", "NegativeDataPropertyAssertion", "DescriptionGraphRule",
 )  # fmt: skip
 _LISTS = {"IntersectionOf": "intersectionOf", "UnionOf": "unionOf"}
@@ -77,6 +77,8 @@ def add_axiom(graph: RdfGraph, axiom: Term, header: int) -> None:
         _add(graph, name, operands, header)
         if notes and name == "AnnotationAssertion":
             _add_synonym_types(graph, operands, notes)
+        if notes:
+            _add_mapping(graph, name, operands, notes)
     except (IndexError, KeyError, TypeError, ValueError):
         raise MalformedError(f"{name[:100]} has the wrong operands") from None
 
@@ -112,6 +114,8 @@ def _add(graph: RdfGraph, name: str, operands: Term, header: int) -> None:
         graph.add(node, OWL + "members", _list(graph, operands))
     elif name == "DisjointUnion":
         graph.add(_node(graph, operands[0]), OWL + "disjointUnionOf", _list(graph, operands[1:]))
+    elif name == "Annotation":
+        _state(graph, header, *operands)
     elif name == "Import":
         graph.add(header, OWL + "imports", _node(graph, operands[0]))
     elif name not in _OF_PROPERTY and name not in _UNUSED:
@@ -135,6 +139,18 @@ def _add_synonym_types(graph: RdfGraph, operands: Term, notes: list[Term]) -> No
             _state(graph, node, OWL + "annotatedSource", subject)
             _state(graph, node, OWL + "annotatedTarget", value)
             _state(graph, node, predicate, note)
+
+
+def _add_mapping(graph: RdfGraph, name: str, operands: Term, notes: list[Term]) -> None:
+    """SSSOM/OWL keeps a mapping's slots, such as a rejection, in the annotations of its axiom."""
+    triple = [_BINARY[name], *operands] if name in _BINARY else operands
+    is_triple = len(triple) == 3 and (name in _BINARY or name in _ASSERTIONS)
+    if is_triple and any("://w3id.org/sssom/" in note[-2] for note in notes):
+        node = graph.blank()
+        for part, term in zip(("Property", "Source", "Target"), triple, strict=True):
+            _state(graph, node, f"{OWL}annotated{part}", term)
+        for *_, predicate, value in notes:
+            _state(graph, node, predicate, value)
 
 
 def _list(graph: RdfGraph, operands: Term) -> int:
