@@ -1,3 +1,7 @@
+import html
+import json
+import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -137,3 +141,27 @@ def test_the_header_of_another_tool_is_kept():
     written = alignment.write(given, "alignment")
     assert b'<x:creator xmlns:x="http://purl.org/dc/elements/1.1/">a lab</x:creator>' in written
     assert list(read(written).metadata.values()) == ["theirs", "a lab"]
+
+
+def as_melt_master_writes(xml):
+    """Each extension's text as JSON, with Gson's escape for an equals sign."""
+
+    def quoted(found):
+        text = json.dumps(html.unescape(found[2])).replace("=", "\\u003d")
+        return found[1] + html.escape(text) + "</"
+
+    return re.sub(r"(<(?:ow|column|x):[^>]*>)([^<]*)</", quoted, xml)
+
+
+def test_extensions_that_melt_wrote_as_json_lose_their_quotes():
+    row = Correspondence(A + "Hub", B + "C9", metadata={"http://example.org/tool#note": "a = b"})
+    given = replace(FULL, correspondences=[*FULL, row])
+    assert read(as_melt_master_writes(alignment.write(given).decode())) == given
+
+
+@pytest.mark.parametrize(
+    "text", ['"hub"', ' "hub"', '"a" or "b"', '["a", "b"]', "1.10", '"\\ud800"']
+)
+def test_text_that_looks_like_json_is_kept(text):
+    row = Correspondence(A + "Hub", B + "C1", label1=text, metadata={"comment": text})
+    assert list(read(alignment.write(Alignment([row])))) == [row]

@@ -20,6 +20,13 @@ if TYPE_CHECKING:
 
 _HEAD_BYTES = 1 << 16
 """How much of a file decides its format: enough to get past a long licence in comments."""
+_IRI = r"<(?![?!])[^<>\r\n]*>"
+_RDF_TEXT = (
+    r"(?:\s|#[^\r\n]*+)*+(?:@(?:prefix|base|version)|(?i:prefix|base|graph)\s[^\r\n]*<|_:"
+    r"|(?:Prefix|Ontology)\s*\(|\[\s*(?:\]\s*)?[<a]|\{\s*(?:<|_:)"
+    rf"|{_IRI}\s*(?:a\s|\{{|{_IRI}\s*(?:(?:{_IRI}\s*){{1,2}}(?:[.;,]|_:)|[\"\[]|_:)))"
+)
+"""How Turtle, N-Triples, N-Quads, TriG and OWL's functional syntax begin."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,7 @@ FORMATS = {
         suffixes=(".rdf", ".xml"),
         reader="xml_format",
         writer="xml_format",
-        start=r"\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?(?:\s|/?>(?![ \t]*[,;\t])))",
+        start=rf"(?!{_RDF_TEXT})\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?(?:\s|/?>(?![ \t]*[,;\t])))",
     ),
     "sssom": Format(
         "text/tab-separated-values",
@@ -59,15 +66,14 @@ FORMATS = {
         suffixes=(".json",),
         reader="json_format",
         writer="json_format",
-        start=r"\s*(?:\{|\[\s*[\[{\"\d]|\[\s*\]\s*$)",
+        start=rf"(?!{_RDF_TEXT})\s*(?:\{{|\[\s*[\[{{\"\d]|\[\s*\]\s*$)",
     ),
     "turtle": Format(
         "text/turtle",
         suffixes=(".ttl",),
-        reader="turtle_format",
+        reader="rdf_reading",
         writer="turtle_format",
-        start=r"(?:\s|#[^\n]*+)*+(?:@prefix|@base|(?i:prefix|base) [^\n]*<|\[|_:"
-        r"|<[^>\n]*>\s+(?:a\s|<[^>\n]*>\s+(?:<[^>\n]*>\s*[.;,]|[\"_])))",
+        start=_RDF_TEXT,
     ),
 }
 

@@ -1,4 +1,4 @@
-"""Alignments as JSON."""
+"""Alignments as JSON: our own, SSSOM/JSON, and by way of `rdf_reading` JSON-LD."""
 
 import json
 from itertools import pairwise
@@ -33,8 +33,19 @@ def read(data: bytes, field: str, warnings: list[str]) -> Result:
         document = records.from_json(data)
     except json.JSONDecodeError as error:
         raise ParseError(f"not valid JSON: {error.msg}", field, error.lineno) from None
-    if not isinstance(document, dict) or not isinstance(document.get("correspondences"), list):
-        raise ValueError("this JSON is not an alignment: it has no list named 'correspondences'")
+    keys = set(document) if isinstance(document, dict) else set()
+    if "correspondences" not in keys:
+        if "mappings" in keys or "mapping_set_id" in keys:
+            return _read_sssom(document, field, warnings)
+        if _is_json_ld(document):
+            from ontoweld.alignment import rdf_reading
+
+            return rdf_reading.read(records.to_json(document).encode(), field, warnings)
+    if not keys or not isinstance(document.get("correspondences"), list):
+        raise ValueError(
+            "this JSON is not an alignment: it has no list named 'correspondences', or 'mappings' "
+            "as in SSSOM, and is not JSON-LD"
+        )
     if str(document.get("version", VERSION)) != str(VERSION):
         raise ValueError(f"this release reads alignments in JSON of version {VERSION} only")
     rows = []
@@ -44,6 +55,37 @@ def read(data: bytes, field: str, warnings: list[str]) -> Result:
         except ValueError as error:
             raise ValueError(f"correspondence {number}: {error}") from None
     return records.from_header(document, rows)
+
+
+def _is_json_ld(document: object) -> bool:
+    first = document[0] if isinstance(document, list) and document else document
+    return isinstance(first, dict) and not first.keys().isdisjoint(("@context", "@graph", "@id"))
+
+
+def _read_sssom(document: records.Record, field: str, warnings: list[str]) -> Result:
+    from ontoweld.alignment.sssom_reading import read_mappings
+
+    def slots(node: records.Record) -> records.Record:
+        return {key: value for key, value in node.items() if key[:1] != "@" and value is not None}
+
+    metadata = slots(document)
+    mappings = metadata.pop("mappings", [])
+    if not isinstance(mappings, list) or not all(isinstance(each, dict) for each in mappings):
+        raise ValueError("in SSSOM/JSON, 'mappings' must be a list of objects")
+    if "curie_map" not in metadata:
+        metadata["curie_map"] = _context_prefixes(document.get("@context"))
+    return read_mappings(metadata, list(map(slots, mappings)), field, warnings)
+
+
+def _context_prefixes(context: object) -> dict[str, str]:
+    """sssom-py writes the prefixes into a JSON-LD context, among the slots' definitions."""
+    prefixes = {}
+    for terms in context if isinstance(context, list) else [context]:
+        for term, value in terms.items() if isinstance(terms, dict) else ():
+            iri = value.get("@id") if isinstance(value, dict) and value.get("@prefix") else value
+            if isinstance(iri, str) and ":" in iri and term[:1] != "@":
+                prefixes[term] = iri
+    return prefixes
 
 
 def _entities(ontology: Ontology) -> list[records.Record]:

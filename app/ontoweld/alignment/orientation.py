@@ -4,20 +4,11 @@ from dataclasses import replace
 
 from ontoweld.alignment import curies
 from ontoweld.alignment.model import Alignment, Correspondence, Explanation
-from ontoweld.alignment.predicates import MAPPING_PREDICATES, SEMAPV, SSSOM
+from ontoweld.alignment.predicates import INVERSES
 from ontoweld.alignment.result import Result
-from ontoweld.ontology.identifiers import RDFS, SKOS, expand
+from ontoweld.ontology.identifiers import expand
 from ontoweld.ontology.model import Ontology
 
-_INVERSE_PAIRS = (
-    (f"{SKOS}broadMatch", f"{SKOS}narrowMatch"),
-    (f"{RDFS}subClassOf", f"{SSSOM}superClassOf"),
-    (f"{SEMAPV}crossSpeciesBroadMatch", f"{SEMAPV}crossSpeciesNarrowMatch"),
-    (f"{SEMAPV}crossSpeciesExactMatch", f"{SEMAPV}crossSpeciesExactMatch"),
-    (f"{SEMAPV}crossSpeciesCloseMatch", f"{SEMAPV}crossSpeciesCloseMatch"),
-    *((iri, iri) for iri, relation in MAPPING_PREDICATES.items() if relation not in "<>"),
-)
-_INVERSES = {a.lower(): b for pair in _INVERSE_PAIRS for a, b in (pair, pair[::-1])}
 _INVERSE_OF = "ext_inverse_of"
 """The column that keeps a predicate which has no inverse that we know."""
 
@@ -75,7 +66,7 @@ def reverse(row: Correspondence) -> Correspondence:
         metadata["mapping_cardinality"] = cardinality[::-1]
     predicate = metadata.pop(_INVERSE_OF, None)
     if row.predicate and not predicate:
-        predicate = _INVERSES.get(row.predicate.lower())
+        predicate = INVERSES.get(row.predicate.lower())
         if predicate is None:
             metadata[_INVERSE_OF] = row.predicate
     why, reason = row.explanation, row.reason

@@ -42,6 +42,16 @@ SKOS_PREDICATES = {
     "?": f"{SKOS}mappingRelation",
     "~": f"{SKOS}relatedMatch",
 }
+_INVERSE_PAIRS = (
+    (f"{SKOS}broadMatch", f"{SKOS}narrowMatch"),
+    (f"{RDFS}subClassOf", f"{SSSOM}superClassOf"),
+    (f"{SEMAPV}crossSpeciesBroadMatch", f"{SEMAPV}crossSpeciesNarrowMatch"),
+    (f"{SEMAPV}crossSpeciesExactMatch", f"{SEMAPV}crossSpeciesExactMatch"),
+    (f"{SEMAPV}crossSpeciesCloseMatch", f"{SEMAPV}crossSpeciesCloseMatch"),
+    *((iri, iri) for iri, relation in MAPPING_PREDICATES.items() if relation not in "<>"),
+)
+INVERSES = {a.lower(): b for pair in _INVERSE_PAIRS for a, b in (pair, pair[::-1])}
+"""The inverse of each predicate, by its IRI in lower case."""
 
 _BY_LOWER_CASE = {iri.lower(): relation for iri, relation in MAPPING_PREDICATES.items()}
 SYMBOL = "ext_relation"

@@ -25,13 +25,15 @@ SCHEMA_COLUMNS = (
     "mapping_justification", "author_id", "author_label", "reviewer_id", "reviewer_label",
     "creator_id", "creator_label", "license", "subject_type", "subject_source",
     "subject_source_version", "object_type", "object_source", "object_source_version",
-    "predicate_type", "mapping_provider", "mapping_source", "mapping_cardinality", "mapping_tool",
-    "mapping_tool_id", "mapping_tool_version", "mapping_date", "publication_date", "review_date",
-    "confidence", "curation_rule", "curation_rule_text", "subject_match_field",
+    "predicate_type", "mapping_provider", "mapping_source", "mapping_cardinality",
+    "cardinality_scope", "mapping_tool", "mapping_tool_id", "mapping_tool_version", "mapping_date",
+    "publication_date", "review_date", "confidence", "reviewer_agreement", "curation_rule",
+    "curation_rule_text", "subject_match_field",
     "object_match_field", "match_string", "subject_preprocessing", "object_preprocessing",
     "similarity_score", "similarity_measure", "see_also", "issue_tracker_item", "other", "comment",
 )  # fmt: skip
-REQUIRED_COLUMNS = ("subject_id", "predicate_id", "object_id", "mapping_justification")
+TRIPLE_SLOTS = ("subject_id", "predicate_id", "object_id")
+REQUIRED_COLUMNS = (*TRIPLE_SLOTS, "mapping_justification")
 FORMER_NAMES = {
     "mapping_justification": "match_type",
     "similarity_score": "semantic_similarity_score",
@@ -83,6 +85,11 @@ def guard(text: str) -> str:
 
 def unguard(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and guard(cell[1:]) == cell else cell
+
+
+def joined(values: Iterable[str]) -> str:
+    """Several values in one cell. The escape is that of SSSOM 1.1, as 1.0 has none."""
+    return "|".join(value.replace("|", "\\|") for value in values)
 
 
 def write(alignment: Result) -> str:

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from ontoweld import progress
@@ -23,8 +24,21 @@ _OLD_JUSTIFICATIONS = {
     "Complex": "semapv:CompositeMatching",
     "Unspecified": "semapv:UnspecifiedMatching",
     "SemanticSimilarity": "semapv:SemanticSimilarityThresholdMatching",
+    # The standard's table has LogicalMatching, which its own schema refuses.
     "Logical": "semapv:LogicalReasoning",
 }
+_OLD_TYPES = {
+    "ConceptMatch": "skos concept",
+    "ClassMatch": "owl class",
+    "ObjectPropertyMatch": "owl object property",
+    "IndividualMatch": "owl named individual",
+    "DataPropertyMatch": "owl data property",
+    "TermMatch": records.LITERAL,
+}
+_TERM_TYPE = "match_term_type"
+_TYPE_SLOTS = ("subject_type", "object_type")
+_NEW_NAMES = {former: name for name, former in sssom.FORMER_NAMES.items()}
+_NEVER_GUARDED = ("subject_id", "object_id", "confidence")
 _KINDS = {name: kind for kind, name in sssom.TYPES.items()}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -32,22 +46,18 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 def read_set(
     metadata: dict[str, Any],
     columns: list[str],
-    rows: Iterable[tuple[int, list[str]]],
+    rows: Sequence[tuple[int, list[str]]],
     field: str,
     warnings: list[str],
 ) -> Result:
     """The alignment in a table. `columns` have SSSOM's names, and each row comes with its line."""
-    declared = metadata.pop("curie_map", None) or {}
-    if not isinstance(declared, dict) or not all(isinstance(v, str) for v in declared.values()):
-        raise ValueError("curie_map must map each prefix to a namespace")
-    # Each row gets a copy, so a long namespace would multiply the file's size.
-    if any(len(namespace) > MAX_NAMESPACE for namespace in declared.values()):
-        raise LimitError(f"a namespace is longer than {MAX_NAMESPACE} characters", field)
+    declared = _curie_map(metadata.pop("curie_map", None) or {}, field)
+    _upgrade_types(metadata)
     header = _own_header(metadata)
     header["prefixes"] = {
         p: space for p, space in declared.items() if p not in BUILT_IN_PREFIXES and space != OWN
     }
-    reader = _RowReader(columns, declared | BUILT_IN_PREFIXES)
+    reader = _RowReader(columns, declared | BUILT_IN_PREFIXES, _literals(metadata, columns, rows))
     pairs: list[Correspondence] = []
     asides: list[Correspondence] = []
     for number, (line, cells) in enumerate(rows):
@@ -68,14 +78,108 @@ def read_set(
                 f"{column} holds {odd!r:.40}, which is kept, but SSSOM needs YYYY-MM-DD; "
                 "a spreadsheet may have changed the dates"
             )
-    # Reading spreads this old column over two others.
-    kept = tuple(name for name in columns if name != "match_term_type")
+    kept = tuple(name for name in columns if name != _TERM_TYPE)
     return replace(records.from_header(header, pairs), asides=tuple(asides), columns=kept)
+
+
+def read_mappings(
+    metadata: dict[str, Any], mappings: Sequence[Mapping[str, Any]], field: str, warnings: list[str]
+) -> Result:
+    """The alignment in SSSOM/JSON or SSSOM/RDF, where a mapping has a value or a list by slot."""
+    slots = list(dict.fromkeys(slot for mapping in mappings for slot in mapping))
+    if len(slots) > sssom.MAX_COLUMNS:
+        raise LimitError(f"the mappings have more than {sssom.MAX_COLUMNS} different slots", field)
+    slots += ["predicate_id"] * ("predicate_id" not in slots)
+    columns = [
+        slot if _NEW_NAMES.get(slot) in slots else _NEW_NAMES.get(slot, slot) for slot in slots
+    ]
+    rows = [
+        (number, [_cell(slot, mapping[slot]) if slot in mapping else "" for slot in slots])
+        for number, mapping in enumerate(mappings)
+    ]
+    try:
+        return read_set(metadata, columns, rows, field, warnings)
+    except ParseError as error:
+        at = error.line or 0
+        ends = (mappings[at].get(f"{side}_id") for side in ("subject", "object"))
+        named = " and ".join(f"{end!s:.200}" for end in ends if end)
+        where = f"the mapping of {named}" if named else f"mapping {at + 1}"
+        raise ParseError(f"{where}: {error.cause}", field) from None
 
 
 def names_both_sides(columns: list[str]) -> bool:
     """Whether these columns can hold mappings. A side that is a literal needs no identifier."""
-    return "subject_id" in columns and "object_id" in columns
+    sides = [f"{side}_id" in columns for side in ("subject", "object")]
+    if all(sides) or "mapping_justification" not in columns or "predicate_id" not in columns:
+        return all(sides)
+    return (sides[0] or "subject_label" in columns) and (sides[1] or "object_label" in columns)
+
+
+def _cell(slot: str, value: object) -> str:
+    """A value as SSSOM/TSV would hold it."""
+    if isinstance(value, str):
+        return value if slot in _NEVER_GUARDED else sssom.guard(value)
+    if not isinstance(value, list):
+        return "" if value is None else records.to_json(value)
+    if len(value) > 1 and slot in sssom.TRIPLE_SLOTS:
+        raise ValueError(f"a mapping has several values for {slot}: {value!s:.200}")
+    texts = [each if isinstance(each, str) else records.to_json(each) for each in value]
+    return _cell(slot, texts[0] if len(texts) == 1 else sssom.joined(texts))
+
+
+def _curie_map(declared: object, field: str) -> dict[str, str]:
+    """The namespace of each prefix, also from LinkML's longer spellings of the map."""
+    if isinstance(declared, list) and all(isinstance(entry, dict) for entry in declared):
+        declared = {str(entry.get("prefix_name")): entry for entry in declared}
+    if isinstance(declared, dict):
+        found = {p: v.get("prefix_url") if isinstance(v, dict) else v for p, v in declared.items()}
+        prefixes = {prefix: space for prefix, space in found.items() if isinstance(space, str)}
+        # Each row gets a copy, so a long namespace would multiply the file's size.
+        if any(len(namespace) > MAX_NAMESPACE for namespace in prefixes.values()):
+            raise LimitError(f"a namespace is longer than {MAX_NAMESPACE} characters", field)
+        if len(prefixes) == len(found):
+            return prefixes
+    raise ValueError("curie_map must map each prefix to a namespace")
+
+
+def _literals(
+    metadata: Mapping[str, Any], columns: list[str], rows: Iterable[tuple[int, list[str]]]
+) -> dict[str, str]:
+    """The types by which the set makes a side of every row a literal.
+
+    The standard hands a set's value down only if no row has one of its own.
+    """
+
+    def has_values(slot: str) -> bool:
+        at = columns.index(slot) if slot in columns else len(columns)
+        return any(any(cells[at : at + 1]) for _, cells in rows)
+
+    literal = (slot for slot in _TYPE_SLOTS if metadata.get(slot) == records.LITERAL)
+    return {slot: records.LITERAL for slot in literal if not has_values(slot)}
+
+
+def _upgrade_types(slots: dict[str, Any]) -> None:
+    """Spread a set's or a row's `match_term_type`, from before SSSOM 1.0, over the two types."""
+    if old := slots.pop(_TERM_TYPE, None):
+        for slot in _TYPE_SLOTS:
+            slots.setdefault(slot, _OLD_TYPES.get(_old_name(str(old)), old))
+
+
+def _upgraded_justification(cell: str) -> str:
+    """Before SSSOM 1.0, a mapping had a list of match types.
+
+    >>> _upgraded_justification("SSSOM:Lexical"), _upgraded_justification("Lexical|Logical")
+    ('semapv:LexicalMatching', 'semapv:CompositeMatching')
+    """
+    found = {_OLD_JUSTIFICATIONS.get(_old_name(part)) for part in cell.split("|")}
+    if None in found:
+        return cell
+    return _OLD_JUSTIFICATIONS["Complex"] if len(found) > 1 else str(found.pop())
+
+
+def _old_name(value: str) -> str:
+    """Early files give the names of match types a prefix."""
+    return value.rpartition(":")[2].strip()
 
 
 def _own_header(metadata: dict[str, Any]) -> dict[str, Any]:
@@ -96,8 +200,12 @@ def _own_header(metadata: dict[str, Any]) -> dict[str, Any]:
 
 
 class _RowReader:
-    def __init__(self, columns: list[str], prefixes: dict[str, str]) -> None:
-        self._columns, self._prefixes = columns, prefixes
+    def __init__(
+        self, columns: list[str], prefixes: dict[str, str], shared: dict[str, str]
+    ) -> None:
+        """`shared` are the set's values that every row takes."""
+        self._columns, self._prefixes, self._shared = columns, prefixes, shared
+        self._justification = cache(_upgraded_justification)
         self._extensions = [column for column in columns if column in sssom.EXTENSIONS]
         self._relations: dict[str, tuple[dict[str, Any], dict[str, str]]] = {}
         self.undeclared: set[str] = set()
@@ -106,6 +214,8 @@ class _RowReader:
         if len(values) > len(self._columns):
             raise ValueError(f"the row has more cells than the {len(self._columns)} columns")
         cells = {name: value for name, value in zip(self._columns, values, strict=False) if value}
+        cells |= self._shared
+        _upgrade_types(cells)
         record: dict[str, Any] = {
             "entity1": self._entity(cells, "subject"),
             "entity2": self._entity(cells, "object"),
@@ -120,10 +230,8 @@ class _RowReader:
             if modifier.lower() != "not":
                 raise ValueError(f"predicate_modifier is {modifier!r:.40}; it can only be Not")
             record["rejected"] = True
-        if old := _OLD_JUSTIFICATIONS.get(cells.get("mapping_justification", "")):
-            cells["mapping_justification"] = old
-        if both := cells.pop("match_term_type", ""):
-            cells = {"subject_type": both, "object_type": both} | cells
+        if justification := cells.get("mapping_justification"):
+            cells["mapping_justification"] = self._justification(justification)
         for column in self._extensions:
             record[sssom.EXTENSIONS[column]] = cells.pop(column, None)
         record["kind"] = _KINDS.get(cells.get("subject_type", ""))
@@ -144,7 +252,10 @@ class _RowReader:
         if identifier := cells.pop(f"{side}_id", ""):
             return self._iri(identifier)
         if cells.get(f"{side}_type") != records.LITERAL:
-            raise ValueError(f"the row has no {side}_id")
+            hint = f"; if its label is the {side}, {side}_type must be {records.LITERAL}"
+            raise ValueError(f"the row has no {side}_id{hint * (f'{side}_label' in cells)}")
+        if f"{side}_label" not in cells:
+            raise ValueError(f"the {side} is a literal, but the row has no {side}_label")
         return ""
 
     def _relation(self, cell: str) -> tuple[dict[str, Any], dict[str, str]]:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -51,7 +52,7 @@ def write(alignment: Result) -> str:
     for key, value in alignment.metadata.items():  # where other tools look for their extensions
         start, end = _tags(key)
         if isinstance(value, str) and start.startswith("<x:"):
-            parts.append(f"  {start}{_escape(value)}{end}\n")
+            parts.append(f"  {start}{_extension(value)}{end}\n")
     for key, value in records.to_header(alignment).items():
         text = _escape(records.to_json(value)).replace("&quot;", '"')
         parts.append(f"  <ow:{key}>{text}</ow:{key}>\n")
@@ -83,10 +84,10 @@ def _cell(row: Correspondence) -> str:
     if record.pop("confidence", None) is None:
         lines.append("<ow:rated>false</ow:rated>")
     for key, value in record.items():
-        lines.append(f"<ow:{key}>{_escape(records.to_text(value))}</ow:{key}>")
+        lines.append(f"<ow:{key}>{_extension(records.to_text(value))}</ow:{key}>")
     for key, value in metadata.items():
         start, end = _tags(key)
-        lines.append(f"{start}{_escape(str(value))}{end}")
+        lines.append(f"{start}{_extension(str(value))}{end}")
     return "\n    ".join(lines) + "\n  </Cell></map>\n"
 
 
@@ -100,6 +101,23 @@ def _tags(key: str) -> tuple[str, str]:
     return f"<column:{name or '_'}>", f"</column:{name or '_'}>"
 
 
+def _extension(text: str) -> str:
+    """An extension's content, such that MELT and `_unquoted` read it as this text."""
+    return _escape(text if _unquoted(text) == text else records.to_json(text))
+
+
+def _unquoted(text: str) -> str:
+    """MELT, after 3.3, writes an extension's value as JSON, which puts text in quotation marks.
+
+    >>> _unquoted('"tyre"'), _unquoted('"a" or "b"'), _unquoted("0.50")
+    ('tyre', '"a" or "b"', '0.50')
+    """
+    if '"' in text and text.lstrip()[0] == '"':
+        with suppress(ValueError):
+            return str(records.from_json(text))
+    return text
+
+
 def _escape(text: str) -> str:
     """XML can't hold control characters at all, so they become U+FFFD."""
     if text.isprintable() and not ("&" in text or "<" in text or ">" in text or '"' in text):
@@ -108,11 +126,17 @@ def _escape(text: str) -> str:
 
 
 def read(data: bytes, field: str, warnings: list[str]) -> Result:
-    """Elements are known by their local names, whatever namespace a tool put them in."""
+    """Elements are known by their local names, whatever namespace a tool put them in.
+
+    XML without an `Alignment` is read as RDF or OWL.
+    """
     root = parse(data, field)
     top = next(root.iter("{*}Alignment"), None)
     if top is None:
-        raise ValueError("this XML is not an alignment: it has no Alignment element")
+        from ontoweld.alignment import rdf_reading
+
+        del root
+        return rdf_reading.read(data, field, warnings)
     rows, complex_cells = [], 0
     for cell in root.iter("{*}Cell"):
         checkpoint()
@@ -136,7 +160,7 @@ def _read_header(top: Element) -> dict[str, Any]:
     metadata: dict[str, str] = {}
     for child in top.iterchildren("{*}*"):
         namespace, name = _split(child.tag)
-        text = (child.text or "").strip()
+        text = _unquoted((child.text or "").strip())
         if namespace == OWN:
             try:
                 header[name] = records.from_json(text)
@@ -149,7 +173,13 @@ def _read_header(top: Element) -> dict[str, Any]:
             metadata[namespace + name] = text
         elif text and name not in _STRUCTURE:
             metadata[ALIGN + name] = text
-    return header or {"metadata": metadata}
+    if not header:
+        return {"metadata": metadata}
+    # In our own file, only what another tool has added is missing from the header.
+    added = {key: text for key, text in metadata.items() if key not in _SIDES.values()}
+    if isinstance(own := header.get("metadata") or {}, dict):
+        header["metadata"] = own | {key: text for key, text in added.items() if key not in own}
+    return header
 
 
 def _read_cell(cell: Element) -> Correspondence | None:
@@ -160,12 +190,12 @@ def _read_cell(cell: Element) -> Correspondence | None:
         namespace, name = _split(child.tag)
         text = child.text or ""
         if namespace == OWN:
-            record[name] = text
+            record[name] = _unquoted(text)
         elif namespace == COLUMN:
-            metadata[re.sub(r"_x([0-9A-F]{4,5})_", _character, name)] = text
+            metadata[re.sub(r"_x([0-9A-F]{4,5})_", _character, name)] = _unquoted(text)
         elif not _is_alignment(namespace, cell):
             if text := str(child.get(_RESOURCE, "")) or "".join(map(str, child.itertext())).strip():
-                metadata[namespace + name] = text
+                metadata[namespace + name] = _unquoted(text)
         elif name in ("entity1", "entity2"):
             record[name] = _entity(child)
             if not record[name] and len(child):
