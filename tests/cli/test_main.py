@@ -54,7 +54,7 @@ def test_every_option_is_a_flag(run):
         ("match source.ttl target.owl --url nowhere", "url: expected a URL"),
         ("match source.ttl target.owl --melt -f json", "format: MELT reads only"),
         ("convert reference.sssom.tsv -o ./reference.sssom.tsv", "output: reference.sssom.tsv is"),
-        ("convert target.owl", "alignment: this XML is not an alignment"),
+        ("convert target.owl", "alignment: this RDF/XML is not an alignment"),
     ],
 )
 def test_an_error_is_one_line_and_changes_nothing(run, here, line, message):
