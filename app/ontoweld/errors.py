@@ -1,5 +1,16 @@
 """The ways in which a call can fail that its caller can do something about."""
 
+import errno
+
+# How PyTorch on a CPU and on a GPU, C++, `threading` and the loader of libraries report it.
+_OUT_OF_MEMORY = (
+    "can't allocate memory",
+    "out of memory",
+    "bad_alloc",
+    "can't start new thread",
+    "failed to map segment",
+)
+
 
 class OntoweldError(Exception):
     """A failure whose message is written for the user."""
@@ -43,3 +54,12 @@ class ModelError(OntoweldError):
 
 class CancelledError(OntoweldError):
     """The caller no longer wants the answer."""
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Whether an error means that memory ran out. Only Python itself says so by its type."""
+    if isinstance(error, OSError) and error.errno:
+        return error.errno == errno.ENOMEM
+    if isinstance(error, RuntimeError | ImportError | OSError):
+        return any(words in str(error) for words in _OUT_OF_MEMORY)
+    return isinstance(error, MemoryError)

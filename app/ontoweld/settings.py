@@ -26,6 +26,8 @@ class Settings(BaseSettings):
     device: str = "auto"
     models: Path | None = None
     """A folder whose weights replace the bundled ones of the same name."""
+    memory_bytes: ByteSize | None = None
+    """What the service may use with all its workers, if less than the container's limit."""
     cache_bytes: ByteSize = ByteSize(1 << 30)
 
     allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()

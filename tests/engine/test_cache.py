@@ -75,3 +75,11 @@ def test_those_who_wait_share_a_value_too_large_to_keep(monkeypatch):
         started.wait(10)
         assert cache.get("key", lambda: "again", len) == "first"
     assert cache.bytes == 0
+
+
+def test_a_cache_that_shrinks_keeps_the_most_recently_used_values():
+    cache = Cache(8)
+    for key in ["aaa", "bb", "c", "aaa"]:
+        cache.get(key, lambda key=key: key, len)
+    cache.resize(4)
+    assert [cache.get(key, lambda: "", len) for key in ["aaa", "c", "bb"]] == ["aaa", "c", ""]

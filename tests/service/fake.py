@@ -15,7 +15,7 @@ from ontoweld.alignment.result import Result
 from ontoweld.engine import core
 from ontoweld.engine.operations import CHANGES, MATCH
 from ontoweld.errors import ModelError, ParseError
-from ontoweld.progress import checkpoint, stage
+from ontoweld.progress import checkpoint, memory, stage
 from ontoweld.service import serve
 
 
@@ -30,6 +30,8 @@ def wait_for(path):
 
 
 class Engine(core.Engine):
+    damage = None
+
     def check(self):
         pass
 
@@ -37,6 +39,11 @@ class Engine(core.Engine):
         if os.environ.get("FAKE_LOAD_FAILS"):
             raise ModelError("the weights do not fit")
         wait_for(os.environ.get("FAKE_LOAD_AFTER", "/"))
+
+    def verify(self):
+        if self.damage == "thread":
+            raise RuntimeError("the inference thread has ended")
+        wait_for(os.environ.get("FAKE_VERIFY_AFTER", "/"))
 
     def describe(self):
         return {"device": "cpu", "models": {}, "pid": os.getpid()}
@@ -57,7 +64,15 @@ class Engine(core.Engine):
         self.load()
         order, _, argument = contents[0][1].partition(b"\n")[0].decode("latin-1").partition(" ")
         with stage("score"):
-            if order == "wait":
+            if order == "need":  # so many MiB, until a file exists
+                size, _, path = argument.partition(" ")
+                memory().need(int(size) << 20, final=True)
+                wait_for(path or "/")
+            elif order == "exhaust":  # each time, only the first time, or with damage
+                if self.damage != "once":
+                    self.damage = argument
+                    raise MemoryError
+            elif order == "wait":
                 wait_for(argument)
             elif order == "panic":
                 raise BaseException("as a Rust parser does")

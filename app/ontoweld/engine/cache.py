@@ -1,9 +1,9 @@
 """A size-bounded cache that computes each value once, however many threads ask for it."""
 
+import sys
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
-from contextlib import suppress
 from operator import itemgetter
 from typing import Any, TypeVar, cast
 
@@ -22,13 +22,24 @@ class Cache:
 
     def __init__(self, max_bytes: int) -> None:
         self.hits = self.misses = 0
-        self._values: LRUCache[Hashable, tuple[Any, int]] = LRUCache(max_bytes, itemgetter(1))
+        self._max_bytes = max_bytes
         self._pending: dict[Hashable, Future[Any]] = {}
         self._lock = threading.Lock()
+        self.clear()
 
     @property
     def bytes(self) -> int:
         return int(self._values.currsize)
+
+    def resize(self, max_bytes: int) -> None:
+        with self._lock:
+            self._max_bytes = max_bytes
+            self._make_room(0)
+
+    def clear(self) -> None:
+        """Start anew, trusting nothing that an interrupted change may have left."""
+        with self._lock:
+            self._values = LRUCache[Hashable, tuple[Any, int]](sys.maxsize, itemgetter(1))
 
     def discard(self, key: Hashable) -> None:
         with self._lock:
@@ -59,11 +70,17 @@ class Cache:
         try:
             mine.set_result(value := compute())
             entry = value, size(value)
-            with self._lock, suppress(ValueError):  # It is larger than the whole cache.
-                self._values[key] = entry
+            with self._lock:
+                if entry[1] <= self._max_bytes:
+                    self._make_room(entry[1])
+                    self._values[key] = entry
             return value
         finally:
             with self._lock:
                 del self._pending[key]
             if not mine.done():
                 mine.set_exception(LookupError(key))
+
+    def _make_room(self, size: int) -> None:
+        while self.bytes + size > self._max_bytes:
+            self._values.popitem()

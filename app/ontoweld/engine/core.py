@@ -1,5 +1,6 @@
 """The engine, which runs every request and owns the models and the cache."""
 
+import importlib
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,10 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ontoweld import matching
 from ontoweld.engine.cache import POLL_SECONDS, Cache
-from ontoweld.engine.operations import R
+from ontoweld.engine.operations import MATCH, R
 from ontoweld.engine.reading import Reader
 from ontoweld.engine.request import Request
+from ontoweld.errors import ModelError
 from ontoweld.io.fetch import Fetcher
+from ontoweld.options import Options
 from ontoweld.progress import checkpoint
 from ontoweld.settings import Settings
 
@@ -61,6 +64,23 @@ class Engine:
     def load(self) -> None:
         """Load all weights now."""
         _ = self.matcher, self.predictor
+
+    @property
+    def alive(self) -> bool:
+        """Whether the inference thread still runs, if it was started."""
+        return self._worker is None or self._worker.alive
+
+    def verify(self) -> None:
+        """Match two tiny ontologies, and raise unless that works and finds their one pair."""
+        # Only large inputs load the index's library, so a failure may have left it half loaded.
+        importlib.import_module("faiss")
+        from ontoweld.ontology.builder import Builder
+
+        # The word list lacks this word, so the network has to read it.
+        source, target = (Builder().entity(iri, "left qzvalve").build() for iri in ("a:1", "b:1"))
+        request = Request(MATCH, [("source", source), ("target", target)], Options(threshold=0))
+        if [(row.entity1, row.entity2) for row in self.run(request)] != [("a:1", "b:1")]:
+            raise ModelError("a trial match gave a wrong answer")
 
     def describe(self) -> dict[str, Any]:
         """The device and the models that are loaded so far."""

@@ -44,6 +44,8 @@ class Operation(Generic[R]):
     fields: Sequence[Field]
     one_of: Sequence[str] = ()
     """Optional fields of which at least one must be given."""
+    matched: Sequence[Sequence[str]] = ()
+    """For each side, the fields of which the first that is given has its entities matched."""
     stages: Sequence[str]
     """In the order in which they begin, for progress bars and jobs."""
     compute: "Callable[[Reader], R]"
@@ -115,6 +117,7 @@ MATCH = Operation(
         PARAMETERS,
         Field("backgroundOntology", "Ontologies whose synonyms may link the two.", repeated=True),
     ],
+    matched=(["source"], ["target"]),
     stages=("fetch", "read", "encode", "candidates", "score", "select", "repair", "write"),
     compute=_match,
     render=write,
@@ -167,6 +170,7 @@ RESUME = Operation(
         else field
         for field in MATCH.fields
     ],
+    matched=MATCH.matched,
     stages=MATCH.stages,
     compute=_resume,
     render=lambda resumed, _: resumed.to_json(),
@@ -208,6 +212,7 @@ CHANGES = Operation(
         PARAMETERS,
     ],
     one_of=("newSource", "newTarget"),
+    matched=(["newSource", "source"], ["newTarget", "target"]),
     stages=(
         "fetch", "read", "diff", "encode", "candidates", "score", "graph", "predict", "propose",
         "write",

@@ -8,6 +8,7 @@ from ontoweld import alignment as alignments
 from ontoweld import matching
 from ontoweld import ontology as ontologies
 from ontoweld.alignment import Alignment, Result
+from ontoweld.engine.footprint import Footprint, size_of
 from ontoweld.engine.request import Input, Request
 from ontoweld.io.documents import Document
 from ontoweld.io.fetch import Fetcher
@@ -17,15 +18,13 @@ from ontoweld.progress import stage
 if TYPE_CHECKING:
     from ontoweld.engine.core import Engine
 
-# What CPython spends on a string besides its characters, with its slots in a list and a dict.
-_STRING_BYTES = 100
-
 
 class Reader:
     """What an operation works with: the engine, one fetched request, and that request's inputs."""
 
     def __init__(self, engine: "Engine", request: Request[Any], fetcher: Fetcher) -> None:
         self.engine, self.request, self._fetcher = engine, request, fetcher
+        self.footprint = Footprint(request)
         self._by_key: dict[Hashable, Ontology] = {}
         """The ontologies read so far that may be cached, by all that determines them."""
 
@@ -39,8 +38,10 @@ class Reader:
             return Result.of(given) if findings else Result.without_findings(given)
         if not isinstance(given, Document):
             raise _wrong_type(field, given)
-        with stage("read"):
-            return alignments.read(given, self.engine.settings, findings=findings)
+        with stage("read"), self.footprint.reading(field, alignment=True):
+            read = alignments.read(given, self.engine.settings, findings=findings)
+        self.footprint.add(field, given, read)
+        return read
 
     def ontology(self, field: str) -> Ontology:
         """The ontology of a required field."""
@@ -48,7 +49,12 @@ class Reader:
 
     def ontologies(self, field: str) -> list[Ontology]:
         """Those of an optional or repeated field. A file that comes twice gives one object."""
-        return [self._read(given, field) for given in self.request.all(field)]
+        found = []
+        for given in self.request.all(field):
+            with self.footprint.reading(field):
+                found.append(self._read(given, field))
+            self.footprint.add(field, given, found[-1])
+        return found
 
     def encoded(self, ontology: Ontology) -> "matching.Encoded":
         """An ontology from this reader, with the vectors of its names."""
@@ -94,12 +100,3 @@ def digest_of(document: Document) -> bytes:
 
 def _wrong_type(field: str, given: object) -> TypeError:
     return TypeError(f"{field} can't be of type {type(given).__name__}")
-
-
-def size_of(ontology: Ontology) -> int:
-    """About how many bytes an ontology holds on to."""
-    texts = [ontology.iris, ontology.names.text, ontology.definitions, list(ontology.merged)]
-    texts += ontology.values.values()
-    strings = sum(sum(map(len, column)) + _STRING_BYTES * len(column) for column in texts)
-    links = (m.data.nbytes + m.indices.nbytes + m.indptr.nbytes for m in ontology.links.values())
-    return int(strings + sum(links))

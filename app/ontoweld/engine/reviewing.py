@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ontoweld.alignment import Result, json_format, write
 from ontoweld.alignment.orientation import orient
-from ontoweld.engine.reading import Reader, digest_of, size_of
+from ontoweld.engine.footprint import rows_in, size_of
+from ontoweld.engine.reading import Reader, digest_of
 from ontoweld.errors import InputError
 from ontoweld.io.documents import Document
 from ontoweld.matching.decide.resume import Resumed, resume
@@ -40,6 +41,7 @@ def review(reader: Reader) -> Reviewed:
         if request.options.follow_imports and request.all("result"):
             cache.discard(("review", basis))
         prepared = cache.get(("review", basis), lambda: _prepare(reader), _size)
+    reader.footprint.add_review(prepared.source, prepared.target, prepared.result)
     decisions = _curated(reader, "decisions", prepared.source, prepared.target)
     result = prepared.apply(decisions, request.options)
     return Reviewed(result.with_warnings(*(f"decisions: {w}" for w in decisions.warnings)), basis)
@@ -88,6 +90,6 @@ def _prepare(reader: Reader) -> Review:
 
 def _size(prepared: Review) -> int:
     result = prepared.result
-    rows = len(result) + len(result.candidates) + len(result.left_out) + len(result.asides)
+    rows = rows_in(result)
     text = len(json_format.write(result))
     return size_of(prepared.source) + size_of(prepared.target) + _ROW_BYTES * rows + text

@@ -71,6 +71,11 @@ class Worker:
         """Apply a function to whole arrays, as one turn."""
         return self._wait(_Job(function, arrays, None))
 
+    @property
+    def alive(self) -> bool:
+        """False once the thread has ended, as it may when memory runs out between two batches."""
+        return self._thread.is_alive()
+
     def close(self) -> None:
         """Finish the work in hand and stop."""
         with self._changed:
@@ -87,6 +92,8 @@ class Worker:
         try:
             while not job.done.wait(_POLL_SECONDS):
                 checkpoint()
+                if not self.alive and not job.done.is_set():
+                    raise RuntimeError("the inference thread has ended")
         finally:
             job.done.set()  # the worker drops what is left of an abandoned job
         if job.error:

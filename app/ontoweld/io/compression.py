@@ -87,6 +87,8 @@ class Member:
             position += len(chunk)
             if position > self.size:
                 self._allowance.spend(position - self.size)
+                if watcher := progress.watcher():
+                    watcher.text_read(position - self.size)
                 self.size = position
             self._allowance.check_ratio(position, consumed)
             yield chunk

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ontoweld import progress
 from ontoweld.errors import LimitError
-from ontoweld.ontology.arrays import Nodes
-from ontoweld.ontology.identifiers import OWL, RDF, RDFS, SKOS
+from ontoweld.ontology import vocabulary
+from ontoweld.ontology.arrays import Nodes, mask_of
+from ontoweld.ontology.identifiers import OWL, RDF
 from ontoweld.ontology.vocabulary import TYPE
 
 MAX_WARNINGS = 20
 NODES_PER_ENTITY = 10
 """Restrictions, list cells and annotated axioms are nodes too, and take memory."""
 _FREE_NODES = 100_000  # so that a low limit on entities leaves room for the other nodes
-_BUILT_IN_CLASSES = 100  # a file may declare these too, and they are not entities
-_RECOUNT_GROWTH = 1.25  # counting classes again only after this growth keeps the total linear
+_RECOUNT_GROWTH = 1.25  # counting entities again only after this growth keeps the total linear
 MAX_NAMESPACE = 2048  # the customary limit on a URL
 MAX_LONG_NAMES = 16 << 20
 """The characters in all long IRIs and language tags together. A prefix can multiply them."""
@@ -71,7 +72,7 @@ class RdfGraph:
         self.syntax = ""
         self._warnings: dict[str, None] = {}
         self._unlisted = 0
-        self._next_count = max_entities
+        self._next_count = self._counted = 0
         self._measured, self._long_names = [0] * 5, 0
 
     def sibling(self) -> "RdfGraph":
@@ -111,6 +112,10 @@ class RdfGraph:
             (self.resources if pair[0] in individuals else self.existentials)[predicate] += pair
 
     @property
+    def nodes(self) -> int:
+        return len(self.ids)
+
+    @property
     def statements(self) -> int:
         return (
             sum(map(len, self.resources.values())) // 2 + sum(map(len, self.literals.values())) // 3
@@ -142,8 +147,12 @@ class RdfGraph:
 
     def check_size(self) -> None:
         """Refuse early what would exhaust memory. Readers call this between chunks."""
+        progress.checkpoint()
         self._check_names()
-        self._check_classes()
+        if self.nodes > self.max_entities and self.least_entities() > self.max_entities:
+            raise too_many_entities(self.max_entities, self.field)
+        if watcher := progress.watcher():
+            watcher.graph_grew(self)
         if len(self.ids) > _FREE_NODES + NODES_PER_ENTITY * self.max_entities:
             cause = f"there are more than {NODES_PER_ENTITY} nodes for each entity that is allowed"
             raise LimitError(f"{cause} (ONTOWELD_MAX_ENTITIES)", self.field)
@@ -165,18 +174,26 @@ class RdfGraph:
         if self._long_names > MAX_LONG_NAMES:
             raise long_names(self.field)
 
-    def _check_classes(self) -> None:
-        """A lower bound of the entities, which are counted exactly at the end."""
-        types = self.resources.get(TYPE, ())
-        if len(types) // 2 <= self._next_count:
-            return
-        self._next_count = int(len(types) // 2 * _RECOUNT_GROWTH)
-        pairs = as_pairs(types)
-        named = np.fromiter((":" in key for key in self.ids), bool, len(self.ids))
-        declarations = self.numbers([OWL + "Class", RDFS + "Class", SKOS + "Concept"])
-        classes = np.unique(pairs[np.isin(pairs[:, 1], declarations), 0])
-        if named[classes].sum() > self.max_entities + _BUILT_IN_CLASSES:
-            raise too_many_entities(self.max_entities, self.field)
+    def least_entities(self) -> int:
+        """A lower bound of the entities, which are counted exactly at the end.
+
+        It counts the named nodes that have a type or a parent, and are no scaffolding.
+        """
+        kept = (TYPE, vocabulary.SUBCLASS, *vocabulary.BROADER)
+        size = sum(len(self.resources.get(predicate, ())) for predicate in kept)
+        if size > self._next_count:
+            self._next_count = int(size * _RECOUNT_GROWTH)
+            own = np.fromiter(
+                (":" in key and not key.startswith(vocabulary.BUILT_IN) for key in self.ids), bool
+            )
+            types = self.pairs(TYPE)
+            entity_types = own.copy()
+            entity_types[self.numbers([*vocabulary.DECLARATIONS, OWL + "NamedIndividual"])] = True
+            found = mask_of(self.pairs(*kept[1:])[:, 0], len(own))
+            found[types[entity_types[types[:, 1]], 0]] = True
+            found[types[np.isin(types[:, 1], self.numbers(vocabulary.NOT_ENTITIES)), 0]] = False
+            self._counted = int((found & own).sum())
+        return self._counted
 
     def warn(self, message: str) -> None:
         if len(self._warnings) < MAX_WARNINGS:

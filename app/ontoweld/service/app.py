@@ -1,7 +1,7 @@
 """The application: its parts, their start and their end."""
 
 import asyncio
-import logging
+import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
@@ -9,9 +9,11 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from ontoweld.engine.core import Engine
-from ontoweld.errors import OntoweldError
 from ontoweld.service.browsers import OwnSiteOnly
+from ontoweld.service.budget import Budget
+from ontoweld.service.health import Health
 from ontoweld.service.jobs import Jobs
+from ontoweld.service.ledger import Ledger
 from ontoweld.service.metrics import Metrics
 from ontoweld.service.middleware import Envelope
 from ontoweld.service.problems import problem_of
@@ -21,35 +23,35 @@ from ontoweld.service.scheduler import Scheduler
 from ontoweld.service.static import add_static_routes
 from ontoweld.settings import Settings
 
-log = logging.getLogger("ontoweld.service")
-
 _SWEEP_SECONDS = 60
 
 
 def create_app(
     settings: Settings,
     *,
+    ledger: Ledger | None = None,
     on_ready: Callable[[], None] = lambda: None,
     on_failure: Callable[[], None] = lambda: None,
+    on_broken: Callable[[], None] = lambda: None,
 ) -> FastAPI:
-    """The ASGI application. It answers at once, and calls one of the hooks when loading ends."""
+    """The ASGI application. It answers at once, and calls one of two hooks when loading ends.
+
+    `on_broken` is called if it later can no longer match. Workers share one `ledger`.
+    """
     engine, metrics, results = Engine(settings), Metrics(), Results(settings)
     engine.check()
     engine.on_batch = metrics.batch_rows.observe
-    scheduler = Scheduler(engine, settings, metrics)
+    budget = Budget(settings, engine.cache, ledger or Ledger())
+    health = Health(engine, budget)
+    scheduler = Scheduler(engine, budget, health, metrics)
     jobs = Jobs(results, scheduler, metrics)
-    service = Service(settings, engine, metrics, scheduler, results, jobs)
+    service = Service(settings, engine, metrics, scheduler, results, jobs, budget, health)
 
-    def load() -> None:
-        try:
-            engine.load()
-        except Exception as error:
-            foreseen = isinstance(error, OntoweldError)
-            log.critical("The models cannot be loaded: %s", error, exc_info=not foreseen)
+    def load_and_keep() -> None:
+        if not health.load():
             return on_failure()
         on_ready()
-        service.ready = True
-        log.info("Ready on %s", engine.describe()["device"])
+        health.keep(on_broken)
 
     async def sweep() -> None:
         while True:
@@ -58,13 +60,21 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        loading = asyncio.create_task(asyncio.to_thread(load))
+        # Started now, since no thread can be once memory has run out.
+        keepers = [
+            threading.Thread(target=keep, daemon=True) for keep in (load_and_keep, budget.keep)
+        ]
+        for keeper in keepers:
+            keeper.start()
         sweeping = asyncio.create_task(sweep())
         yield
         sweeping.cancel()
         await jobs.finish()
-        await loading
         scheduler.close()
+        health.close()
+        budget.close()
+        for keeper in keepers:
+            await asyncio.to_thread(keeper.join)
         engine.close()
 
     app = FastAPI(

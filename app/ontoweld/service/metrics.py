@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+import psutil
 from prometheus_client import (
     CollectorRegistry,
     Counter,
@@ -41,7 +42,7 @@ class Metrics:
         self.request_seconds = histogram("request_seconds", "Time to the answer.", "route")
         self.jobs = counter("jobs", "Jobs that have ended.", "status")
         self.admitted = gauge("queue_admitted", "Requests and jobs that hold a place in the queue.")
-        self.waiting = gauge("queue_waiting", "Work that waits for a thread.", "lane")
+        self.waiting = gauge("queue_waiting", "Work that waits for a thread or memory.", "lane")
         self.running = gauge("queue_running", "Work that has a thread.", "lane")
         self.batch_rows = histogram(
             "batch_rows", "Rows in a batch of inference.", buckets=tuple(4**n for n in range(10))
@@ -65,17 +66,8 @@ class Metrics:
         if not (folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR")):
             return generate_latest(self._registry)
         for path in Path(folder).glob("gauge_livesum_*.db"):
-            if not _is_alive(int(path.stem.rpartition("_")[2])):
+            if not psutil.pid_exists(int(path.stem.rpartition("_")[2])):
                 path.unlink(missing_ok=True)
         registry = CollectorRegistry()
         multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
         return generate_latest(registry)
-
-
-def _is_alive(pid: int) -> bool:
-    try:
-        if os.name == "posix":  # On Windows this would end the process.
-            os.kill(pid, 0)
-    except ProcessLookupError:
-        return False
-    return True

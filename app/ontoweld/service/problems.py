@@ -52,7 +52,7 @@ def problem_of(error: BaseException, request_id: str) -> Problem:
         status, cause = error.status_code, error.detail
     elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         status, cause = 507, "the server's disk is full"
-    elif isinstance(error, MemoryError):
+    elif errors.is_out_of_memory(error):
         status, cause = 413, "the input needs more memory than the server has"
     else:
         # The exception's own message is left out, since it may quote an ontology or a URL.

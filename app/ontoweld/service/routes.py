@@ -18,6 +18,8 @@ from ontoweld.engine.request import Request as EngineRequest
 from ontoweld.errors import CancelledError
 from ontoweld.service import openapi
 from ontoweld.service.access import base_url, require_key
+from ontoweld.service.budget import Budget
+from ontoweld.service.health import Health
 from ontoweld.service.inputs import FORM, JSON, Inputs, read_query
 from ontoweld.service.jobs import Job, Jobs
 from ontoweld.service.metrics import Metrics
@@ -38,7 +40,8 @@ class Service:
     scheduler: Scheduler
     results: Results
     jobs: Jobs
-    ready: bool = False
+    budget: Budget
+    health: Health
 
 
 def _service(request: Request, *, key_needed: bool = True) -> Service:
@@ -80,13 +83,19 @@ async def cancel(request: Request, id: str) -> Response:
 
 
 @router.get("/health", **openapi.HEALTH)
-async def health(request: Request) -> dict[str, Any]:
-    """The device and the models. Requests are accepted while these are still `loading`."""
+async def health(request: Request, response: Response) -> dict[str, Any]:
+    """The device and the models. Requests wait while the status is `loading` or `recovering`.
+
+    A worker that can no longer match answers 503, with the status `failed`, until it has exited.
+    """
     service = _service(request, key_needed=False)
+    if (status := service.health.status) == "failed":
+        response.status_code = 503
     return {
         **service.engine.describe(),
-        "status": "ready" if service.ready else "loading",
+        "status": status,
         "queue": service.scheduler.admitted,
+        "memory": {"limit": service.budget.limit, "per_request": service.budget.pool},
         "api_key_required": service.settings.api_key is not None,
     }
 

@@ -10,6 +10,7 @@ import socket
 import sys
 import tempfile
 import threading
+from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from ontoweld.errors import ModelError, OntoweldError
@@ -21,6 +22,11 @@ if TYPE_CHECKING:
     from uvicorn import Config
 
 log = logging.getLogger("ontoweld.service")
+
+_LAST_SECONDS = 10  # how long a broken worker may take to answer what it has accepted
+_broken = threading.Event()
+# How the supervisor tells its workers of each other.
+_WORKERS, _SHARED_FOLDER = "_ONTOWELD_WORKERS", "_ONTOWELD_SHARED_FOLDER"
 
 _LOGGING = {
     "version": 1,
@@ -70,7 +76,7 @@ def serve(host: str = "127.0.0.1", port: int = 8080, workers: int = 1) -> None:
             _supervise(config, listener)
         else:
             # uvicorn raises the signal again once it has finished; an orderly end is a success.
-            signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit(int(_broken.is_set())))
             with contextlib.suppress(KeyboardInterrupt):
                 uvicorn.Server(config).run([listener])
 
@@ -92,8 +98,9 @@ def _supervise(config: "Config", listener: socket.socket) -> None:
 
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     os.environ.setdefault("OMP_NUM_THREADS", str(max(1, cores // config.workers)))
-    with tempfile.TemporaryDirectory(prefix="ontoweld-metrics-") as folder:
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+    with tempfile.TemporaryDirectory(prefix="ontoweld-workers-") as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = os.environ[_SHARED_FOLDER] = folder
+        os.environ[_WORKERS] = str(config.workers)
         supervisor = Multiprocess(config, sockets=[listener])
         supervisor.run()
     if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
@@ -103,14 +110,19 @@ def _supervise(config: "Config", listener: socket.socket) -> None:
 def worker_app() -> "FastAPI":
     """The application, in a process that is there for nothing else."""
     from ontoweld.service.app import create_app
+    from ontoweld.service.ledger import Ledger
 
     # Beside a large request, a small one waits this long each time it needs the interpreter back.
     sys.setswitchinterval(0.001)
     tune_process()
     _allow_open_files()
+    ledger = Ledger()
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
-    return create_app(Settings(), on_ready=gc.freeze, on_failure=_give_up)
+        ledger = Ledger(int(os.environ[_WORKERS]), Path(os.environ[_SHARED_FOLDER]))
+    return create_app(
+        Settings(), ledger=ledger, on_ready=gc.freeze, on_failure=_give_up, on_broken=_make_way
+    )
 
 
 def _allow_open_files() -> None:
@@ -127,6 +139,14 @@ def _allow_open_files() -> None:
 def _leave_with(parent: multiprocessing.process.BaseProcess) -> None:
     """Workers that outlived a killed supervisor would keep the port from its successor."""
     parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _make_way() -> None:
+    """Exit, so that the supervisor or the container's restart policy starts a sound worker."""
+    _broken.set()
+    if sys.platform != "win32":
+        signal.alarm(_LAST_SECONDS)
     os.kill(os.getpid(), signal.SIGTERM)
 
 

@@ -1,0 +1,57 @@
+"""What the system says about memory: how much there is, and how much this process has taken."""
+
+import ctypes
+import sys
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+import psutil
+
+# Where each version of control groups is mounted, and what it calls the limit, by its controller.
+_CGROUP_LIMITS = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_bytes")}
+
+
+def container_limit(root: Path = Path("/")) -> int:
+    """The bytes that all processes here may use together: the machine's, or a cgroup's if fewer."""
+    return min([int(psutil.virtual_memory().total), *_cgroup_limits(root)])
+
+
+def _cgroup_limits(root: Path) -> Iterator[int]:
+    """Those of this process's group and of the groups above it.
+
+    A container may see its own group at the top, and not under the path that is listed.
+    """
+    listing = root / "proc/self/cgroup"
+    for line in listing.read_text().splitlines() if listing.exists() else []:
+        _, controller, path = line.split(":", 2)
+        if controller in _CGROUP_LIMITS:
+            mount, name = _CGROUP_LIMITS[controller]
+            group = PurePosixPath(path.lstrip("/"))
+            for folder in (group, *group.parents):
+                file = root / "sys/fs/cgroup" / mount / folder / name
+                if file.exists() and (limit := file.read_text().strip()).isdigit():
+                    yield int(limit)
+
+
+def address_space_left() -> float:
+    """The bytes that this process may still map under `ulimit -v` and `ulimit -d`."""
+    left = [float("inf")]
+    if sys.platform == "linux":
+        process = psutil.Process()
+        used = process.memory_info()
+        for kind, taken in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
+            if (limit := process.rlimit(kind)[0]) != psutil.RLIM_INFINITY:
+                left.append(limit - taken)
+    return min(left)
+
+
+def resident() -> int:
+    """This process's bytes in memory, without mapped files, which the system can drop."""
+    used = psutil.Process().memory_info()
+    return int(used.rss - getattr(used, "shared", 0))
+
+
+def give_back() -> None:
+    """Return freed memory to the system. glibc keeps it for the thread that freed it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
