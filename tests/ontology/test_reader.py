@@ -3,7 +3,7 @@ import gzip
 import pytest
 import rdflib
 
-from ontoweld import progress
+from ontoweld import ontology, progress
 from ontoweld.errors import CancelledError, FetchError, LimitError, ParseError, RefusedError
 from ontoweld.io.documents import Document
 from ontoweld.ontology import Link, from_graph, read
@@ -144,3 +144,8 @@ def test_reading_stops_when_cancelled():
     with progress.Run() as run, pytest.raises(CancelledError):
         run.cancel()
         load(module("main", ":A a owl:Class ."))
+
+
+def test_rdf_xml_keeps_its_prefixes(examples):
+    found = ontology.read(Document("target", examples / "target.owl"))
+    assert found.prefixes["store"] == "https://example.com/store/"

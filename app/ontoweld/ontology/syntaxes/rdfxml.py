@@ -45,6 +45,9 @@ def read(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
     except (SyntaxError, _NotPlainError):
         del attempt
     else:
+        # Oxigraph forgets the root's namespaces when it closes.
+        declared = xmlsafe.root(member.chunks(), graph.field).nsmap
+        attempt.prefixes.update({prefix or "": iri for prefix, iri in declared.items()})
         return attempt
 
     tag = xmlsafe.root(member.chunks(), graph.field).tag
