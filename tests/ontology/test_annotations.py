@@ -1,5 +1,7 @@
 import pytest
 
+from ontoweld import ontology
+from ontoweld.io.documents import Document
 from ontoweld.ontology import Link
 from tests.ontology.samples import OBO, deprecated, links, load, names, rdf_xml, short, turtle
 
@@ -166,3 +168,22 @@ def test_a_merged_id_is_not_an_entity_even_when_owl_declares_it():
     ontology = turtle("""obo:T_1 a owl:Class ; oio:hasAlternativeId "T:9" .
         obo:T_9 a owl:Class ; owl:deprecated true ; obo:IAO_0100001 obo:T_1 .""")
     assert (short(ontology), ontology.merged) == (["T_1"], {OBO + "T_9": 0})
+
+
+def test_each_name_knows_the_property_that_gives_it():
+    text = """@prefix : <urn:x:> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+        @prefix owl: <http://www.w3.org/2002/07/owl#> .
+        @prefix oio: <http://www.geneontology.org/formats/oboInOwl#> .
+        :a a skos:Concept ; skos:prefLabel "hub (wheel)" ; skos:altLabel "nave", "boss", "WH" ;
+            oio:hasExactSynonym "centre" .
+        [] owl:annotatedSource :a ; owl:annotatedTarget "WH" ; oio:hasSynonymType :abbreviation .
+        :rim a skos:Concept ."""
+    found = ontology.read(Document("source", text.encode()))
+    names = ["hub (wheel)", "hub", "nave", "boss", "centre", "WH"]
+    assert [found.property_of(0, name).partition("#")[2] for name in names] == [
+        *["prefLabel"] * 2,
+        *["altLabel"] * 2,
+        "hasExactSynonym",
+        "altLabel",
+    ]
+    assert found.property_of(1, "rim") is None

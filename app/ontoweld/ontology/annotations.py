@@ -10,7 +10,7 @@ import numpy as np
 
 from ontoweld.ontology import vocabulary
 from ontoweld.ontology.arrays import Flags, Ints, Nodes, ranges
-from ontoweld.ontology.columns import clean_language, clean_texts, language_order
+from ontoweld.ontology.columns import NamePart, clean_language, clean_texts, language_order
 from ontoweld.ontology.graph import Literals, as_pairs
 from ontoweld.ontology.identifiers import OBO, OIO, OWL, RDF, SKOSXL, expand, local_name
 from ontoweld.ontology.model import Scope
@@ -106,14 +106,19 @@ class Annotations:
                 statement, rows = ranges(first, end - first)
                 yield _take(self._node_texts, rows)._replace(nodes=owners[statement].tolist())
 
-    def names(self) -> dict[Scope, list[Literals]]:
-        names = {scope: list(self._literals(self._predicates[scope])) for scope in Scope}
-        names[Scope.ABBREVIATION] += self._abbreviations()
-        if titles := list(self._literals(self._predicates[Role.TITLE])):
-            labelled = self._structure.mask([n for part in names[Scope.LABEL] for n in part.nodes])
-            for part in titles:
-                names[Scope.EXACT].append(part)
-                names[Scope.LABEL].append(_take(part, np.flatnonzero(~labelled[list(part.nodes)])))
+    def names(self) -> dict[Scope, list[NamePart]]:
+        def parts(role: Scope | Role) -> list[NamePart]:
+            return [(iri, part) for iri in self._predicates[role] for part in self._literals([iri])]
+
+        names = {scope: parts(scope) for scope in Scope}
+        names[Scope.ABBREVIATION] += (("", part) for part in self._abbreviations())
+        if titles := parts(Role.TITLE):
+            nodes = [node for _, part in names[Scope.LABEL] for node in part.nodes]
+            labelled = self._structure.mask(nodes)
+            for iri, part in titles:
+                names[Scope.EXACT].append((iri, part))
+                unlabelled = _take(part, np.flatnonzero(~labelled[list(part.nodes)]))
+                names[Scope.LABEL].append((iri, unlabelled))
         return names
 
     def _abbreviations(self) -> Iterator[Literals]:

@@ -78,7 +78,9 @@ class Builder:
             iris=list(self._ids),
             kinds=np.array([self._kinds.get(node, NO_KIND) for node in nodes], np.int8),
             deprecated=np.isin(nodes, self._deprecated),
-            names={s: [Literals(*zip(*rows, strict=True))] for s, rows in self._names.items()},
+            names={
+                s: [("", Literals(*zip(*rows, strict=True)))] for s, rows in self._names.items()
+            },
             definitions=self._definitions,
             links={link: [as_pairs(flat)] for link, flat in self._links.items()},
             values=self._values,

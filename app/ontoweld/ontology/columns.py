@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontoweld.ontology.arrays import Flags, Nodes, incidence
+from ontoweld.ontology.arrays import Flags, Nodes, incidence, number
 from ontoweld.ontology.graph import NO_PAIRS, Literals
 from ontoweld.ontology.identifiers import local_name
 from ontoweld.ontology.model import Kind, Link, Names, Ontology, Scope
@@ -22,6 +22,8 @@ _PRECEDENCE = (
     Scope.BROAD, Scope.NARROW, Scope.RELATED, Scope.EXACT, Scope.ABBREVIATION, Scope.LOCAL_NAME,
     Scope.LABEL,
 )  # fmt: skip
+NamePart = tuple[str, Literals]
+"""The IRI of a property, or nothing if it is not known, and the names that it gives."""
 
 
 @dataclass
@@ -32,7 +34,7 @@ class Facts:
     kinds: NDArray[np.int8]
     """`NO_KIND` for a node that is not an entity."""
     deprecated: Flags
-    names: Mapping[Scope, Sequence[Literals]]
+    names: Mapping[Scope, Sequence[NamePart]]
     definitions: Mapping[int, str]
     links: Mapping[Link, Sequence[Nodes]]
     values: Mapping[int, Sequence[str]] = field(default_factory=dict)
@@ -51,7 +53,7 @@ def assemble(
 
     def by_entity(texts: Mapping[int, Sequence[str]]) -> dict[int, Sequence[str]]:
         kept = sorted((int(entity[node]), node) for node in texts if entity[node] >= 0)
-        return {number: sorted(set(texts[node])) for number, node in kept}
+        return {place: sorted(set(texts[node])) for place, node in kept}
 
     return Ontology(
         iris=iris,
@@ -87,12 +89,14 @@ def clean_texts(texts: Sequence[str]) -> list[str]:
     return stripped
 
 
-def _names(found: Mapping[Scope, Sequence[Literals]], entity: Nodes, iris: Sequence[str]) -> Names:
+def _names(found: Mapping[Scope, Sequence[NamePart]], entity: Nodes, iris: Sequence[str]) -> Names:
     """The distinct names in the order of `Names`. `entity` is each node's number, or -1."""
-    parts = [(scope, part) for scope in _PRECEDENCE for part in found.get(scope, ())]
+    parts = [(scope, part) for scope in _PRECEDENCE for _, part in found.get(scope, ())]
+    given_by = [iri for scope in _PRECEDENCE for iri, _ in found.get(scope, ())]
+    properties, codes = number(["", *given_by])
     written = list(chain.from_iterable(part.languages for _, part in parts))
     tags = sorted({"", *map(clean_language, set(written))}, key=language_order)
-    position = {tag: number for number, tag in enumerate(tags)}
+    position = {tag: place for place, tag in enumerate(tags)}
     rank = {tag: position[clean_language(tag)] for tag in set(written)}
 
     texts = clean_texts(list(chain.from_iterable(part.texts for _, part in parts)))
@@ -106,6 +110,7 @@ def _names(found: Mapping[Scope, Sequence[Literals]], entity: Nodes, iris: Seque
     bare = np.flatnonzero(~labelled)
     texts += [unquote(local_name(iris[n])).strip() or iris[n] for n in bare.tolist()]
     owners, ranks = np.append(owners, bare), np.append(ranks, np.zeros_like(bare))
+    codes = np.repeat(np.r_[codes[1:], 0], [*(len(part.texts) for _, part in parts), len(bare)])
     scopes = np.append(scopes, np.full(len(bare), Scope.LOCAL_NAME, np.int8))
 
     # Within one entity and language, a 64-bit hash stands for the text.
@@ -114,18 +119,26 @@ def _names(found: Mapping[Scope, Sequence[Literals]], entity: Nodes, iris: Seque
     slots = (owners * len(tags) + ranks)[rows]
     order = np.lexsort((hashes, slots))
     last = (np.diff(slots[order], append=-1) != 0) | (np.diff(hashes[order], append=0) != 0)
-    rows = rows[order[last]]
+    rows, codes_in_order = rows[order[last]], codes[rows[order]]
+    # The mark of an abbreviation has no property, so it takes that of the synonym which it marks.
+    marks = (codes[rows] == 0) & ~np.roll(last, 1)[last]
+    codes[rows[marks]] = np.roll(codes_in_order, 1)[last][marks]
 
     keys = ((owners * len(Scope) + scopes) * len(tags) + ranks)[rows]
     order = np.argsort(keys, kind="stable")
     rows = rows[order]
-    texts = [texts[row] for row in rows.tolist()]
+    texts, codes = [texts[row] for row in rows.tolist()], codes[rows]
     edges = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))
     tied = np.diff(edges) > 1
+    changes = np.flatnonzero((np.diff(codes) != 0) & (np.diff(keys[order]) == 0))
+    for group in np.unique(np.searchsorted(edges, changes, side="right") - 1).tolist():
+        span = slice(edges[group], edges[group + 1])  # tied names from several properties
+        codes[span] = [code for _, code in sorted(zip(texts[span], codes[span], strict=True))]
     for start, end in zip(edges[:-1][tied].tolist(), edges[1:][tied].tolist(), strict=True):
         texts[start:end] = sorted(texts[start:end])
     languages = np.array(tags, object)[ranks[rows]].tolist()
-    return Names(owners[rows].astype(np.int32), texts, scopes[rows], languages)
+    predicates = np.array(properties, object)[codes].tolist()
+    return Names(owners[rows].astype(np.int32), texts, scopes[rows], languages, predicates)
 
 
 def _matrix(link: Link, parts: Sequence[Nodes], entity: Nodes, size: int) -> csr_array:

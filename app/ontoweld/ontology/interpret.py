@@ -37,7 +37,7 @@ def interpret(graph: RdfGraph, label_properties: Iterable[str], cross_references
         for node in former[(kinds[former] != NO_KIND) & ~deprecated[former]].tolist():
             del merged[structure.iris[node]]
         # OWL releases spell out each of OBO's `alt_id`s as a nameless deprecated class.
-        labelled = structure.mask([node for part in names[Scope.LABEL] for node in part.nodes])
+        labelled = structure.mask([node for _, part in names[Scope.LABEL] for node in part.nodes])
         kinds[former[deprecated[former] & ~labelled[former]]] = NO_KIND
     _check_count(graph, int((kinds != NO_KIND).sum()))
 

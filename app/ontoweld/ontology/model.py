@@ -69,6 +69,8 @@ class Names:
     scope: NDArray[np.int8]
     language: Sequence[str]
     """Lower-case language tags; empty where there is none."""
+    predicate: Sequence[str] = ()
+    """The IRI of the property that gives the name; empty for a name taken from the entity's IRI."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +134,13 @@ class Ontology:
         """The name to show for each entity."""
         text = self.names.text
         return [text[start] for start in self.name_starts[:-1].tolist()]
+
+    def property_of(self, entity: int, name: str) -> str | None:
+        """The property that gives an entity this name, perhaps with a qualifier in brackets."""
+        span = slice(*self.name_starts[entity : entity + 2].tolist())
+        given = dict(zip(self.names.text[span], self.names.predicate[span], strict=False))
+        qualified = (iri for text, iri in given.items() if text.startswith(f"{name} ("))
+        return given.get(name) or next(qualified, "") or None
 
     def linked(self, link: Link, entity: int) -> list[int]:
         """The entities that `entity` has this link to."""
