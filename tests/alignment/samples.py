@@ -8,6 +8,7 @@ from ontoweld.ontology.model import Kind, Summary
 
 A, B = "http://example.org/a#", "http://example.com/b/"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
+SYNONYM = "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym"
 FORMATS = ["alignment", "sssom", "json", "turtle"]
 NASTY = 'R&D "<b>"\t]]> \\ Größe\n心'
 
@@ -29,7 +30,9 @@ FULL = Result(
             kind=Kind.DATA_PROPERTY,
             known=True,
             conflict="colour has another partner",
-            explanation=Explanation("identical", "colour", "colour"),
+            explanation=Explanation(
+                "identical", "colour", "colour", field1=SKOS + "prefLabel", field2=SYNONYM
+            ),
         ),
         Correspondence(A + "Bell", B + "C3", rejected=True, metadata={"author_id": "who:1"}),
         Correspondence(A + "Hub", B + "C4", "<", kind=Kind.CLASS, rated=False),

@@ -7,7 +7,7 @@ from ontoweld.alignment.model import Correspondence, Reason
 from ontoweld.alignment.result import Result
 from ontoweld.errors import ParseError
 from ontoweld.io.documents import Document
-from tests.alignment.samples import FULL, A, B, read
+from tests.alignment.samples import FULL, SKOS, SYNONYM, A, B, read
 
 
 def test_a_correspondence_says_why():
@@ -24,6 +24,8 @@ def test_a_correspondence_says_why():
         "evidence": "identical",
         "name1": "colour",
         "name2": "colour",
+        "field1": SKOS + "prefLabel",
+        "field2": SYNONYM,
     }
 
 

@@ -76,3 +76,10 @@ def test_a_predicate_without_an_inverse_is_not_stated_backwards():
 def test_a_curie_of_another_release_is_expanded_like_its_neighbours():
     found = oriented(("a:Hub", B + "C1"), ("a:Gone", B + "C2"), ("x:1", B + "C2"))
     assert [row.entity1 for row in found] == [A + "Hub", A + "Gone", "x:1"]
+
+
+def test_literal_mappings_are_resolved_and_turned_too():
+    literal = Correspondence("", "a:Hub", label1="nave", metadata={"subject_type": "rdfs literal"})
+    (row,) = orient(Alignment([], asides=[literal]), SOURCE, TARGET).asides
+    assert (row.entity1, row.entity2, row.label2) == (A + "Hub", "", "nave")
+    assert row.metadata == {"object_type": "rdfs literal"}

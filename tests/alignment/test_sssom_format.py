@@ -1,13 +1,14 @@
 import csv
-import subprocess
-import sys
+import json
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 import yaml
+from sssom import constants, parsers, validators, writers
 
+import ontoweld
 from ontoweld import alignment
+from ontoweld.alignment.curies import expand
 from ontoweld.alignment.model import Alignment, Correspondence, Explanation
 from ontoweld.alignment.result import Result
 from tests.alignment.samples import FULL, NASTY, A, B, read
@@ -50,21 +51,77 @@ def test_a_curated_file_survives_another_format(format):
     assert alignment.write(read(converted), "sssom").decode() == CURATED
 
 
+def by_sssom_py(path, rows):
+    """The table that sssom-py reads from our file, once it has validated it."""
+    path.write_bytes(alignment.write(rows, "sssom"))
+    table = parsers.parse_sssom_table(path)
+    validators.validate(table, constants.DEFAULT_VALIDATION_TYPES, fail_on_error=True)
+    return table
+
+
 def test_sssom_py_validates_the_file_and_drops_no_row(tmp_path):
-    parsers = pytest.importorskip("sssom.parsers")
-    path = tmp_path / "all.sssom.tsv"
     more = [Correspondence(OBO + "HP_0000118", "urn:b:1"), Correspondence("#Hub", "A12")]
     full = replace(FULL, correspondences=[*FULL, *more])
-    path.write_bytes(alignment.write(full, "sssom"))
-    command = [Path(sys.executable).with_name("sssom"), "validate", path]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stderr
-    table = parsers.parse_sssom_table(path)
+    table = by_sssom_py(tmp_path / "all.sssom.tsv", full)
     mappings = parsers.to_mapping_set_document(table).mapping_set.mappings
-    expand = table.converter.expand
-    assert sorted((expand(row.subject_id), expand(row.object_id)) for row in mappings) == sorted(
+    iri = table.converter.expand
+    assert sorted((iri(row.subject_id), iri(row.object_id)) for row in mappings) == sorted(
         (row.entity1, row.entity2) for row in full
     )
+
+
+def test_sssom_py_reads_which_names_matched_and_our_literal_mappings(tmp_path, examples):
+    found = ontoweld.match(examples / "source.ttl", examples / "target.owl")
+    literal = Correspondence("", B + "C1", label1="wheel hub", confidence=0.5)
+    table = by_sssom_py(tmp_path / "match.sssom.tsv", replace(found, asides=[literal]))
+    mappings = parsers.to_mapping_set_document(table).mapping_set.mappings
+    assert len(mappings) == len(found) + 1
+    by_label = {row.subject_label: row for row in mappings}
+    saddle, hub = by_label["saddle"], by_label["wheel hub"]
+    assert (saddle.subject_match_field, saddle.object_match_field, saddle.match_string) == (
+        ["rdfs:label"],
+        ["oboInOwl:hasExactSynonym"],
+        ["saddle"],
+    )
+    assert (hub.subject_id, str(hub.subject_type), hub.confidence) == (None, "rdfs literal", 0.5)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda table: json.dumps(writers.to_json(table)),
+        lambda table: writers.to_rdf_graph(table).serialize(format="turtle"),
+        lambda table: writers.to_owl_graph(table).serialize(format="xml"),
+    ],
+    ids=["JSON", "RDF", "OWL"],
+)
+def test_what_sssom_py_makes_of_a_curated_file_is_read_alike(tmp_path, written):
+    def essence(rows):
+        known = ("mapping_justification", "subject_type", "comment")
+        return {
+            (
+                # sssom-py writes seven digits of a confidence into RDF.
+                replace(row, metadata={}, confidence=round(row.confidence, 6)),
+                row.rated,
+                expand(row.metadata.get("author_id", ""), rows.prefixes),
+                *map(row.metadata.get, known),
+            )
+            for row in (*rows, *rows.asides)
+        }
+
+    given = read(CURATED)
+    found = read(written(by_sssom_py(tmp_path / "curated.sssom.tsv", given)))
+    assert essence(found) == essence(given)
+    for slot in ("mapping_set_id", "license", "mapping_set_version"):
+        assert found.metadata[slot] == given.metadata[slot]
+    (creator,) = found.metadata["creator_id"]
+    assert expand(creator, found.prefixes) == "https://example.org/people/1"
+
+
+def test_a_sets_match_field_stays_with_its_own_rows_when_ours_join_them():
+    given = read(f"#subject_match_field: [skos:altLabel]\nsubject_id,object_id\n{A}Hub,{B}C1\n")
+    rows = parsed(replace(given, correspondences=[*given, FULL.correspondences[1]]))[1]
+    assert [row["subject_match_field"] for row in rows] == ["skos:altLabel", "skos:prefLabel"]
 
 
 def test_curies_use_the_ontologies_own_prefixes_and_expand_to_the_iris():

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from rdflib import OWL, RDFS, SKOS, Graph, Literal, URIRef
+from rdflib import DCTERMS, OWL, RDFS, SKOS, Graph, Literal, URIRef
 
 from ontoweld import alignment
 from ontoweld.alignment.model import Alignment, Correspondence
@@ -43,6 +43,16 @@ def test_a_concept_is_not_made_a_class_by_its_partner():
     thesaurus = replace(FULL.target, counts={"concept": 8})
     rows = Result([Correspondence(A + "x", B + "y", kind=Kind.CLASS)], target=thesaurus)
     assert asserted(rows) == {(A + "x", SKOS.exactMatch, B + "y")}
+
+
+def test_a_sets_metadata_is_stated_in_the_standards_properties():
+    metadata = {"mapping_set_id": A + "set", "license": B + "licence", "creator_id": ["who:1"]}
+    graph = graph_of(replace(FULL, metadata=metadata | {"mapping_set_title": "Bicycles"}))
+    assert {
+        (DCTERMS.license, URIRef(B + "licence")),
+        (DCTERMS.creator, URIRef("https://example.org/people/1")),
+        (DCTERMS.title, Literal("Bicycles")),
+    } < set(graph.predicate_objects(URIRef(A + "set")))
 
 
 def test_labels_stay_text():

@@ -9,10 +9,10 @@ from ontoweld.ontology.identifiers import OBO
 from ontoweld.ontology.model import Ontology
 
 _PREFIX = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
-_OBO_TERM = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*)_(?=[A-Za-z0-9])")
 _NAMESPACE = re.compile(r".*[#/:|](?=.)|.", re.DOTALL)
 # A CURIE with `//` after its colon looks like a URL, and one with `|` like a list.
 _LOCAL = re.compile(r"(?!//)[^|]+")
+_OBO_TERM = re.compile(re.escape(OBO) + rf"([A-Za-z][A-Za-z0-9]*)_(?={_LOCAL.pattern}\Z)")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _DULL_WORDS = {"http", "https", "www", "com", "org", "net", "owl", "rdf", "ttl", "urn"}
 
@@ -40,7 +40,8 @@ class Abbreviator:
         self._by_namespace: dict[str, str] = {}
         for prefix in [*BUILT_IN_PREFIXES, *sorted(self.prefixes)]:
             self._by_namespace.setdefault(self.prefixes[prefix], prefix)
-        self._lengths = sorted({len(space) for space in self._by_namespace}, reverse=True)
+        self._given = set(self._by_namespace)
+        self._lengths = sorted(set(map(len, self._given)), reverse=True)
         self._taken = {prefix.lower() for prefix in self.prefixes}
         self._clashes: dict[str, int] = {}
 
@@ -56,7 +57,7 @@ class Abbreviator:
 
     def _declared(self, iri: str) -> str:
         for length in self._lengths:
-            if iri[:length] in self._by_namespace and _LOCAL.fullmatch(iri, length):
+            if iri[:length] in self._given and _LOCAL.fullmatch(iri, length):
                 return iri[:length]
         return ""
 

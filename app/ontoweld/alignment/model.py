@@ -29,6 +29,9 @@ class Explanation:
     runner_up_confidence: float | None = None
     difference: str | None = None
     """How the two names differ, if they do, in words: "a misspelling", "the first name adds..."."""
+    field1: str | None = None
+    field2: str | None = None
+    """The IRIs of the properties that give the two names; None for a name taken from an IRI."""
 
 
 @dataclass(frozen=True, slots=True)

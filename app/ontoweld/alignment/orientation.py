@@ -1,5 +1,6 @@
 """Fit an alignment that a user gave to the two ontologies that it came with."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ontoweld.alignment import curies
@@ -19,14 +20,15 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Result:
     The result's warnings say what was turned round.
     """
     alignment = Result.of(alignment)
-    rows = [_resolve(row, source, target) for row in alignment]
+    rows = [_resolve(row, source, target) for row in (*alignment, *alignment.asides)]
     first, second = source.index, target.index
     forward = [(row.entity1 in first) + (row.entity2 in second) for row in rows]
     backward = [(row.entity1 in second) + (row.entity2 in first) for row in rows]
     if rows and not any(forward) and not any(backward):
         warning = (
             "the given alignment names no entity of either ontology; "
-            f"its first correspondence is between {rows[0].entity1} and {rows[0].entity2}"
+            f"its first correspondence is between {rows[0].entity1 or rows[0].label1} and "
+            f"{rows[0].entity2 or rows[0].label2}"
         )
         return alignment.with_warnings(warning)
 
@@ -38,7 +40,8 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Result:
         for ahead, back in zip(forward, backward, strict=True)
     ]
     rows = [reverse(row) if flip else row for row, flip in zip(rows, turn, strict=True)]
-    oriented = replace(alignment, correspondences=rows)
+    pairs, asides = rows[: len(alignment)], tuple(rows[len(alignment) :])
+    oriented = replace(alignment, correspondences=pairs, asides=asides)
     if backwards:
         oriented = replace(
             oriented,
@@ -46,7 +49,6 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Result:
             target=alignment.source,
             candidates=tuple(map(reverse, alignment.candidates)),
             left_out=tuple(map(reverse, alignment.left_out)),
-            asides=tuple(map(reverse, alignment.asides)),
             columns=tuple(map(_other_side, alignment.columns)),
             metadata={_other_side(key): value for key, value in alignment.metadata.items()},
         )
@@ -56,7 +58,17 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Result:
             "source, and were turned round"
         )
         oriented = oriented.with_warnings(warning)
-    return oriented
+    return oriented.with_warnings(*_unknown_sides(pairs, source, target))
+
+
+def _unknown_sides(rows: list[Correspondence], source: Ontology, target: Ontology) -> Iterator[str]:
+    """A warning for an ontology that no row names, as where one of two prefixes is wrong."""
+    for name, ontology, iris in (
+        ("source", source, [row.entity1 for row in rows]),
+        ("target", target, [row.entity2 for row in rows]),
+    ):
+        if iris and not any(iri in ontology.index or iri in ontology.merged for iri in iris):
+            yield f"the given alignment names no entity of the {name}; its first there is {iris[0]}"
 
 
 def reverse(row: Correspondence) -> Correspondence:
@@ -87,7 +99,8 @@ def reverse(row: Correspondence) -> Correspondence:
 def _reversed(why: Explanation) -> Explanation:
     other = {"first": "second", "second": "first"}
     words = " ".join(other.get(word, word) for word in (why.difference or "").split())
-    return Explanation(why.evidence, why.name2, why.name1, difference=words or None)
+    names, fields = (why.name2, why.name1), (why.field2, why.field1)
+    return Explanation(why.evidence, *names, None, None, None, words or None, *fields)
 
 
 def _other_side(column: str) -> str:
@@ -105,7 +118,11 @@ def _resolve(row: Correspondence, source: Ontology, target: Ontology) -> Corresp
 
 def _iri(identifier: str, *ontologies: Ontology) -> str:
     """The entity that a CURIE stands for, by an ontology's own prefixes or OBO's convention."""
-    if "://" in identifier or any(identifier in ontology.index for ontology in ontologies):
+    if (
+        not identifier
+        or "://" in identifier
+        or any(identifier in ontology.index for ontology in ontologies)
+    ):
         return identifier
     for ontology in ontologies:
         iri = expand(identifier, ontology.prefixes, ontology.prefixes.get("", ""))

@@ -28,6 +28,7 @@ Triple = tuple[str, str, str]
 _ANNOTATED = tuple(f"{OWL}annotated{part}" for part in ("Source", "Property", "Target"))
 _HIERARCHY = (f"{RDFS}subClassOf", f"{RDFS}subPropertyOf")
 _MAPPING = {*MAPPING_PREDICATES, *(iri for iri in INVERSES.values() if iri.startswith(SEMAPV))}
+_OWN_ROW = f"{OWN}entity1"
 _OWN_HEADER = {OWN + name: name for name in records.HEADER_FIELDS}
 
 
@@ -37,13 +38,15 @@ def read(data: bytes, field: str, warnings: list[str]) -> Result:
     warnings += graph.warnings
     nodes = _describe(graph)
     slots = SlotReader(nodes, graph.prefixes, warnings)
+    # Our files declare this property, so that even an empty one is known.
+    is_ours = _OWN_ROW in nodes or any(_OWN_ROW in properties for properties in nodes.values())
     own: list[Correspondence] = []
     header: dict[str, Any] = {}
     mappings: list[dict[str, Any]] = []
     described: set[Triple] = set()
     for node, properties in nodes.items():
         checkpoint()
-        if OWN + "entity1" in properties:
+        if _OWN_ROW in properties:
             own.append(_own_row(properties))
             if all(part in properties for part in _ANNOTATED):
                 source, predicate, target = (properties[part][0] for part in _ANNOTATED)
@@ -56,7 +59,7 @@ def read(data: bytes, field: str, warnings: list[str]) -> Result:
             described.add((subject, predicate, object_))
             # OWL tools write an equivalence either way round.
             described.add((object_, INVERSES.get(predicate.lower(), ""), subject))
-        elif node not in slots.sets or not slots.is_sssom(node):
+        elif is_ours:
             for iri in properties.keys() & _OWN_HEADER.keys():
                 header[_OWN_HEADER[iri]] = records.from_json(properties[iri][0])
     mappings += (
@@ -67,7 +70,6 @@ def read(data: bytes, field: str, warnings: list[str]) -> Result:
     # RDF has no order, and every syntax should give the same rows.
     mappings.sort(key=lambda m: (_triple(m), str(m)))
 
-    is_ours = bool(own or header or OWN + "entity1" in nodes)
     if not (is_ours or mappings or any(map(slots.is_sssom, slots.sets))):
         raise ValueError(
             f"this {graph.syntax} is not an alignment: it has no mapping triples or SSSOM mappings"

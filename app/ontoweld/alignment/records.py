@@ -31,7 +31,7 @@ _FLAGS = {"true": True, "false": False, "1": True, "0": False, "": False}
 FIELDS = (
     "entity1", "entity2", "relation", "confidence", "rejected", "predicate", "label1", "label2",
     "kind", "known", "conflict", "evidence", "name1", "name2", "runner_up", "runner_up_label",
-    "runner_up_confidence", "difference",
+    "runner_up_confidence", "difference", "field1", "field2",
 )  # fmt: skip
 HEADER_FIELDS = (
     "source", "target", "warnings", "edits", "threshold", "prefixes", "metadata", "candidates",
@@ -62,6 +62,10 @@ def to_record(row: Correspondence) -> Record:
         record["evidence"], record["name1"], record["name2"] = why.evidence, why.name1, why.name2
         if why.difference:
             record["difference"] = why.difference
+        if why.field1:
+            record["field1"] = why.field1
+        if why.field2:
+            record["field2"] = why.field2
         if why.runner_up:
             record["runner_up"] = why.runner_up
         if why.runner_up_label:
@@ -76,6 +80,8 @@ def to_record(row: Correspondence) -> Record:
             record["reason"]["entity2"] = reason.entity2
     if row.metadata:
         record["metadata"] = dict(row.metadata)
+    if not (row.entity1 and row.entity2):
+        record["metadata"] = {**row.metadata, **literal_types(row)}
     return record
 
 
@@ -114,6 +120,12 @@ def from_record(record: object, *, aside: bool = False) -> Correspondence:
         metadata=metadata,
         reason=_reason(_typed(record, "reason", dict)),
     )
+
+
+def literal_types(row: Correspondence) -> dict[str, str]:
+    """The SSSOM slots by which a side without an IRI is a literal, which is in its label."""
+    sides = {"subject_type": row.entity1, "object_type": row.entity2}
+    return {slot: LITERAL for slot, iri in sides.items() if not iri}
 
 
 def is_aside(row: Correspondence) -> bool:
@@ -230,6 +242,8 @@ def _explanation(record: Record) -> Explanation | None:
         _text(record, "runner_up_label") or None,
         to_confidence(record.get("runner_up_confidence")),
         _text(record, "difference") or None,
+        _text(record, "field1") or None,
+        _text(record, "field2") or None,
     )
 
 

@@ -65,6 +65,7 @@ JUSTIFICATIONS = {
     "similar": "semapv:SemanticSimilarityThresholdMatching",
     "structure": "semapv:CompositeMatching",
 }
+MATCH_FIELDS = {"subject_match_field": "field1", "object_match_field": "field2"}
 TOOL = "ontoweld"
 MAX_COLUMNS = 200
 
@@ -92,10 +93,22 @@ def joined(values: Iterable[str]) -> str:
     return "|".join(value.replace("|", "\\|") for value in values)
 
 
+def match_string(name1: str, name2: str) -> str:
+    """The name that two entities share or, where they are written differently, both.
+
+    >>> match_string("DNA", "DNA"), match_string("Tyre", "tyre"), match_string("tyre", "Tire")
+    ('DNA', 'tyre', 'tyre|Tire')
+    """
+    if name1 != name2 and name1.lower() == name2.lower():
+        return joined([name1.lower()])
+    return joined(dict.fromkeys(filter(None, (name1, name2))))
+
+
 def write(alignment: Result) -> str:
     alignment = _credit_tool_by_row(alignment)
     short = Abbreviator({TOOL: OWN, **alignment.prefixes})
     rows = [_cells(row, short, alignment) for row in (*alignment, *alignment.asides)]
+    _hand_down(alignment, rows)
     filled = (key for row in rows for key in row)
     present = dict.fromkeys([*REQUIRED_COLUMNS, *alignment.columns, *filled])
     if len(present) > MAX_COLUMNS:
@@ -117,7 +130,9 @@ def write(alignment: Result) -> str:
     extensions |= {name: key if _is_iri(key) else None for key, name in names.items()}
     texts = {value for row in (*alignment, *alignment.asides) for value in row.metadata.values()}
     header = _header(alignment, body, extensions, texts, short)
-    text = yaml.safe_dump(header, sort_keys=False, allow_unicode=True, width=1 << 30)
+    text = yaml.dump(
+        header, Dumper=_OneLineDumper, sort_keys=False, allow_unicode=True, width=1 << 30
+    )
     return "".join(f"#{line}\n" for line in text.removesuffix("\n").split("\n")) + body
 
 
@@ -138,9 +153,31 @@ def _credit_tool_by_row(alignment: Result) -> Result:
     )
 
 
+def _hand_down(alignment: Result, rows: list[dict[str, str]]) -> None:
+    """A set's value stops applying once our rows fill its column, so the other rows get it."""
+    given = (*alignment, *alignment.asides)
+    for slot in ("subject_type", *MATCH_FIELDS):
+        if not (value := alignment.metadata.get(slot)):
+            continue
+        theirs = [cells for row, cells in zip(given, rows, strict=True) if not _is_ours(row)]
+        if any(slot in r for r in rows) and not any(slot in r for r in theirs):
+            for cells in theirs:
+                cells[slot] = guard(joined(map(str, value if isinstance(value, list) else [value])))
+
+
 def _is_ours(row: Correspondence) -> bool:
     matched = row.explanation is not None and row.explanation.evidence in JUSTIFICATIONS
     return matched or row.metadata.get("mapping_tool") == TOOL
+
+
+class _OneLineDumper(yaml.SafeDumper):
+    """Escapes line breaks, of which YAML knows more kinds than the table's `#` can precede."""
+
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, style if value.isprintable() else '"')
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True  # SSSOM forbids them
 
 
 class _Lines:
@@ -164,9 +201,14 @@ def _cells(row: Correspondence, short: Abbreviator, alignment: Result) -> dict[s
         # A value in one row would stop the set's own from applying to the others.
         if "mapping_tool" not in alignment.metadata:
             cells["mapping_tool"] = TOOL
+        if shared := match_string(record["name1"], record["name2"]):
+            cells["match_string"] = guard(shared)
+    for column, name in MATCH_FIELDS.items():
+        if name in record:
+            cells[column] = short(record[name])
     if "kind" in record:
         cells["subject_type"] = TYPES[record["kind"]]
-    for column, value in row.metadata.items():
+    for column, value in record.get("metadata", {}).items():
         if value:
             cells[column] = guard(value)
     if row.label1:
@@ -245,7 +287,8 @@ def _header(
     declared = header.pop("extension_definitions", [])
     definitions = [d for d in declared if isinstance(d, dict)] if isinstance(declared, list) else []
     defined = [definition.get("slot_name") for definition in definitions]
-    for slot, iri in extensions.items():
+    # Our own come last, as they do when a file that we wrote is read and written again.
+    for slot, iri in sorted(extensions.items(), key=lambda item: (item[1] or "").startswith(OWN)):
         if slot not in defined and slot.startswith("ext_"):
             definitions.append({"slot_name": slot} | ({"property": short(iri)} if iri else {}))
     if definitions:

@@ -1,12 +1,15 @@
-"""SSSOM's slots as RDF has them: from a node's properties to a mapping or a set's metadata."""
+"""SSSOM's slots as RDF has them: between a node's properties and a mapping or a set's metadata."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
+from ontoweld.alignment import records
 from ontoweld.alignment import sssom_format as sssom
-from ontoweld.alignment.curies import Abbreviator
-from ontoweld.alignment.predicates import SSSOM
+from ontoweld.alignment.curies import Abbreviator, expand
+from ontoweld.alignment.model import Alignment
+from ontoweld.alignment.predicates import BUILT_IN_PREFIXES, SSSOM
 from ontoweld.alignment.sssom_reading import MAX_NAMESPACE
 from ontoweld.ontology.identifiers import NO_BASE, OWL, RDF, RDFS, SKOS, STANDARD_PREFIXES
 from ontoweld.ontology.vocabulary import TYPE
@@ -79,6 +82,16 @@ _LISTS = {
     "curation_rule", "curation_rule_text",
 }  # fmt: skip
 """A set's slots that are lists even if they have one value."""
+_LOCATIONS = ("license", "mapping_set_source", "mapping_provider", "see_also", "issue_tracker")
+_SET_SLOTS = (
+    "sssom_version", "mapping_set_version", "mapping_set_title", "mapping_set_description",
+    "mapping_set_confidence", *_LOCATIONS, *sorted(_LISTS - {*_LOCATIONS}), "subject_type",
+    "subject_source", "subject_source_version", "object_type", "object_source",
+    "object_source_version", "predicate_type", "mapping_tool", "mapping_tool_id",
+    "mapping_tool_version", "mapping_date", "publication_date", "similarity_measure", "other",
+    "comment",
+)  # fmt: skip
+URL = re.compile(r"(?:https?://|urn:)[^\s<>\"{}|^`\\]+")
 _DEFINITIONS = "extension_definitions"
 _STRUCTURE = (TYPE, f"{OWL}imports", "mappings", "curie_map", _DEFINITIONS)
 
@@ -95,6 +108,23 @@ def slot_of(iri: str) -> str:
     if iri.startswith(_NAMESPACES):
         return iri.partition("/sssom/")[2]
     return _BORROWED.get(iri, iri)
+
+
+def set_statements(alignment: Alignment) -> Iterator[tuple[str, str]]:
+    """The properties and values of the standard's slots among a set's metadata, for writing."""
+    properties = {slot: iri for iri, slot in reversed(_BORROWED.items())}
+    properties["publication_date"] = f"{_TERMS}issued"
+    enumerated = {name: iri for iri, name in _ENUMERATED.items()}
+    prefixes = {**alignment.prefixes, **BUILT_IN_PREFIXES}
+    for slot in _SET_SLOTS:
+        given = alignment.metadata.get(slot, [])
+        for value in given if isinstance(given, list) else [given]:
+            text, iri = records.to_text(value), None
+            if slot in _ENUMERATIONS:
+                iri = enumerated.get(text)
+            elif slot in _REFERENCES or slot in _LOCATIONS:
+                iri = expand(text, prefixes) or (text if URL.fullmatch(text) else None)
+            yield properties.get(slot, SSSOM + slot), Resource(iri) if iri else text
 
 
 class SlotReader:

@@ -234,6 +234,12 @@ class _RowReader:
             cells["mapping_justification"] = self._justification(justification)
         for column in self._extensions:
             record[sssom.EXTENSIONS[column]] = cells.pop(column, None)
+        if record.get("evidence"):
+            for column, name in sssom.MATCH_FIELDS.items():
+                curie = cells.get(column, "")
+                if "|" not in curie and (iri := expand(curie, self._prefixes)):
+                    record[name] = iri
+                    del cells[column]
         record["kind"] = _KINDS.get(cells.get("subject_type", ""))
         if justification := sssom.JUSTIFICATIONS.get(record.get("evidence") or ""):
             # The row is the matcher's, and these follow from its other fields.
@@ -241,6 +247,7 @@ class _RowReader:
                 "mapping_justification": justification,
                 "mapping_tool": sssom.TOOL,
                 "subject_type": sssom.TYPES.get(record["kind"]),
+                "match_string": sssom.match_string(*(record.get(f"name{n}") or "" for n in "12")),
             }
             cells = {name: value for name, value in cells.items() if derived.get(name) != value}
             if record.get("predicate") == SKOS_PREDICATES[record["relation"]]:

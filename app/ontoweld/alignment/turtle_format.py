@@ -8,6 +8,7 @@ from ontoweld.alignment import records
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.predicates import OWN, triple_of
 from ontoweld.alignment.result import Result
+from ontoweld.alignment.sssom_rdf import URL, Resource, set_statements
 from ontoweld.ontology.identifiers import OWL
 
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
@@ -21,14 +22,20 @@ def caveats(alignment: Result) -> Iterator[str]:
 
 
 def write(alignment: Result) -> str:
-    header = ["[] a owl:Ontology"]
+    name = str(alignment.metadata.get("mapping_set_id", ""))
+    header = [f"{_iri(name) if URL.fullmatch(name) else '[]'} a owl:Ontology"]
+    # For other tools. Our reader takes the metadata from `ow:metadata`, which holds all of it.
+    statements = list(set_statements(alignment))
+    for iri, text in statements:
+        header.append(f"{_iri(iri)} {_iri(text) if isinstance(text, Resource) else _string(text)}")
     for key, value in records.to_header(alignment).items():
         header.append(f"ow:{key} {_string(records.to_json(value))}")
-    properties = sorted({*records.FIELDS, *records.HEADER_FIELDS})
+    properties = [f"ow:{key}" for key in sorted({*records.FIELDS, *records.HEADER_FIELDS})]
+    properties += dict.fromkeys(_iri(iri) for iri, _ in statements)
     blocks = [
         f"@prefix owl: <{OWL}> .\n@prefix ow: <{OWN}> .",
         " ;\n    ".join(header) + " .",
-        "\n".join(f"ow:{name} a owl:AnnotationProperty ." for name in properties),
+        "\n".join(f"{each} a owl:AnnotationProperty ." for each in properties),
         *(_correspondence(row, alignment) for row in alignment),
     ]
     return "\n\n".join(blocks) + "\n"

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def convert(
     request: "Request[Result]", output: flags.Output = None, format: flags.Format = None
 ) -> None:
-    """Reads Alignment XML, SSSOM, JSON, Turtle, or a table with two columns of identifiers."""
+    """Reads Alignment XML, SSSOM, JSON, RDF with mapping triples, or a table of identifiers."""
     request = flags.in_format(request, format, output)
     result, document = run_here(request, output)
     emit(document, output)

@@ -122,4 +122,7 @@ def say_alignment(alignment: "Result", format: str) -> None:
         "rejected": sum(row.rejected for row in alignment),
     }
     details = ", ".join(f"{count:,} {what}" for what, count in shares.items() if count)
-    say(counted(len(alignment), "correspondence") + (f" ({details})" if details else ""))
+    line = counted(len(alignment), "correspondence") + (f" ({details})" if details else "")
+    if alignment.asides:
+        line += f", and {counted(len(alignment.asides), 'row')} with a literal or without a partner"
+    say(line)

@@ -48,11 +48,12 @@ def explain(
     ):
         entity, partner, confidence, rival, rivals_confidence, entry1, entry2, sign, kind = values
         why = _EVIDENCE[sign], source.entries.written[entry1], target.entries.written[entry2]
+        fields = one.property_of(entity, why[1]), two.property_of(partner, why[2])
         if rival == partner:
-            explanation = Explanation(*why, difference=difference)
+            explanation = Explanation(*why, None, None, None, difference, *fields)
         else:
             runner_up = two.iris[rival], two.labels[rival], rivals_confidence
-            explanation = Explanation(*why, *runner_up, difference)
+            explanation = Explanation(*why, *runner_up, difference, *fields)
         found.append(
             Correspondence(
                 one.iris[entity],
