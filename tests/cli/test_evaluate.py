@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -25,6 +26,18 @@ def test_the_table_has_each_case_each_kind_and_both_averages(run, track):
     names = [row[0] for row in rows[1:]]
     assert names == ["cycles/whole", "micro", "classes", "properties", "macro"]
     assert float(rows[1][3]) > 0.8
+
+
+def test_a_reversed_reference_is_turned_round_with_a_warning(run, track):
+    before = json.loads(run("evaluate cycles --json").out)["micro"]["f1"]
+    reference = track / "whole" / "reference.rdf"
+    swapped = {"subject_id": "object_id", "object_id": "subject_id"}
+    reference.write_text(
+        re.sub("(?:sub|ob)ject_id", lambda m: swapped[m[0]], reference.read_text())
+    )
+    result = run("evaluate cycles --json")
+    assert json.loads(result.out)["micro"]["f1"] == before
+    assert re.match("warning: cycles/whole: reference: .* were turned round", result.err)
 
 
 def test_a_service_scores_the_same(run, track, service):

@@ -11,6 +11,7 @@ from ontoweld.ontology.model import Kind
 from ontoweld.settings import Settings
 
 BELLS = "https://example.org/workshop#Bell,https://example.com/store/C1049\n"
+TYRES = "https://example.org/workshop#Tyre,https://example.com/store/C1026\n"
 
 
 def test_scores_are_split_by_kind_and_by_triviality():
@@ -57,4 +58,31 @@ def test_a_cases_own_parameters_input_and_exclusions_apply(case):
     (case / "input.rdf").write_text(BELLS)
     assert counts_of(case) == Counts(correct=1)
     (case / "evaluationexclusion.rdf").write_text(BELLS)
-    assert counts_of(case) == Counts()
+    assert counts_of(case) == Counts(missed=1)
+
+
+def test_an_excluded_cell_is_not_wrong_and_other_relations_exclude_nothing(case):
+    (case / "reference.sssom.tsv").write_text(TYRES)
+    wrong = counts_of(case).wrong
+    (case / "evaluationexclusion.rdf").write_text(BELLS.replace(",", ",<,"))
+    assert counts_of(case).wrong == wrong
+    (case / "evaluationexclusion.rdf").write_text(BELLS)
+    assert counts_of(case).wrong == wrong - 1
+
+
+@pytest.mark.parametrize(
+    ("reference", "correct", "warning"),
+    [
+        ("store:C1049,ws:Bell", 1, "1 of the 1 given correspondences went from the target"),
+        ("ws:Bell,store:C1049", 1, "no curie_map declares the prefixes store, ws"),
+        ("shop:Bell,mall:C1049", 0, "names no entity of either ontology"),
+        ("ws:Bell,mall:C1049", 0, "names no entity of the target; its first there is mall:C1049"),
+    ],
+)
+def test_a_reference_is_fitted_to_the_ontologies_or_warned_of(case, reference, correct, warning):
+    (case / "reference.sssom.tsv").write_text(f"subject_id,object_id\n{reference}\n")
+    with Engine(Settings()) as engine:
+        (found,) = evaluate_cases(find_cases(case), engine).to_dict()["cases"]
+    assert found["correct"] == correct
+    assert found["warnings"][-1].startswith("reference: ")
+    assert warning in found["warnings"][-1]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ontoweld.cli import flags
-from ontoweld.cli.output import bar, counted, printable, say
+from ontoweld.cli.output import bar, counted, printable, say, say_warnings
 from ontoweld.cli.running import gather_options, read_settings
 from ontoweld.errors import InputError
 
@@ -104,6 +104,8 @@ def _tracks(
         typer.echo(json.dumps(result.to_dict(), indent=2))
     elif result.cases:
         _print(_table(result))
+    for name, scores in result.cases:
+        say_warnings(f"{name}: {warning}" for warning in scores.warnings)
     for name, error in result.failures:
         say(f"error: {name}: {error}")
     if result.failures:

@@ -3,14 +3,16 @@
 import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontoweld import alignment as alignments
 from ontoweld import ontology as ontologies
 from ontoweld.alignment.model import Alignment
+from ontoweld.alignment.orientation import orient
 from ontoweld.alignment.scoring import Cell, Counts, Rates, judge, macro_average
+from ontoweld.alignment.verdicts import statement
 from ontoweld.engine.core import Engine
 from ontoweld.engine.operations import MATCH
 from ontoweld.engine.parameters import read_options
@@ -51,6 +53,8 @@ class Scores:
     """Of the pairs whose labels are different bags of words. Its recall is MELT's R+."""
     kinds: Mapping[str, Counts] = field(default_factory=dict)
     seconds: float = 0.0
+    warnings: Sequence[str] = ()
+    """About the case's reference and exclusions, such as that they were turned round."""
 
     def to_dict(self) -> dict[str, Any]:
         return _figures(self.counts) | {
@@ -92,7 +96,10 @@ class TrackResult:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "cases": [{"case": name} | scores.to_dict() for name, scores in self.cases],
+            "cases": [
+                {"case": name, **scores.to_dict(), "warnings": list(scores.warnings)}
+                for name, scores in self.cases
+            ],
             "failures": [{"case": name, "error": error} for name, error in self.failures],
             "micro": self.micro.to_dict(),
             "macro": asdict(self.macro) | {"non_trivial_recall": self.macro_non_trivial_recall},
@@ -140,7 +147,8 @@ def evaluate_cases(
 def _evaluate(case: Case, engine: Engine, options: Options, client: "Client | None") -> Scores:
     settings = engine.settings
     source, target = (require_document(case.folder, side, side) for side in ("source", "target"))
-    reference = alignments.read(require_document(case.folder, "reference", "reference"), settings)
+    document = require_document(case.folder, "reference", "reference")
+    reference = alignments.read(document, settings, findings=False)
     given = find_document(case.folder, "input", "input")
     inputs = listed({"source": source, "target": target, "inputAlignment": given})
     with Fetcher(settings, trusted=True) as fetcher:
@@ -157,14 +165,16 @@ def _evaluate(case: Case, engine: Engine, options: Options, client: "Client | No
             ontologies.read(side, options, settings, fetch=fetcher.fetch_import)
             for side in (source, target)
         )
-    scored: Sequence[Alignment] = found, reference
-    if exclusion := find_document(case.folder, "evaluationexclusion"):
-        left_out = {(row.entity1, row.entity2) for row in alignments.read(exclusion, settings)}
-        scored = [
-            Alignment([row for row in rows if (row.entity1, row.entity2) not in left_out])
-            for rows in scored
-        ]
-    return score(scored[0], scored[1], first, second, partial=case.partial, seconds=seconds)
+    reference = orient(reference, first, second)
+    warnings = [f"reference: {warning}" for warning in reference.warnings]
+    if exclusion := find_document(case.folder, "evaluationexclusion", "evaluationexclusion"):
+        excluded = orient(alignments.read(exclusion, settings, findings=False), first, second)
+        warnings += (f"evaluationexclusion: {warning}" for warning in excluded.warnings)
+        # As in MELT, only the system's rows lose them: the reference is scored as it stands.
+        left_out = {statement(row) for row in excluded if not row.rejected}
+        found = replace(found, correspondences=[r for r in found if statement(r) not in left_out])
+    scores = score(found, reference, first, second, partial=case.partial, seconds=seconds)
+    return replace(scores, warnings=warnings)
 
 
 def score(
