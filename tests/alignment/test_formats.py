@@ -99,11 +99,13 @@ def test_compressed_alignments_are_read(pack):
         (b'{"correspondences": [{"entity1": "a:1"}]}', "correspondence 1: .* no entity2"),
         (b'{"correspondences": [], "version": 2}', "version 1 only"),
         (b'{"correspondences": [], "metadata": {"a": NaN}}', "holds NaN"),
+        (b'// ours\n{"mappings": []}', "line 1: not valid JSON: JSON has no comments"),
+        (b'```json\n{"mappings": []}\n```', "Markdown fence"),
         (b"[" * 100_000, "nested too deeply"),
         (b"Dear colleague,\nthe mappings follow soon.\n", "not an alignment"),
         (zipped(b"a:1,b:1", b"a:2,b:2"), "one alignment and nothing else"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_what_is_no_alignment_is_refused_with_its_cause(content, cause):
     with pytest.raises(ParseError, match=f"^alignment.*{cause}"):

@@ -7,6 +7,7 @@ from ontoweld.alignment.model import Correspondence, Reason
 from ontoweld.alignment.result import Result
 from ontoweld.errors import ParseError
 from ontoweld.io.documents import Document
+from ontoweld.ontology.model import Kind
 from tests.alignment.samples import FULL, SKOS, SYNONYM, A, B, read
 
 
@@ -27,6 +28,12 @@ def test_a_correspondence_says_why():
         "field1": SKOS + "prefLabel",
         "field2": SYNONYM,
     }
+
+
+def test_a_version_and_a_kind_may_be_spelled_as_other_programs_write_them():
+    row = {"entity1": "a:1", "entity2": "b:1", "relation": " < ", "kind": "CLASS"}
+    (found,) = read(json.dumps({"version": 1.0, "correspondences": [row]}))
+    assert (found.relation, found.kind) == ("<", Kind.CLASS)
 
 
 def test_two_iris_are_enough_for_a_correspondence():

@@ -51,6 +51,17 @@ def test_sssom_json_declares_prefixes_in_several_ways(prefixes):
     assert (cells(found), found.metadata) == ([(A + "Hub", "=", B + "C1")], {})
 
 
+def test_spaces_around_a_value_in_json_are_dropped():
+    padded = {slot: f" {value} " for slot, value in MAPPING.items()}
+    (row,) = read(document(padded | {"predicate_modifier": " Not "}))
+    assert (row.entity1, row.relation, row.entity2, row.rejected) == (
+        A + "Hub",
+        "=",
+        B + "C1",
+        True,
+    )
+
+
 def test_text_in_json_is_never_taken_for_a_guarded_formula():
     assert read(document(MAPPING | {"subject_label": "'=1"})).correspondences[0].label1 == "'=1"
 
@@ -122,8 +133,9 @@ LITERAL = {
             LITERAL | {"subject_id": "", "subject_type": ""}, head="#subject_type: rdfs literal\n"
         ),
         document(LITERAL, subject_type="rdfs literal"),
+        table(LITERAL).replace("subject_label", "literal"),
     ],
-    ids=["by row", "by set", "empty columns", "JSON"],
+    ids=["by row", "by set", "empty columns", "JSON", "before 1.0"],
 )
 def test_a_literal_mapping_needs_no_identifier_and_survives_each_format(content, format):
     found = read(alignment.write(read(content), format))

@@ -66,7 +66,7 @@ FORMATS = {
         suffixes=(".json",),
         reader="json_format",
         writer="json_format",
-        start=rf"(?!{_RDF_TEXT})\s*(?:\{{|\[\s*[\[{{\"\d]|\[\s*\]\s*$)",
+        start=rf"(?!{_RDF_TEXT})\s*(?://.*\s*|/\*(?s:.*?)\*/\s*)*+(?:\{{|\[\s*[\[{{\"\d]|\[\s*\]\s*$)",
     ),
     "turtle": Format(
         "text/turtle",
@@ -141,5 +141,7 @@ def _recognise(data: bytes) -> Format:
         raise ValueError("the file is empty")
     if re.match(r"\s*<(!doctype\s+)?html\b(?![:.-])", head, re.IGNORECASE):
         raise ValueError("this is an HTML page, not an alignment")
+    if head.lstrip().startswith("```"):
+        raise ValueError("the file begins with a Markdown fence; remove the lines with ```")
     matching = (each for each in FORMATS.values() if each.start and re.match(each.start, head))
     return next(matching, FORMATS["sssom"])

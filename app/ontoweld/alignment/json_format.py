@@ -32,7 +32,9 @@ def read(data: bytes, field: str, warnings: list[str]) -> Result:
     try:
         document = records.from_json(data)
     except json.JSONDecodeError as error:
-        raise ParseError(f"not valid JSON: {error.msg}", field, error.lineno) from None
+        is_comment = error.doc.startswith(("//", "/*"), error.pos)
+        cause = "JSON has no comments" if is_comment else error.msg
+        raise ParseError(f"not valid JSON: {cause}", field, error.lineno) from None
     keys = set(document) if isinstance(document, dict) else set()
     if "correspondences" not in keys:
         if "mappings" in keys or "mapping_set_id" in keys:
@@ -46,7 +48,7 @@ def read(data: bytes, field: str, warnings: list[str]) -> Result:
             "this JSON is not an alignment: it has no list named 'correspondences', or 'mappings' "
             "as in SSSOM, and is not JSON-LD"
         )
-    if str(document.get("version", VERSION)) != str(VERSION):
+    if str(document.get("version", VERSION)) not in (str(VERSION), str(float(VERSION))):
         raise ValueError(f"this release reads alignments in JSON of version {VERSION} only")
     rows = []
     for number, record in enumerate(document["correspondences"], 1):

@@ -90,10 +90,10 @@ def from_record(record: object, *, aside: bool = False) -> Correspondence:
     if not isinstance(record, dict):
         raise ValueError("a correspondence must be an object")
     predicate = _text(record, "predicate")
-    relation = _text(record, "relation") or (relation_of(predicate) if predicate else "=")
+    relation = _text(record, "relation").strip() or (relation_of(predicate) if predicate else "=")
     if relation not in RELATIONS:
         raise ValueError(f"the relation {relation!r} is none of {' '.join(RELATIONS)}")
-    kind = _text(record, "kind")
+    kind = _text(record, "kind").strip().lower()
     if kind and kind not in _KINDS:
         raise ValueError(f"the kind {kind!r} is none of {', '.join(_KINDS)}")
     metadata = record.get("metadata") or {}

@@ -35,6 +35,12 @@ _OLD_TYPES = {
     "DataPropertyMatch": "owl data property",
     "TermMatch": records.LITERAL,
 }
+_LITERAL_PROFILE = {
+    "literal": "subject_label",
+    "literal_source": "subject_source",
+    "literal_source_version": "subject_source_version",
+    "literal_preprocessing": "subject_preprocessing",
+}
 _TERM_TYPE = "match_term_type"
 _TYPE_SLOTS = ("subject_type", "object_type")
 _NEW_NAMES = {former: name for name, former in sssom.FORMER_NAMES.items()}
@@ -52,6 +58,8 @@ def read_set(
 ) -> Result:
     """The alignment in a table. `columns` have SSSOM's names, and each row comes with its line."""
     declared = _curie_map(metadata.pop("curie_map", None) or {}, field)
+    if (renamed := _without_literal_profile(columns)) != columns:
+        columns, metadata["subject_type"] = renamed, records.LITERAL
     _upgrade_types(metadata)
     header = _own_header(metadata)
     header["prefixes"] = {
@@ -109,16 +117,28 @@ def read_mappings(
 
 def names_both_sides(columns: list[str]) -> bool:
     """Whether these columns can hold mappings. A side that is a literal needs no identifier."""
-    sides = [f"{side}_id" in columns for side in ("subject", "object")]
-    if all(sides) or "mapping_justification" not in columns or "predicate_id" not in columns:
-        return all(sides)
-    return (sides[0] or "subject_label" in columns) and (sides[1] or "object_label" in columns)
+    names = set(_without_literal_profile(columns))
+    # A plain table may have labels and a relation, too.
+    is_sssom = "predicate_id" in names and not names.isdisjoint(
+        ("mapping_justification", *_TYPE_SLOTS)
+    )
+    return all(
+        f"{side}_id" in names or (is_sssom and f"{side}_label" in names)
+        for side in ("subject", "object")
+    )
+
+
+def _without_literal_profile(columns: list[str]) -> list[str]:
+    """Before SSSOM 1.0, a set of literal mappings had columns of its own for the subject."""
+    if "literal" not in columns or any(name.startswith("subject_") for name in columns):
+        return columns
+    return [_LITERAL_PROFILE.get(name, name) for name in columns]
 
 
 def _cell(slot: str, value: object) -> str:
     """A value as SSSOM/TSV would hold it."""
     if isinstance(value, str):
-        return value if slot in _NEVER_GUARDED else sssom.guard(value)
+        return value.strip() if slot in _NEVER_GUARDED else sssom.guard(value.strip())
     if not isinstance(value, list):
         return "" if value is None else records.to_json(value)
     if len(value) > 1 and slot in sssom.TRIPLE_SLOTS:
