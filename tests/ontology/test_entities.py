@@ -101,7 +101,23 @@ def test_blank_nodes_are_bounded_by_the_limit_on_entities():
         turtle(":A :p " + "[], " * 200_000, settings=Settings(max_entities=10))
 
 
-def test_too_many_classes_are_refused_before_the_file_ends():
-    body = "".join(f":C{number} a owl:Class .\n" for number in range(5000)) + "broken"
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "a owl:Class",
+        "a owl:ObjectProperty",
+        "a owl:NamedIndividual",
+        "a :Pump",
+        "rdfs:subClassOf :Pump",
+        "skos:broader :pump",
+    ],
+)
+def test_too_many_entities_are_refused_before_the_file_ends(statement):
+    body = "".join(f":C{number} {statement} .\n" for number in range(5000)) + "broken"
     with pytest.raises(LimitError, match="ONTOWELD_MAX_ENTITIES"):
         turtle(body, settings=Settings(max_entities=10))
+
+
+def test_named_scaffolding_does_not_count_towards_the_limit():
+    body = "".join(f":s{number} a owl:Axiom, :Note .\n" for number in range(5000))
+    assert len(turtle(body + ":A a owl:Class .", settings=Settings(max_entities=10))) == 1

@@ -7,6 +7,7 @@ from ontoweld.alignment import records
 from ontoweld.alignment.result import Result
 from ontoweld.errors import ParseError
 from ontoweld.ontology.model import Kind, Link, Ontology, Scope
+from ontoweld.progress import checked
 
 VERSION = 1
 
@@ -51,7 +52,7 @@ def read(data: bytes, field: str, warnings: list[str]) -> Result:
     if str(document.get("version", VERSION)) not in (str(VERSION), str(float(VERSION))):
         raise ValueError(f"this release reads alignments in JSON of version {VERSION} only")
     rows = []
-    for number, record in enumerate(document["correspondences"], 1):
+    for number, record in enumerate(checked(document["correspondences"]), 1):
         try:
             rows.append(records.from_record(record))
         except ValueError as error:

@@ -17,6 +17,7 @@ from ontoweld.alignment.model import (
 from ontoweld.alignment.predicates import SSSOM, relation_of
 from ontoweld.alignment.result import Result
 from ontoweld.ontology.model import Kind, Summary
+from ontoweld.progress import checked, checkpoint
 
 Record = dict[str, Any]
 
@@ -41,6 +42,7 @@ HEADER_FIELDS = (
 
 def to_record(row: Correspondence) -> Record:
     """The fields of a correspondence that have a value."""
+    checkpoint()
     record: Record = {"entity1": row.entity1, "entity2": row.entity2, "relation": row.relation}
     if row.rated or row.confidence != 1:
         record["confidence"] = float(row.confidence)
@@ -180,8 +182,8 @@ def from_header(header: Mapping[str, Any], rows: list[Correspondence]) -> Result
         threshold=to_confidence(header.get("threshold")),
         prefixes={str(k): str(v) for k, v in _typed(header, "prefixes", dict).items()},
         metadata=_typed(header, "metadata", dict),
-        candidates=tuple(map(from_record, _typed(header, "candidates", list))),
-        left_out=tuple(map(from_record, _typed(header, "left_out", list))),
+        candidates=tuple(map(from_record, checked(_typed(header, "candidates", list)))),
+        left_out=tuple(map(from_record, checked(_typed(header, "left_out", list)))),
         asides=asides,
     )
 

@@ -18,6 +18,7 @@ from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.predicates import BUILT_IN_PREFIXES, OWN, SKOS_PREDICATES
 from ontoweld.alignment.result import Result
 from ontoweld.errors import LimitError
+from ontoweld.progress import checked
 
 SCHEMA_COLUMNS = (
     "record_id", "subject_id", "subject_label", "subject_category", "predicate_id",
@@ -107,7 +108,7 @@ def match_string(name1: str, name2: str) -> str:
 def write(alignment: Result) -> str:
     alignment = _credit_tool_by_row(alignment)
     short = Abbreviator({TOOL: OWN, **alignment.prefixes})
-    rows = [_cells(row, short, alignment) for row in (*alignment, *alignment.asides)]
+    rows = [_cells(row, short, alignment) for row in checked((*alignment, *alignment.asides))]
     _hand_down(alignment, rows)
     filled = (key for row in rows for key in row)
     present = dict.fromkeys([*REQUIRED_COLUMNS, *alignment.columns, *filled])

@@ -23,6 +23,7 @@ from ontoweld.evolution.report import (
 from ontoweld.evolution.wording import Wording
 from ontoweld.ontology.arrays import Values, any_of, group_best, neighbours, row, total
 from ontoweld.ontology.model import Link, Ontology
+from ontoweld.progress import checkpoint
 
 MOST_RELATIVES = 10
 """How many correspondences of its parents and children a change lists."""
@@ -99,6 +100,7 @@ class Describer:
         return replace(proposal, old=replace(proposal.old, label1=label1, label2=label2))
 
     def _difference(self, node: int) -> tuple[Side, str, str, list[str]]:
+        checkpoint()
         release = self.release
         side = SIDES[node >= release.offset]
         return side, release.iris[node], release.labels[node], self.words.kinds[node]

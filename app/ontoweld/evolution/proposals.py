@@ -20,6 +20,7 @@ from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.ontology.arrays import Values, row
 from ontoweld.options import Options
+from ontoweld.progress import checkpoint
 
 _UNDECIDED = 0.5
 """The confidence of a review that a fact calls for: curators go either way."""
@@ -170,6 +171,7 @@ class _Proposer:
         for i in np.flatnonzero(
             intact & (release.renamed[ends].any(axis=1) | (likelihood >= threshold))
         ):
+            checkpoint()
             old, (one, two) = release.asserted[i], ends[i].tolist()
             if (one, two) in unlike and _means_same(old) and self._had_same_name(one, two):
                 verdict = "The two had the same name, and the matcher no longer pairs them."

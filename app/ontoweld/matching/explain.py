@@ -11,6 +11,7 @@ from ontoweld.matching.names.normalise import key
 from ontoweld.matching.scoring import Scores
 from ontoweld.ontology.arrays import Flags, Ints, group_best
 from ontoweld.ontology.model import Kind
+from ontoweld.progress import checked
 
 _EVIDENCE: tuple[Evidence, ...] = ("identical", "synonym", "background", "structure", "similar")
 _KINDS = tuple(Kind)
@@ -43,8 +44,8 @@ def explain(
     )  # fmt: skip
     found = []
     differences = _differences(scores.difference[rows], entries1, entries2, source, target)
-    for reason, difference, *values in zip(
-        reasons, differences, *(column.tolist() for column in columns), strict=True
+    for reason, difference, *values in checked(
+        zip(reasons, differences, *(column.tolist() for column in columns), strict=True)
     ):
         entity, partner, confidence, rival, rivals_confidence, entry1, entry2, sign, kind = values
         why = _EVIDENCE[sign], source.entries.written[entry1], target.entries.written[entry2]

@@ -31,6 +31,7 @@ from ontoweld.ontology.arrays import (
     join,
     pair_ranks,
 )
+from ontoweld.progress import checkpoint
 
 # On the training tracks, wider settings add under 0.3 % to the recall of the final alignment.
 NEAREST_NAMES = 4
@@ -104,6 +105,7 @@ def _alike_names(one: Side, two: Side, worker: Worker, per_entity: int) -> tuple
     wanted = _wanted(one, two, first.entries.entity[rows1], second.entries.entity[rows2])
     rows1, rows2 = rows1[wanted], rows2[wanted]
     source, target = first.entries.entity[rows1], second.entries.entity[rows2]
+    checkpoint()
     fit = name_fit(one, two, rows1, rows2)
     if per_entity > PER_ENTITY:
         near = _leading(source * len(two.family) + target, len(two.family), fit, per_entity)
@@ -122,6 +124,7 @@ def _with_best_names(one: Side, two: Side, keys: Ints, rows1: Ints, rows2: Ints)
     beyond = np.maximum(rows1 - first.starts[ends[0]], rows2 - second.starts[ends[1]]) >= MOST_NAMES
     pair = np.concatenate([pair, np.searchsorted(pairs, (ends[0] * width + ends[1])[beyond])])
     all1, all2 = np.concatenate([all1, rows1[beyond]]), np.concatenate([all2, rows2[beyond]])
+    checkpoint()
     fit = name_fit(one, two, all1, all2)
     best = group_best(pair, fit, len(pairs))
     same, short = same_name(one, two, all1, all2), only_acronyms(one, two, all1, all2)

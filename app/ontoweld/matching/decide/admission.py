@@ -9,6 +9,7 @@ from ontoweld.matching.decide.eligibility import kinds_fit
 from ontoweld.matching.decide.merger import Merger
 from ontoweld.matching.decide.pairs import Pair
 from ontoweld.ontology.model import Link, Ontology
+from ontoweld.progress import checked
 
 
 class Admission:
@@ -73,7 +74,7 @@ class Admission:
         if not constraints.options.repair or not any(o.links[Link.DISJOINT].nnz for o in sides):
             return None
         merger = Merger(*sides)
-        for pair in constraints.equivalent:
+        for pair in checked(constraints.equivalent):
             merger.add(*pair, force=True)
         return merger
 

@@ -10,6 +10,7 @@ from ontoweld.matching.decide.eligibility import ignores_kinds, kinds_fit
 from ontoweld.matching.decide.merger import Incoherence
 from ontoweld.matching.decide.pairs import Pair
 from ontoweld.ontology.model import Kind
+from ontoweld.progress import checked
 
 REJECTED = Reason("rejected", "it is rejected, or known to have another relation")
 NOT_COMPARED = Reason("not_compared", "only the wider search for other candidates found it")
@@ -84,4 +85,4 @@ def flag_conflicts(
             conflict=conflict(row, (first, second)),
         )
 
-    return list(map(flagged, constraints.known))
+    return list(map(flagged, checked(constraints.known)))

@@ -18,6 +18,7 @@ from ontoweld.matching.decide.pairs import ScoredPairs, among, as_arrays
 from ontoweld.matching.decide.reasons import NOT_COMPARED, flag_conflicts
 from ontoweld.ontology.model import Kind, Ontology
 from ontoweld.options import Options
+from ontoweld.progress import checked
 
 _ROUNDING = 0.0005
 """How far a result's confidences, which have three decimals, may be from the matcher's."""
@@ -40,17 +41,17 @@ class Review:
         self._fixed: list[Correspondence] = []
         self._places: dict[Statement, list[int]] = defaultdict(list)
         kept = {}
-        for row in result:
+        for row in checked(result):
             settled = row.known or row.rejected or is_reviewed(row)
             if settled or row.relation != "=" or not self._matched:
                 self._places[statement(row)].append(len(self._fixed))
                 self._fixed.append(row)
             else:
                 kept[statement(row)] = row
-        others = {statement(row): row for row in (*result.candidates, *result.left_out)}
+        others = {statement(row): row for row in checked((*result.candidates, *result.left_out))}
         self._proposals = {
             key: row
-            for key, row in sorted((others | kept).items())
+            for key, row in checked(sorted((others | kept).items()))
             if row.relation == "=" and joins_live_entities(row, source, target)
         }
         if lost := len(kept.keys() - self._proposals.keys()):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontoweld.progress import checkpoint
+
 Columns = dict[str, np.ndarray]
 """Features' values by name. Weights name the columns that they read."""
 
@@ -29,4 +31,8 @@ def of_each_end(
 
 
 def columns(features: Iterable[Feature]) -> Columns:
-    return {feature.name: feature.values for feature in features}
+    found = {}
+    for feature in features:  # which may be computed as they are asked for
+        checkpoint()
+        found[feature.name] = feature.values
+    return found

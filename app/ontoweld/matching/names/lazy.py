@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from ontoweld.progress import checkpoint
+
 if TYPE_CHECKING:
     lazy = cached_property
 else:
@@ -14,4 +16,5 @@ else:
         def __get__(self, instance: Any, owner: Any = None) -> Any:
             if instance is None:
                 return self
+            checkpoint()  # Some of these values take long.
             return vars(instance).setdefault(self.attrname, self.func(instance))
