@@ -2,7 +2,7 @@ import pytest
 from rdflib import Dataset, Graph, URIRef
 
 from ontoweld import alignment
-from ontoweld.errors import ParseError
+from ontoweld.errors import LimitError, ParseError
 from tests.alignment.samples import FULL, SKOS, A, B, cells, read
 
 PREFIXES = {
@@ -170,6 +170,13 @@ def test_rows_of_several_sets_keep_their_own_licence():
         {"license": f"{B}licence{n}", "mapping_source": f"a:set{n}"} for n in (1, 2)
     ]
     assert "2 mapping sets" in found.warnings[0]
+
+
+def test_metadata_that_would_fill_the_memory_when_copied_is_refused():
+    members = ", ".join(f"a:{number}" for number in range(1000))
+    long_set = f'a:one rdfs:comment "{"x" * 100_000}" ; sssom:mappings {members} .'
+    with pytest.raises(LimitError, match=r"^alignment: .* copied into its 1,000 rows"):
+        read(f"{HEAD} {long_set} a:two a sssom:MappingSet .")
 
 
 def test_an_empty_mapping_set_is_an_alignment():

@@ -119,7 +119,8 @@ def read(
     try:
         reader = import_module(f"{__package__}.{_recognise(data).reader}")
         result: Result = reader.read(data, document.field, warnings)
-    except InputError:
+    except InputError as error:
+        error.field = error.field or document.field
         raise
     except ValueError as error:
         raise ParseError(str(error), document.field) from None

@@ -1,15 +1,23 @@
 """Alignments in any RDF or OWL syntax: our own Turtle, SSSOM's axioms, and mapping triples."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import Any
 
 from pydantic import ByteSize
 
 from ontoweld.alignment import records, sssom_reading
 from ontoweld.alignment.model import Correspondence
-from ontoweld.alignment.predicates import INVERSES, MAPPING_PREDICATES, OWN, SEMAPV, SSSOM
+from ontoweld.alignment.predicates import (
+    INVERSES,
+    MAPPING_PREDICATES,
+    OWN,
+    SEMAPV,
+    SSSOM,
+    relation_of,
+)
 from ontoweld.alignment.result import Result
 from ontoweld.alignment.sssom_format import TRIPLE_SLOTS
 from ontoweld.alignment.sssom_rdf import Description, Resource, SlotReader, slot_of
@@ -32,58 +40,54 @@ _OWN_ROW = f"{OWN}entity1"
 _OWN_HEADER = {OWN + name: name for name in records.HEADER_FIELDS}
 
 
+@dataclass
+class _Statements:
+    """A graph, sorted by what reads each part. Most files have only one of the parts."""
+
+    own: list[records.Record]
+    """What `turtle_format` wrote for each correspondence."""
+    own_triples: set[Triple]
+    """The triples that those annotate."""
+    stated: dict[Triple, None]
+    """The triples with a mapping predicate."""
+    nodes: dict[str, Description]
+    """All else that is said about each subject, in the order in which the file names them."""
+
+
 def read(data: bytes, field: str, warnings: list[str]) -> Result:
     """An axiom speaks for its triple, so a rejection stays one where the triple is stated too."""
     graph = _parse(data, field)
     warnings += graph.warnings
-    nodes = _describe(graph)
-    slots = SlotReader(nodes, graph.prefixes, warnings)
-    # Our files declare this property, so that even an empty one is known.
-    is_ours = _OWN_ROW in nodes or any(_OWN_ROW in properties for properties in nodes.values())
-    own: list[Correspondence] = []
-    header: dict[str, Any] = {}
-    mappings: list[dict[str, Any]] = []
-    described: set[Triple] = set()
-    for node, properties in nodes.items():
-        checkpoint()
-        if _OWN_ROW in properties:
-            own.append(_own_row(properties))
-            if all(part in properties for part in _ANNOTATED):
-                source, predicate, target = (properties[part][0] for part in _ANNOTATED)
-                described.add((source, predicate, target))
-        elif node in slots.members or _is_axiom(properties):
-            mapping = slots.mapping(node)
-            subject, predicate, object_ = _triple(mapping)
-            if slots.is_sssom(node) or _is_mapping(mapping):
-                mappings.append(_with_literal(mapping))
-            described.add((subject, predicate, object_))
-            # OWL tools write an equivalence either way round.
-            described.add((object_, INVERSES.get(predicate.lower(), ""), subject))
-        elif is_ours:
-            for iri in properties.keys() & _OWN_HEADER.keys():
-                header[_OWN_HEADER[iri]] = records.from_json(properties[iri][0])
-    mappings += (
-        _with_literal(dict(zip(TRIPLE_SLOTS, triple, strict=True)))
-        for triple in _stated(nodes)
-        if triple not in described
-    )
-    # RDF has no order, and every syntax should give the same rows.
-    mappings.sort(key=lambda m: (_triple(m), str(m)))
+    found = _sort_out(graph)
+    slots = SlotReader(found.nodes, graph.prefixes, warnings)
+    mappings, described = _axioms(found.nodes, slots)
+    described |= found.own_triples
+    rows = []
+    for triple in found.stated:
+        if triple not in described and _links_ontologies(*triple):
+            if isinstance(triple[2], Resource):
+                rows.append(_plain_row(*triple))
+            else:
+                mappings.append(_with_literal(dict(zip(TRIPLE_SLOTS, triple, strict=True))))
 
-    if not (is_ours or mappings or any(map(slots.is_sssom, slots.sets))):
+    # Our files declare this property, so that even an empty one is known.
+    is_ours = bool(found.own) or _OWN_ROW in found.nodes
+    if not (is_ours or rows or mappings or any(map(slots.is_sssom, slots.sets))):
         raise ValueError(
             f"this {graph.syntax} is not an alignment: it has no mapping triples or SSSOM mappings"
         )
     metadata = {} if is_ours else slots.metadata()
     metadata["curie_map"] = slots.prefixes()
-    others = sssom_reading.read_mappings(metadata, list(map(_bracketed, mappings)), field, warnings)
+    # RDF has no order, and every syntax should give the same rows.
+    mappings = sorted(map(_bracketed, mappings), key=str)
+    result = sssom_reading.read_mappings(metadata, mappings, field, warnings)
+    rows = sorted([*result, *result.asides, *rows], key=_order)
+    pairs, asides = list(filterfalse(records.is_aside, rows)), filter(records.is_aside, rows)
     if not is_ours:
-        return others
-    ours = records.from_header(header, [*own, *others])
-    if not mappings:
-        return ours
-    prefixes = {**others.prefixes, **ours.prefixes}
-    return replace(ours, asides=(*ours.asides, *others.asides), prefixes=prefixes)
+        return replace(result, correspondences=pairs, asides=tuple(asides))
+    ours = records.from_header(_own_header(found.nodes), [*map(_own_row, found.own), *pairs])
+    prefixes = {**result.prefixes, **ours.prefixes} if rows else ours.prefixes
+    return replace(ours, asides=(*ours.asides, *asides), prefixes=prefixes)
 
 
 def _parse(data: bytes, field: str) -> graphs.RdfGraph:
@@ -101,41 +105,92 @@ def _parse(data: bytes, field: str) -> graphs.RdfGraph:
     return syntaxes.parse(syntax, member, NO_BASE, graphs.RdfGraph(field, max_entities=len(data)))
 
 
-def _describe(graph: graphs.RdfGraph) -> dict[str, Description]:
-    """What is said about each subject, in the order in which the file first names them."""
+def _sort_out(graph: graphs.RdfGraph) -> _Statements:
     names = [Resource(key.removeprefix(NO_BASE) if ":" in key else f"_:{key}") for key in graph.ids]
-    found: defaultdict[int, Description] = defaultdict(dict)
-    long = 0
-    for predicate in sorted({*graph.resources, *graph.literals}):
-        checkpoint()
+    _check_lengths(graph, names)
+
+    def objects(predicate: str) -> Iterator[tuple[int, str]]:
         flat, texts = graph.resources.get(predicate, []), graph.texts(predicate)
-        subjects = [*flat[::2], *texts.nodes]
-        values = [*(names[node] for node in flat[1::2]), *texts.texts]
-        # The graph holds an IRI once, but each row that is written holds it again.
-        lengths = [len(names[node]) for node in (*flat, *texts.nodes)]
-        lengths += [len(predicate)] * len(subjects)
-        long += sum(length for length in lengths if length > graphs.LONG_NAME)
-        if long > graphs.MAX_LONG_NAMES:
-            raise graphs.long_names(graph.field)
-        for subject, value in dict.fromkeys(zip(subjects, values, strict=True)):
-            found[subject].setdefault(predicate, []).append(value)
-    return {names[node]: found[node] for node in sorted(found)}
+        yield from zip(flat[::2], map(names.__getitem__, flat[1::2]), strict=True)
+        yield from zip(texts.nodes, texts.texts, strict=True)
+
+    own: dict[int, records.Record] = {node: {} for node in sorted(dict(objects(_OWN_ROW)))}
+    annotated = [dict(objects(part)) if own else {} for part in _ANNOTATED]
+    stated: dict[Triple, None] = {}
+    nodes: defaultdict[int, Description] = defaultdict(dict)
+    for predicate in map(Resource, sorted({*graph.resources, *graph.literals})):
+        checkpoint()
+        key = predicate.removeprefix(OWN) if predicate.startswith(OWN) else ""
+        is_mapping = predicate in _MAPPING
+        for subject, value in objects(predicate):
+            if subject in own:
+                if key:
+                    own[subject][key] = str(value)
+            elif is_mapping and names[subject][:2] != "_:":
+                stated[names[subject], predicate, value] = None
+            else:
+                nodes[subject].setdefault(str(predicate), []).append(value)
+    triples = zip(*([part.get(node, "") for node in own] for part in annotated), strict=True)
+    others: dict[str, Description] = {names[node]: nodes[node] for node in sorted(nodes)}
+    return _Statements(list(own.values()), set(triples), stated, others)
 
 
-def _own_row(properties: Description) -> Correspondence:
-    """The reverse of what `turtle_format` writes for a correspondence."""
-    record: dict[str, Any] = {
-        iri.removeprefix(OWN): str(values[0])
-        for iri, values in properties.items()
-        if iri.startswith(OWN)
+def _check_lengths(graph: graphs.RdfGraph, names: Sequence[str]) -> None:
+    """The graph holds a long IRI once, but each row that is written would hold it again."""
+    predicates = {*graph.resources, *graph.literals}
+    if max(map(len, [*names, *predicates]), default=0) <= graphs.LONG_NAME:
+        return
+    total = 0
+    for predicate in predicates:
+        flat, subjects = graph.resources.get(predicate, []), graph.texts(predicate).nodes
+        lengths = [len(names[node]) for node in (*flat, *subjects)]
+        lengths += [len(predicate)] * (len(flat) // 2 + len(subjects))
+        total += sum(length for length in lengths if length > graphs.LONG_NAME)
+    if total > graphs.MAX_LONG_NAMES:
+        raise graphs.long_names(graph.field)
+
+
+def _own_header(nodes: Mapping[str, Description]) -> records.Record:
+    return {
+        _OWN_HEADER[iri]: records.from_json(properties[iri][0])
+        for properties in nodes.values()
+        for iri in properties.keys() & _OWN_HEADER.keys()
     }
+
+
+def _own_row(record: records.Record) -> Correspondence:
     if "metadata" in record:
         record["metadata"] = records.from_json(record["metadata"])
     return records.from_record(record)
 
 
-def _triple(mapping: Mapping[str, Any]) -> list[str]:
-    return [str(mapping.get(slot, "")) for slot in TRIPLE_SLOTS]
+def _plain_row(subject: str, predicate: str, object_: str) -> Correspondence:
+    relation = relation_of(predicate)
+    return Correspondence(
+        str(subject), str(object_), relation, predicate=str(predicate), rated=False
+    )
+
+
+def _order(row: Correspondence) -> tuple[str, ...]:
+    return row.entity1, row.predicate or "", row.entity2
+
+
+def _axioms(
+    nodes: Mapping[str, Description], slots: SlotReader
+) -> tuple[list[dict[str, Any]], set[Triple]]:
+    """The mappings that axioms describe, and the triples that those axioms speak for."""
+    mappings, described = [], set()
+    for node, properties in nodes.items():
+        if node in slots.members or _is_axiom(properties):
+            checkpoint()
+            mapping = slots.mapping(node)
+            subject, predicate, object_ = (str(mapping.get(slot, "")) for slot in TRIPLE_SLOTS)
+            described.add((subject, predicate, object_))
+            # OWL tools write an equivalence either way round.
+            described.add((object_, INVERSES.get(predicate.lower(), ""), subject))
+            if slots.is_sssom(node) or _is_mapping(mapping):
+                mappings.append(_with_literal(mapping))
+    return mappings, described
 
 
 def _is_axiom(properties: Description) -> bool:
@@ -152,14 +207,6 @@ def _is_mapping(axiom: Mapping[str, Any]) -> bool:
     if not all(isinstance(part, str) for part in triple):
         return False
     return triple[1] in _MAPPING and _links_ontologies(*triple)
-
-
-def _stated(nodes: Mapping[str, Description]) -> Iterator[Triple]:
-    for subject, properties in nodes.items():
-        for predicate in map(Resource, _MAPPING.intersection(properties)):
-            for object_ in properties[predicate]:
-                if _links_ontologies(subject, predicate, object_):
-                    yield subject, predicate, object_
 
 
 def _links_ontologies(subject: str, predicate: str, object_: str) -> bool:

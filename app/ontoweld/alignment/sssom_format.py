@@ -69,6 +69,8 @@ JUSTIFICATIONS = {
 MATCH_FIELDS = {"subject_match_field": "field1", "object_match_field": "field2"}
 TOOL = "ontoweld"
 MAX_COLUMNS = 200
+_SHORT_VALUES = 1000  # characters: room for a licence, a tool, the sources and a few creators
+_MAX_COPIED = 64 << 20
 
 _FORMULA = re.compile(r"'*[ \n]*[=+@\t\r-]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
@@ -103,6 +105,13 @@ def match_string(name1: str, name2: str) -> str:
     if name1 != name2 and name1.lower() == name2.lower():
         return joined([name1.lower()])
     return joined(dict.fromkeys(filter(None, (name1, name2))))
+
+
+def check_copies(values: Iterable[object], rows: int) -> None:
+    """Refuse to copy a set's values into so many rows that a small file would fill the memory."""
+    size = sum(len(str(value)) for value in values)
+    if size > _SHORT_VALUES and size * rows > _MAX_COPIED:
+        raise LimitError(f"a set's metadata is too long to be copied into its {rows:,} rows")
 
 
 def write(alignment: Result) -> str:
@@ -143,6 +152,8 @@ def _credit_tool_by_row(alignment: Result) -> Result:
     if tool.get("mapping_tool", TOOL) == TOOL or not any(map(_is_ours, alignment)):
         return alignment
 
+    check_copies(tool.values(), len(alignment) + len(alignment.asides))
+
     def credited(rows: Iterable[Correspondence]) -> list[Correspondence]:
         return [r if _is_ours(r) else replace(r, metadata={**tool, **r.metadata}) for r in rows]
 
@@ -162,8 +173,10 @@ def _hand_down(alignment: Result, rows: list[dict[str, str]]) -> None:
             continue
         theirs = [cells for row, cells in zip(given, rows, strict=True) if not _is_ours(row)]
         if any(slot in r for r in rows) and not any(slot in r for r in theirs):
+            cell = guard(joined(map(str, value if isinstance(value, list) else [value])))
+            check_copies([cell], len(theirs))
             for cells in theirs:
-                cells[slot] = guard(joined(map(str, value if isinstance(value, list) else [value])))
+                cells[slot] = cell
 
 
 def _is_ours(row: Correspondence) -> bool:

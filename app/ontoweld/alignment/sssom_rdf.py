@@ -1,6 +1,7 @@
 """SSSOM's slots as RDF has them: between a node's properties and a mapping or a set's metadata."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
@@ -163,7 +164,11 @@ class SlotReader:
         # SSSOM 1.0 has authoredOn for the date of a mapping, and created for that of publication.
         if any(_AUTHORED_ON in properties for properties in nodes.values()):
             self._renamed[_CREATED] = "publication_date"
-        self._set_slots = cache(self._slots)
+        self._shared: dict[str, dict[str, Any]] = {}
+        if len(self.sets) > 1:
+            for node, size in Counter(self.members.values()).items():
+                self._shared[node] = self._handed_down(node)
+                sssom.check_copies(self._shared[node].values(), size)
 
     def is_sssom(self, node: str) -> bool:
         """Whether a node is SSSOM's, and not just any axiom or ontology."""
@@ -181,12 +186,7 @@ class SlotReader:
                 slots |= {"predicate_id": next(iter(predicates), ""), "object_id": fillers[0]}
         if not _is_blank(node):
             slots.setdefault("record_id", self._curie(node))
-        if len(self.sets) > 1 and (its_set := self.members.get(node)):
-            shared = self._set_slots(its_set)
-            slots = {k: v for k, v in shared.items() if k in sssom.SCHEMA_COLUMNS} | slots
-            if not _is_blank(its_set):
-                slots.setdefault("mapping_source", self._curie(its_set))
-        return slots
+        return self._shared.get(self.members.get(node, ""), {}) | slots
 
     def metadata(self) -> dict[str, Any]:
         """The set's slots as a table's header has them, if there is just one set."""
@@ -202,6 +202,11 @@ class SlotReader:
     def prefixes(self) -> dict[str, str]:
         """The file's prefixes, and those made up for the slots read so far."""
         return self._abbreviator.prefixes
+
+    def _handed_down(self, node: str) -> dict[str, Any]:
+        """What the mappings of one of several sets keep of its metadata."""
+        slots = {k: v for k, v in self._slots(node).items() if k in sssom.SCHEMA_COLUMNS}
+        return slots if _is_blank(node) else slots | {"mapping_source": self._curie(node)}
 
     def _is_set(self, node: str) -> bool:
         properties = self._nodes[node]

@@ -101,10 +101,11 @@ def read_mappings(
     columns = [
         slot if _NEW_NAMES.get(slot) in slots else _NEW_NAMES.get(slot, slot) for slot in slots
     ]
-    rows = [
-        (number, [_cell(slot, mapping[slot]) if slot in mapping else "" for slot in slots])
-        for number, mapping in enumerate(mappings)
-    ]
+    rows = []
+    for number, mapping in enumerate(mappings):
+        rows.append((number, [_cell(s, mapping[s]) if s in mapping else "" for s in slots]))
+        if "predicate_id" not in mapping:
+            break  # It is refused below, so a file of empty mappings need not fill the memory.
     try:
         return read_set(metadata, columns, rows, field, warnings)
     except ParseError as error:
@@ -234,8 +235,9 @@ class _RowReader:
         if len(values) > len(self._columns):
             raise ValueError(f"the row has more cells than the {len(self._columns)} columns")
         cells = {name: value for name, value in zip(self._columns, values, strict=False) if value}
-        cells |= self._shared
-        _upgrade_types(cells)
+        if self._shared or _TERM_TYPE in cells:
+            cells |= self._shared
+            _upgrade_types(cells)
         record: dict[str, Any] = {
             "entity1": self._entity(cells, "subject"),
             "entity2": self._entity(cells, "object"),
