@@ -9,6 +9,7 @@ import psutil
 
 # Where each version of control groups is mounted, and what it calls the limit, by its controller.
 _CGROUP_LIMITS = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_bytes")}
+_M_ARENA_MAX = -8  # from malloc.h
 
 
 def container_limit(root: Path = Path("/")) -> int:
@@ -52,6 +53,18 @@ def resident() -> int:
 
 
 def give_back() -> None:
-    """Return freed memory to the system. glibc keeps it for the thread that freed it."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    """Return freed memory to the system, which glibc does unasked only at the end of its heap."""
+    _ask_glibc("malloc_trim", 0)
+
+
+def share_one_heap() -> None:
+    """Let any thread reuse what another has freed. To be called before threads are started.
+
+    With a heap for each thread, large requests that take turns would add up all the same.
+    """
+    _ask_glibc("mallopt", _M_ARENA_MAX, 1)
+
+
+def _ask_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

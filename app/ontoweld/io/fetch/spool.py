@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import IO
 
 IN_MEMORY = 1 << 20
+# A full queue of such spools would take gigabytes, so only so many of those past `_TINY` stay.
+_TINY, _MOST_IN_MEMORY = 1 << 16, 96
+_in_memory: "weakref.WeakSet[Spool]" = weakref.WeakSet()
 _DESCRIPTORS = Path("/proc/self/fd")
 
 
@@ -24,16 +27,23 @@ class Spool:
     def write(self, chunk: bytes) -> None:
         self.size += len(chunk)
         self._chunks.append(chunk)
-        if self.size > IN_MEMORY:
+        if self.size > _TINY and not self._file and len(_in_memory) < _MOST_IN_MEMORY:
+            _in_memory.add(self)
+        if self.size > (IN_MEMORY if self in _in_memory else _TINY):
+            _in_memory.discard(self)
             file = self._file or self._open()
             file.writelines(self._chunks)
             file.flush()
             self._chunks.clear()
 
     def content(self) -> bytes | Path:
-        return self._path if self._file else b"".join(self._chunks)
+        if self._file:
+            return self._path
+        self._chunks = [b"".join(self._chunks)]  # so that the bytes are held once
+        return self._chunks[0]
 
     def close(self) -> None:
+        _in_memory.discard(self)
         self._chunks.clear()
         if self._file:
             self._remove()
