@@ -19,7 +19,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks import reading, scale, trees
+from benchmarks import estimates, reading, scale, trees
 from benchmarks.pages import DOCS, publish, table
 from tests.service.server import melt_parts, melt_send, running, until
 
@@ -196,6 +196,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "starting": starting,
         "syntaxes": syntaxes,
         "crowds": lambda _, folder: scale.crowds(folder, command),
+        "estimates": lambda data, _: estimates.compared(data),
         "trees": lambda _, folder: trees.peaks(folder, command),
         "scale": lambda data, folder: scale.chemicals(data, given.packages, folder, command),
         "index": lambda data, _: scale.index_recall(data),

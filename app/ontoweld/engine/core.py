@@ -1,6 +1,7 @@
 """The engine, which runs every request and owns the models and the cache."""
 
 import importlib
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -73,7 +74,8 @@ class Engine:
     def verify(self) -> None:
         """Match two tiny ontologies, and raise unless that works and finds their one pair."""
         # Only large inputs load the index's library, so a failure may have left it half loaded.
-        importlib.import_module("faiss")
+        if any(name.startswith("faiss.") for name in list(sys.modules)):
+            importlib.import_module("faiss")
         from ontoweld.ontology.builder import Builder
 
         # The word list lacks this word, so the network has to read it.
