@@ -46,6 +46,9 @@ class Growing(Protocol):
 class Watcher(Protocol):
     """Follows the reading of an input, and may raise to end it."""
 
+    def file_begins(self, *, streamed: bool) -> None:
+        """One file of the input is about to be parsed, piece by piece or else as a whole."""
+
     def text_read(self, size: int) -> None:
         """So many more bytes were read, counted after decompression."""
 

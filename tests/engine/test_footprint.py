@@ -85,6 +85,13 @@ def test_too_many_entities_for_the_memory_end_the_reading_early(pack):
         read(Memory(40 * MIB), source=source, target=classes(1))
 
 
+def test_a_table_is_refused_before_it_is_split_into_cells():
+    table = b"id,label\n" + b"".join(b"X:%d,part %d\n" % (n, n) for n in range(200_000))
+    with pytest.raises(LimitError, match="too large"):
+        read(memory := Memory(20 * MIB), source=table, target=classes(1))
+    assert memory.needs[-1][0] < 24 * MIB
+
+
 def test_an_alignment_is_refused_before_it_is_expanded_whole():
     rows = gzip.compress(b"".join(b"urn:a%d\turn:b%d\n" % (n, n) for n in range(200_000)))
     with pytest.raises(LimitError, match="too large"):

@@ -20,6 +20,7 @@ _REQUEST = 8 << 20
 
 # While an ontology is read: for each byte of its file, and each node and statement of its graph.
 TEXT, _NODE, _STATEMENT = 1, 400, 110
+_TABLE_TEXT = 10  # A table is split into all its cells before the first becomes a statement.
 # Once it is read. What it holds is spread over half as much again, among the parser's leavings.
 _SPREAD = 1.5
 _MATCHED_ENTITY, _MATCHED_NAME = 3500, 2800
@@ -113,6 +114,9 @@ class _Reading:
         self._memory, self._others = memory, others
         self._per_byte, self._per_entity = per_byte, per_entity
         self._text = self._graph = 0
+
+    def file_begins(self, *, streamed: bool) -> None:
+        self._per_byte = TEXT if streamed else _TABLE_TEXT
 
     def text_read(self, size: int) -> None:
         self._text += self._per_byte * size

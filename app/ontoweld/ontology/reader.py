@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ontoweld import progress
 from ontoweld.errors import FetchError, InputError, LimitError, ParseError
 from ontoweld.io import compression
 from ontoweld.io.documents import Document
@@ -78,6 +79,8 @@ def _load(document: Document, template: RdfGraph, settings: Settings) -> tuple[R
     for member in compression.expand(document, settings):
         try:
             syntax = detect(member)
+            if watcher := progress.watcher():
+                watcher.file_begins(streamed=syntax != TABLE)
             module = syntaxes.parse(syntax, member, base, template)
         except InputError as error:
             if not member.name:
