@@ -117,3 +117,13 @@ def test_a_service_that_is_down_is_one_message(run):
         result = run("match source.ttl target.owl --url", url)
     assert result.status == 1
     assert result.err.startswith(f"error: no answer from {url}match: ")
+
+
+def test_running_out_of_memory_is_one_line(run, monkeypatch):
+    def run_out(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("ontoweld.matching.decide.decision.repair", run_out)
+    result = run("match source.ttl target.owl")
+    assert result.status == 1
+    assert result.err.endswith("error: the input needs more memory than this process can have\n")

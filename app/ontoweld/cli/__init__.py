@@ -7,7 +7,7 @@ from importlib import import_module
 import typer
 
 from ontoweld.cli.output import say
-from ontoweld.errors import OntoweldError
+from ontoweld.errors import OntoweldError, is_out_of_memory
 from ontoweld.inference.process import tune_process
 
 COMMANDS = {
@@ -31,6 +31,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         )
     except (OntoweldError, OSError) as error:
         say(f"error: {error}")
+        sys.exit(1)
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
+        say("error: the input needs more memory than this process can have")
         sys.exit(1)
 
 
