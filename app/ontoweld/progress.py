@@ -54,6 +54,9 @@ class Watcher(Protocol):
 
     def graph_grew(self, graph: Growing) -> None: ...
 
+    def pairs_follow(self, count: int) -> None:
+        """So many pairs are about to be spelt out, from a statement about a set."""
+
 
 class Run:
     """Watches the work done inside its `with` block, in the thread that enters it."""

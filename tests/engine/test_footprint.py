@@ -92,6 +92,15 @@ def test_a_table_is_refused_before_it_is_split_into_cells():
     assert memory.needs[-1][0] < 24 * MIB
 
 
+def test_a_set_of_disjoint_classes_is_counted_before_its_pairs_are_spelt_out(monkeypatch):
+    members = " ".join(f"<urn:c{n}>" for n in range(1000))
+    owl = "http://www.w3.org/2002/07/owl#"
+    axiom = f"[] a <{owl}AllDisjointClasses> ; <{owl}members> ({members}) .".encode()
+    monkeypatch.delattr("numpy.triu_indices")
+    with pytest.raises(LimitError, match="too large"):
+        read(Memory(50 * MIB), source=classes(1000) + axiom, target=classes(1))
+
+
 def test_an_alignment_is_refused_before_it_is_expanded_whole():
     rows = gzip.compress(b"".join(b"urn:a%d\turn:b%d\n" % (n, n) for n in range(200_000)))
     with pytest.raises(LimitError, match="too large"):

@@ -20,6 +20,7 @@ _REQUEST = 8 << 20
 
 # While an ontology is read: for each byte of its file, and each node and statement of its graph.
 TEXT, _NODE, _STATEMENT = 1, 400, 110
+_PAIR = 150  # of a set of disjoint classes, while the pairs are sorted into a matrix
 _TABLE_TEXT = 10  # A table is split into all its cells before the first becomes a statement.
 # Once it is read. What it holds is spread over half as much again, among the parser's leavings.
 _SPREAD = 1.5
@@ -120,12 +121,19 @@ class _Reading:
 
     def text_read(self, size: int) -> None:
         self._text += self._per_byte * size
-        self._memory.need(self._others + self._text + self._graph)
+        self._report()
+
+    def pairs_follow(self, count: int) -> None:
+        self._graph += _PAIR * count
+        self._report()
 
     def graph_grew(self, graph: progress.Growing) -> None:
         self._graph = max(self._graph, _NODE * graph.nodes + _STATEMENT * graph.statements)
-        self._memory.need(self._others + self._text + self._graph)
+        self._report()
         # There is no use in reading on once the entities so far are too many to work on.
         most = (self._memory.most - self._others) // self._per_entity
         if graph.nodes > most and (entities := graph.least_entities()) > most:
             self._memory.need(self._others + self._per_entity * entities)
+
+    def _report(self) -> None:
+        self._memory.need(self._others + self._text + self._graph)

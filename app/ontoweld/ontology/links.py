@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from ontoweld import progress
 from ontoweld.ontology import vocabulary
 from ontoweld.ontology.arrays import Flags, Nodes
 from ontoweld.ontology.entities import Kinds, is_property
@@ -134,10 +135,12 @@ def _disjoint(structure: Structure, above: Nodes) -> Iterator[Nodes]:
     groups = [structure.items(head) for head in grouped(np.concatenate(heads)[:, ::-1])]
     room = MAX_DISJOINT_PAIRS
     for group in sorted(groups, key=len):
-        room -= len(group) * (len(group) - 1) // 2
+        room -= (count := len(group) * (len(group) - 1) // 2)
         if room < 0:
             graph.warn(
                 f"a set of {len(group):,} mutually disjoint classes is too large to use for repair"
             )
         else:
+            if watcher := progress.watcher():
+                watcher.pairs_follow(count)
             yield np.array(group, np.intp)[np.column_stack(np.triu_indices(len(group), 1))]
