@@ -58,7 +58,23 @@ def test_no_result_takes_the_place_of_an_input(run, here):
     (here / "pairs.csv").write_text("source.ttl,target.owl,source\n")
     before = (here / "source.ttl").read_bytes()
     assert "source.ttl is one of the inputs" in run("batch pairs.csv -o . -f turtle").err
+    assert "is one of the inputs" in run("batch pairs.csv -o . -f turtle --overwrite").err
     assert (here / "source.ttl").read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["report.tsv", "second.sssom.tsv"])
+def test_a_users_own_file_is_replaced_only_when_asked(run, here, name):
+    (out := here / "out").mkdir()
+    (out / name).write_text("source\ttarget\nmine\tmine\n")
+    for _ in range(2):
+        result = run("batch pairs.csv -o out -f sssom")
+        assert result.status == 1
+        assert result.err.startswith(f"error: output: out/{name} was not written by a batch")
+        assert [path.name for path in out.iterdir()] == [name]
+        assert "mine" in (out / name).read_text()
+    run("batch pairs.csv -o out -f sssom --overwrite")
+    assert statuses(out) == ["done", "failed", "failed", "done"]
+    assert "mine\tmine" not in (out / name).read_text()
 
 
 @pytest.fixture

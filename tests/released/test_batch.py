@@ -24,3 +24,10 @@ def test_a_batch_resumes_with_the_pair_that_failed(run, here):
 def test_a_batch_is_made_again_with_other_options(run, here):
     run(RESUME.replace("0.6", "0.7"), status=1)
     assert [row["status"] for row in report(here)] == ["done", "done", "failed"]
+
+
+def test_a_file_in_the_place_of_a_result_is_not_replaced(run, here):
+    shutil.copy(here / "inputs/review.sssom.tsv", mine := here / "batch/reviewed.sssom.tsv")
+    run(RESUME.replace("0.6", "0.7"), status=1)
+    assert mine.read_bytes() == (here / "inputs/review.sssom.tsv").read_bytes()
+    assert report(here) == report(RELEASE)

@@ -13,6 +13,7 @@ from typing import Literal
 from ontoweld import matching
 from ontoweld.alignment import FORMATS, Result
 from ontoweld.alignment.sssom_format import guard
+from ontoweld.batch.folder import REPORT, REPORT_COLUMNS, Folder
 from ontoweld.batch.pairs import Entry, read_pairs
 from ontoweld.batch.work import Answer, Requests, run_locally, run_on_ray
 from ontoweld.engine.operations import MATCH
@@ -20,16 +21,13 @@ from ontoweld.engine.request import Request
 from ontoweld.errors import InputError
 from ontoweld.inference import weights
 from ontoweld.io.fetch import Fetcher
-from ontoweld.io.files import check_output, write_output
+from ontoweld.io.files import check_output
 from ontoweld.options import Options
 from ontoweld.settings import Settings
 
 __all__ = ["REPORT", "Batch", "Outcome", "read_pairs", "run_locally", "run_on_ray"]
 
 Runner = Callable[[Requests, Settings], Iterator[tuple[Entry, Answer]]]
-
-REPORT = "report.tsv"
-_STAMPS = ".ontoweld"
 
 
 @dataclass(frozen=True)
@@ -44,12 +42,21 @@ class Outcome:
 class Batch:
     """The results in one folder. Beside each, a stamp records what it was made from."""
 
-    def __init__(self, folder: Path, options: Options, format: str, settings: Settings) -> None:
-        self._folder, self._options, self._settings = folder, options, settings
-        self._format = format
+    def __init__(
+        self,
+        folder: Path,
+        options: Options,
+        format: str,
+        settings: Settings,
+        *,
+        overwrite: bool = False,
+    ) -> None:
+        """With `overwrite`, it also replaces files that no batch wrote, though never an input."""
+        self._folder = Folder(folder, overwrite=overwrite)
+        self._options, self._format, self._settings = options, format, settings
 
     def result(self, entry: Entry) -> Path:
-        return self._folder / (entry.name + FORMATS[self._format].suffixes[0])
+        return self._folder.path / (entry.name + FORMATS[self._format].suffixes[0])
 
     def run(
         self, entries: Sequence[Entry], runner: Runner = run_locally, keep: Iterable[Path] = ()
@@ -57,7 +64,7 @@ class Batch:
         """Each pair's outcome once it is known. No input, nor a path in `keep`, is overwritten."""
         trained = self._settings.models
         models = [weights.header(name, trained) for name in matching.model_names(trained)]
-        (self._folder / _STAMPS).mkdir(parents=True, exist_ok=True)
+        self._folder.path.mkdir(parents=True, exist_ok=True)
         outcomes: dict[Entry, Outcome] = {}
         with Fetcher(self._settings, trusted=True) as fetcher:
             requests = {}
@@ -68,55 +75,48 @@ class Batch:
                 except InputError as error:
                     outcomes[entry] = Outcome(entry, "failed", error=str(error))
             inputs = {*keep, *fetcher.paths}
-            for path in (self._folder / REPORT, *map(self.result, entries)):
+            for path in (self._folder.path / REPORT, *map(self.result, entries)):
                 check_output(path, inputs)
 
             stamps = {entry: _fingerprint(entry, each, models) for entry, each in requests.items()}
             for entry, stamp in stamps.items():
                 if (count := self._finished(entry, stamp)) is not None:
                     outcomes[entry] = Outcome(entry, "kept", count)
+            todo = {entry: each for entry, each in requests.items() if entry not in outcomes}
+            self._folder.check([REPORT, *(self.result(entry).name for entry in todo)])
             try:
                 yield from list(outcomes.values())
-                if todo := {e: request for e, request in requests.items() if e not in outcomes}:
+                if todo:
                     for entry, answer in runner(todo, self._settings):
                         outcomes[entry] = self._store(entry, answer, stamps[entry])
                         yield outcomes[entry]
             finally:
                 self._write_report(outcomes[entry] for entry in entries if entry in outcomes)
 
-    def _stamp(self, entry: Entry) -> Path:
-        return self._folder / _STAMPS / self.result(entry).name
-
     def _finished(self, entry: Entry, fingerprint: str) -> int | None:
         """The size of the pair's result, if it has one that is up to date."""
-        try:
-            stamp = json.loads(self._stamp(entry).read_bytes())
-            current = stamp["fingerprint"] == fingerprint and self.result(entry).is_file()
-            return int(stamp["correspondences"]) if current else None
-        except (OSError, ValueError, LookupError, TypeError):
-            return None
+        stamp = self._folder.stamp(self.result(entry).name)
+        current = stamp.get("fingerprint") == fingerprint and self.result(entry).is_file()
+        return stamp.get("correspondences") if current else None
 
     def _store(self, entry: Entry, answer: Answer, fingerprint: str) -> Outcome:
         if answer.error is not None:
             return Outcome(entry, "failed", error=answer.error)
-        # Or an interruption could leave the old stamp vouching for the new result.
-        self._stamp(entry).unlink(missing_ok=True)
-        write_output(self.result(entry), answer.content)
-        stamp = {"fingerprint": fingerprint, "correspondences": answer.correspondences}
-        write_output(self._stamp(entry), json.dumps(stamp).encode())
-        return Outcome(entry, "done", answer.correspondences)
+        name, count = self.result(entry).name, answer.correspondences
+        self._folder.write(name, answer.content, fingerprint=fingerprint, correspondences=count)
+        return Outcome(entry, "done", count)
 
     def _write_report(self, outcomes: Iterable[Outcome]) -> None:
         text = io.StringIO()
         writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-        writer.writerow(["source", "target", "status", "result", "correspondences", "error"])
+        writer.writerow(REPORT_COLUMNS)
         for each in outcomes:
             places = (_without_secrets(each.entry.source), _without_secrets(each.entry.target))
             result = "" if each.status == "failed" else self.result(each.entry).name
             writer.writerow(
                 [*map(guard, places), each.status, result, each.correspondences, guard(each.error)]
             )
-        write_output(self._folder / REPORT, text.getvalue().encode(errors="backslashreplace"))
+        self._folder.write(REPORT, text.getvalue().encode(errors="backslashreplace"))
 
 
 def _is_on_the_web(location: str) -> bool:

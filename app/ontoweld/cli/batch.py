@@ -24,6 +24,9 @@ def batch(
     format: Annotated[
         flags.FormatName, typer.Option("--format", "-f", help="Of the results.")
     ] = "alignment",
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Also replace files that no batch wrote.")
+    ] = False,
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster.")
     ] = None,
@@ -46,7 +49,7 @@ def batch(
         beside = Path(pairs).parent if pairs != "-" and Path(pairs).is_file() else Path()
         listed = read_pairs(document, beside.resolve())
         runner = partial(run_on_ray, address=ray, gpus=ray_gpus) if ray else run_locally
-        work = Batch(output, options, format, settings)
+        work = Batch(output, options, format, settings, overwrite=overwrite)
         with bar(len(listed)) as show:
             for outcome in work.run(listed, runner, keep=fetcher.paths):
                 statuses[outcome.status] += 1

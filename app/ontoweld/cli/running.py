@@ -49,6 +49,7 @@ def run_here(request: "Request[R]", output: Path | None) -> tuple[R, bytes]:
 
         with Engine(settings) as engine:
             result = engine.run(request, fetcher)
+        _check(output, fetcher)  # Imports are inputs too, and are known only now.
         return result, request.render(result)
 
 
@@ -73,6 +74,10 @@ def _prepare(
 ) -> "Request[R]":
     """Fetch the inputs, and refuse an output that is one of them or can't be written."""
     request = request.fetched(fetcher, skip)
+    _check(output, fetcher)
+    return request
+
+
+def _check(output: Path | None, fetcher: "Fetcher") -> None:
     if output and str(output) != "-":
         check_output(output, fetcher.paths)
-    return request

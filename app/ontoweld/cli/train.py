@@ -47,9 +47,14 @@ def matcher(
     import logging
     from contextlib import closing
 
+    from ontoweld.inference.weights import check_replaceable
+    from ontoweld.matching import MODEL_NAMES
     from ontoweld.settings import Settings
     from ontoweld.training.corpus import Corpus
 
+    for name in MODEL_NAMES:
+        check_replaceable(name, output)
+    check_replaceable("encoder", output / "checkpoint")
     corpus = Corpus(data)
 
     from ontoweld.inference.worker import Worker

@@ -25,9 +25,13 @@ def bento(
     """Train the network of Bento et al. (2020), which `method=bento2020` serves."""
     import logging
 
+    from ontoweld.inference.weights import check_replaceable
     from ontoweld.settings import Settings
     from ontoweld.training.corpus import Corpus
 
+    check_replaceable("bento2020", output, with_card=True)
+    if work:
+        check_replaceable("bento2020", work)
     corpus = Corpus(data)
 
     from ontoweld.baselines.bento.training import Recipe, train

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from ontoweld.errors import InputError
+
 
 def changes(
     histories: Annotated[
@@ -45,7 +47,7 @@ def changes(
     ] = None,
 ) -> None:
     """Train or fine-tune the change predictor on the history of your alignments."""
-    from ontoweld.inference.weights import BUNDLED
+    from ontoweld.inference.weights import BUNDLED, check_replaceable
     from ontoweld.training import changes as training
 
     config = training.Config.parse(
@@ -60,6 +62,10 @@ def changes(
         seed=seed,
         work=work,
     )
+    if config.fine_tune and config.fine_tune.resolve() == output.resolve():
+        raise InputError(f"{output} holds the weights to start from; name another folder", "output")
+    check_replaceable("changes", output, with_card=True)
+    check_replaceable("changes", output / "checkpoint")
     header = training.train(histories, output, config)
     for name, found in header["training"]["validation"].items():
         precision = found["average_precision"]

@@ -12,7 +12,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file
 from safetensors.numpy import save as serialise
 
-from ontoweld.errors import ModelError
+from ontoweld.errors import InputError, ModelError
 from ontoweld.io.files import write_atomically
 
 FORMAT_VERSION = 1
@@ -39,17 +39,38 @@ def locate(name: str, folder: Path | None = None) -> Path:
 def header(name: str, folder: Path | None = None) -> dict[str, Any]:
     """A model's settings, after checking that this release can use its file."""
     path = locate(name, folder)
-    try:
-        with safe_open(path, "numpy") as file:
-            found = json.loads((file.metadata() or {})["ontoweld"])
-    except (SafetensorError, OSError, KeyError, ValueError) as error:
-        raise ModelError(f"{path} is not an Ontoweld weights file ({error})") from error
+    found = _read_header(path)
     if (found.get("model"), found.get("format_version")) != (name, FORMAT_VERSION):
         raise ModelError(
             f"{path} holds {found.get('model')!r} in format version {found.get('format_version')};"
             f" this release needs {name!r} in version {FORMAT_VERSION}"
         )
     return dict(found["config"])
+
+
+def _read_header(path: Path) -> dict[str, Any]:
+    try:
+        with safe_open(path, "numpy") as file:
+            return dict(json.loads((file.metadata() or {})["ontoweld"]))
+    except (SafetensorError, OSError, KeyError, ValueError) as error:
+        raise ModelError(f"{path} is not an Ontoweld weights file ({error})") from error
+
+
+def check_replaceable(name: str, folder: Path, *, with_card: bool = False) -> None:
+    """Before training, refuse a folder in which the model's files would replace somebody else's.
+
+    Earlier weights, and the card `NAME.md` that came with them, are what training is to replace.
+    """
+    path, card = folder / f"{name}.safetensors", folder / f"{name}.md"
+    advice = "move it, or name another folder"
+    try:
+        if path.exists():
+            _read_header(path)
+    except ModelError:
+        raise InputError(f"{path} is not an Ontoweld weights file; {advice}", "output") from None
+    title = f"# Model card: {name}".encode()
+    if with_card and card.exists() and not card.read_bytes().startswith(title):
+        raise InputError(f"{card} is not a model card; {advice}", "output")
 
 
 def load(name: str, folder: Path | None = None) -> tuple[Arrays, dict[str, Any]]:
