@@ -1,15 +1,16 @@
 import csv
 import os
-import secrets
-import signal
-import socket
-import subprocess
-import sys
-import tempfile
+import shutil
+from contextlib import suppress
+from importlib.util import find_spec
+from ipaddress import ip_address
 from pathlib import Path
 
+import psutil
 import pytest
 
+from ontoweld.batch.cluster import local_head
+from ontoweld.inference.weights import BUNDLED
 from tests.service.server import until
 
 PAIRS = """source,target,name
@@ -77,53 +78,47 @@ def test_a_users_own_file_is_replaced_only_when_asked(run, here, name):
     assert "mine\tmine" not in (out / name).read_text()
 
 
-@pytest.fixture
-def cluster():
-    """A Ray head of our own that stays on loopback: its address, and the environment to use it."""
-    pytest.importorskip("ray")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    # Ray puts sockets in this folder, and pytest's paths are too long for those.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        # Without this file the head probes cloud metadata addresses, usage stats or not.
-        Path(home, "ray_bootstrap_config.yaml").write_text("max_workers: 0\n")
-        environment = os.environ | {
-            "HOME": home,
-            "RAY_TMPDIR": home,
-            "RAY_AUTH_MODE": "token",
-            "RAY_AUTH_TOKEN": secrets.token_hex(32),
-            "RAY_USAGE_STATS_ENABLED": "0",
-            # The head would still tell its makers that usage stats are off.
-            "RAY_USAGE_STATS_REPORT_URL": f"http://127.0.0.1:{deaf.getsockname()[1]}/",
-            "no_proxy": "*",
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # loopback only, on Linux too
-        }
-        command = [
-            Path(sys.executable).with_name("ray"), "start", "--head", "--block", f"--port={port}",
-            "--node-ip-address=127.0.0.1", "--num-cpus=1", "--num-gpus=0",
-            "--object-store-memory=100000000", "--include-dashboard=false", "--disable-usage-stats",
-        ]  # fmt: skip
-        log = Path(home, "log")
-        with log.open("w") as file:
-            head = subprocess.Popen(
-                command, env=environment, cwd=home, stdout=file, stderr=file, start_new_session=True
-            )
-        try:
-            until(lambda: head.poll() is not None or "Ray runtime started" in log.read_text())
-            assert head.poll() is None, log.read_text()
-            yield f"127.0.0.1:{port}", environment
-        finally:
-            head.send_signal(signal.SIGTERM)
-            head.wait(60)
+needs_ray = pytest.mark.skipif(find_spec("ray") is None, reason="Ray is not installed")
 
 
-def test_ray_gives_the_same_results(run, spawn, here, cluster):
-    address, environment = cluster
-    result = spawn("batch pairs.csv -o ray --ray", address, env=environment, timeout=300)
+@needs_ray
+def test_a_local_ray_gives_the_same_results(run, spawn, here):
+    (here / "own").mkdir()
+    shutil.copy(BUNDLED / "classifier.safetensors", here / "own")
+    environment = os.environ | {"ONTOWELD_MODELS": "own"}
+    result = spawn("batch pairs.csv -o ray --ray local", env=environment, timeout=300)
     assert (result.status, result.out) == (1, b"")
     assert statuses(here / "ray") == ["done", "failed", "failed", "done"]
     run("batch pairs.csv -o local")
     for name in ("first.rdf", "second.rdf", "report.tsv"):
         assert (here / "ray" / name).read_bytes() == (here / "local" / name).read_bytes()
+
+
+@needs_ray
+def test_a_head_stays_on_loopback_and_its_gpu_process_serves_every_pair(spawn, here):
+    """The head only counts the GPU. A process that ended after a pair would leave its log."""
+    before = set(psutil.Process().children(recursive=True))
+    (here / "pairs.csv").write_text("".join(f"source.ttl,target.owl,{n}\n" for n in range(4)))
+    with local_head(gpus=1) as (address, variables):
+        line = "batch pairs.csv -o ray --ray-gpus 1 --ray"
+        assert spawn(line, address, env=os.environ | variables, timeout=300).status == 0
+        logs = Path(variables["RAY_TMPDIR"], "ray/session_latest/logs")
+        assert sum(":task_name:" in log.read_text() for log in logs.glob("worker-*.out")) == 1
+        started = set(psutil.Process().children(recursive=True)) - before
+        hosts = set()
+        for process in started:
+            with suppress(psutil.NoSuchProcess):
+                ends = (
+                    end for each in process.net_connections() for end in (each.laddr, each.raddr)
+                )
+                hosts |= {end.ip for end in ends if end}
+        assert hosts
+        assert [
+            host for host in hosts if not ip_address(host.removeprefix("::ffff:")).is_loopback
+        ] == []
+    until(lambda: not any(map(is_alive, started)))
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE

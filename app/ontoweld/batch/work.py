@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from ontoweld.alignment import Result
+from ontoweld.batch.cluster import Environment, connected, set_variables
 from ontoweld.batch.pairs import Entry
 from ontoweld.engine.core import Engine
 from ontoweld.engine.request import Request
@@ -16,6 +17,8 @@ from ontoweld.settings import Settings
 
 Requests = Mapping[Entry, Request[Result]]
 """In each, local files are documents. URLs are fetched where the request runs."""
+
+_NO_LIMIT = 0  # as Ray's `max_calls`
 
 
 @dataclass(frozen=True)
@@ -48,16 +51,17 @@ def run_on_ray(
     requests: Requests, settings: Settings, address: str, gpus: float = 0
 ) -> Iterator[tuple[Entry, Answer]]:
     """Files travel with their request and results come back, so nodes need no shared disk."""
-    ray = _connect(address)
-    try:
-        remote = ray.remote(num_cpus=1, num_gpus=gpus)(_perform_on_node)
+    settings = settings.model_copy(update={"api_key": None})  # It is not the cluster's business.
+    with connected(address, with_gpus=gpus > 0) as (ray, environment):
+        # By default a process ends after one GPU task, and the next loads the weights again.
+        remote = ray.remote(num_cpus=1, num_gpus=gpus, max_calls=_NO_LIMIT)(_perform_on_node)
         waiting = iter(requests.items())
         running: dict[Any, Entry] = {}
         while True:
             # Enough to keep every core busy, without holding every file in memory.
             room = 2 * int(ray.cluster_resources().get("CPU", 1)) - len(running)
             for entry, request in islice(waiting, max(room, 0)):
-                running[remote.remote(_packed(request), settings)] = entry
+                running[remote.remote(_packed(request), settings, environment)] = entry
             if not running:
                 return
             (done,), _ = ray.wait(list(running))
@@ -68,21 +72,6 @@ def run_on_ray(
             except ray.exceptions.RayError as error:
                 answer = Answer(error=f"Ray: {str(error).strip().splitlines()[-1]}")
             yield running.pop(done), answer
-    finally:
-        ray.shutdown()
-
-
-def _connect(address: str) -> Any:
-    try:
-        import ray
-    except ImportError:
-        raise OntoweldError("--ray needs Ray: pip install 'ontoweld[ray]'") from None
-    try:
-        # What the nodes print would end up on stdout.
-        ray.init(address, log_to_driver=False, logging_level="ERROR")
-    except (ConnectionError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
-        raise OntoweldError(f"cannot connect to Ray at {address}: {error}") from None
-    return ray
 
 
 def _packed(request: Request[Result]) -> Request[Result]:
@@ -94,7 +83,10 @@ def _packed(request: Request[Result]) -> Request[Result]:
     return replace(request, inputs=list(inputs.items()))
 
 
-def _perform_on_node(request: Request[Result], settings: Settings) -> Answer:
+def _perform_on_node(
+    request: Request[Result], settings: Settings, environment: Environment
+) -> Answer:
+    set_variables(environment)
     return perform(request, _engine_of_node(settings))
 
 

@@ -28,7 +28,8 @@ def batch(
         bool, typer.Option("--overwrite", help="Also replace files that no batch wrote.")
     ] = False,
     ray: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster.")
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run on this Ray cluster, or on a `local` one."),
     ] = None,
     ray_gpus: Annotated[
         float, typer.Option(min=0, max=1, help="The share of a GPU that Ray gives each pair.")
