@@ -5,6 +5,7 @@ import pytest
 
 from ontoweld.errors import LimitError, ParseError
 from tests.alignment.samples import A, B, cells, read
+from tests.io.sheets import workbook
 
 HEAD = f'# curie_map:\n#   a: "{A}"\n#   b: {B}\n# comment: "one, two; three"\n'
 BODY = (
@@ -29,7 +30,7 @@ def resaved(text, delimiter):
         HEAD + BODY,
         (HEAD + BODY).encode("utf-8-sig"),
         (HEAD + BODY).encode("utf-16"),
-        (HEAD + BODY).encode("cp1252"),
+        workbook(mappings=[line.split("\t") for line in (HEAD + BODY).splitlines()]),
         (HEAD + BODY).replace("\n", "\r"),
         f"\n{HEAD}\n{BODY}\n\t\t\n",
         HEAD + BODY.replace("object_id", " Object ID "),
@@ -47,6 +48,17 @@ def test_sssom_is_read_as_people_save_it(content):
         ("", 1, True),
     ]
     assert (found.metadata, found.warnings) == ({"comment": "one, two; three"}, ())
+
+
+def test_sssom_in_a_code_page_is_read_with_a_warning_that_names_it():
+    found = read((HEAD + BODY).encode("cp1252"))
+    assert cells(found) == PAIRS
+    assert [text[:32] for text in found.warnings] == ["the text was read as Windows-125"]
+
+
+@pytest.mark.xfail(strict=True, reason="chardet takes a lone à for the Russian word of that byte")
+def test_a_single_accented_letter_shows_the_code_page():
+    assert read((HEAD + BODY).encode("cp1252")).correspondences[0].label1 == "moyeu #1 à billes"
 
 
 def test_undeclared_prefixes_are_kept_with_a_warning():
@@ -127,3 +139,94 @@ def test_a_row_that_is_commented_out_is_no_correspondence():
 
 def test_an_identifier_without_a_base_is_no_comment():
     assert cells(read("source,target\n#Hub,#C1\n")) == [("#Hub", "=", "#C1")]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Mapping Type", "match_type", "Relationship", "relation type", "predicate_label", "Art"],
+)
+@pytest.mark.parametrize("written", ["skos:broadMatch", "Broad match", "narrower than", "<"])
+def test_a_relation_is_read_under_any_heading(heading, written):
+    found = read(f"source,target,{heading}\na:1,b:1,{written}\na:2,b:2,exact\n")
+    assert cells(found) == [("a:1", "<", "b:1"), ("a:2", "=", "b:2")]
+
+
+def test_words_for_other_relations_are_no_equivalences():
+    words = ["close", "related", "no match", "part of", "broader"]
+    found = read("source,target,relation\n" + "".join(f"{A}1,{B}1,{word}\n" for word in words))
+    assert [(row.relation, row.rejected) for row in found] == [
+        *(("~", False), ("~", False), ("=", True), ("~", False), ("<", False))
+    ]
+    assert found.warnings == (
+        "'broader' was read as in SKOS: the second entity is the broader one",
+    )
+
+
+def test_columns_that_hold_no_relation_stay_metadata():
+    (row,) = read("source,target,mapping type,type,sure\na:1,b:1,manual,class,?\n")
+    assert row.relation == "="
+    assert row.metadata == {"mapping type": "manual", "type": "class", "sure": "?"}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Source,Source ID,Target,Target ID",
+        "Source term,Source code,Target term,Target code",
+        "source_name,source,target_name,target",
+        "Subject,Subject ID,Object,Object ID",
+        "label 1,IRI 1,label 2,IRI 2",
+        "our label,ours,their label,theirs",
+    ],
+)
+def test_labels_beside_ids_are_labels(header):
+    (row,) = read(f"{header}\nB12,{A}Bell,bell,{B}C1\n")
+    assert (row.entity1, row.entity2) == (A + "Bell", B + "C1")
+    assert (row.label1, row.label2) == ("B12", "bell")
+
+
+def test_an_iri_is_preferred_to_a_row_number():
+    assert cells(read(f"source id,source iri,target\n1,{A}Hub,{B}C1\n")) == PAIRS[:1]
+
+
+@pytest.mark.parametrize("header", ["", "source;target;score\n", "von;nach;Wert\n"])
+def test_a_confidence_may_have_a_decimal_comma(header):
+    found = read(f"{header}{A}Hub;{B}C1;0,75\n{A}Rim;{B}C2;0,5\n")
+    assert (cells(found), [row.confidence for row in found]) == (PAIRS, [0.75, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("content", "sources"),
+    [
+        ("ICD9,ICD10\n0010,A000\n", ["0010"]),
+        ("ICD10,ICD11\nA00,1A00\nB01,1E90\n", ["A00", "B01"]),
+        ("rev19,rev20,score\n11,12,0.5\n", ["11"]),
+        ("v1,v2\na:1,b:1\n", ["a:1"]),
+        ("V01,Z20\n0010,A000\n", ["V01", "0010"]),
+        ("HP1,MP1\nHP2,MP2\n", ["HP1", "HP2"]),
+        ("1,10\n2,20\n", ["1", "2"]),
+    ],
+)
+def test_a_header_with_digits_is_told_from_a_row(content, sources):
+    assert [row.entity1 for row in read(content)] == sources
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("source,target,match type\na:1,b:1,partial\n", "column 3, 'match type', is the relation"),
+        ("source,target,note\na:1,b:1,broad\na:2,b:2\n", "column 3, 'note', is the relation"),
+        ("source,target,relation,map type\na:1,b:1,=,broad\n", "'relation' and 'map type' give"),
+        ("source id,source code,target\n1,A7,b:1\n", "'source id' and 'source code' may hold"),
+        ("source,source code,target\nhttp://a.org,7,b:1\n", "'source code' and 'source' may hold"),
+        ("source,ref,target\nbell,a:1,b:1\n", "'source' and 'ref' may hold"),
+        ("source,target,score,note\na:1,b:1,0,75\n", "line 2: .*column 3 may be 0 or 0,75"),
+        ("a:1,b:1,0,75\n", "not clear what column 4 holds"),
+        ("BRCA1,Brca1\nTP53,Trp53\n", "whether 'BRCA1' in column 1 is a heading or an entity"),
+        ("source,target\na:1,#N/A\n", "line 2: column 2 holds the spreadsheet error #N/A"),
+        ("source,target\n1.2E+11,b:1\n", "line 2: a spreadsheet has rounded the id"),
+    ],
+)
+def test_a_column_with_two_readings_is_named(content, message):
+    with pytest.raises(ParseError, match=message):
+        read(content)

@@ -1,7 +1,8 @@
 """The list of pairs that a batch works through."""
 
+import logging
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from unicodedata import normalize
@@ -13,6 +14,7 @@ from ontoweld.io.documents import Document
 _COLUMNS = {"source": "source", "target": "target", "name": "name", "inputalignment": "known"}
 _URL = re.compile(r"file:|[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _NAME = re.compile(r"\w[\w .+-]{0,150}")
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -35,17 +37,13 @@ def read_pairs(document: Document, folder: Path) -> list[Entry]:
     """A table of source, target and perhaps name and inputAlignment. Paths start from `folder`."""
     field = document.field
     with document.open() as file:
-        text = tables.decode(file.read(), field)
-    rows = [row for row in tables.rows(text, field) if not row.cells[0].startswith("#")]
+        table = tables.read(file.read(), field, _is_header, _log.warning)
+    uncommented = [row for row in table.rows if not row.cells[0].startswith("#")]
+    rows = replace(table, rows=uncommented).body(field)
     if all(len(row.cells) == 1 and len(row.cells[0].split()) == 2 for row in rows):
         rows = [tables.Row(line, cells[0].split()) for line, cells in rows]
-
-    columns = list(_COLUMNS.values())
-    for at, (_, cells) in enumerate(rows):
-        names = [_COLUMNS.get(re.sub(r"[\s_-]", "", cell.lower()), "") for cell in cells]
-        if "source" in names and "target" in names:
-            columns, rows = names, [row for row in rows[at + 1 :] if row.cells != cells]
-            break
+    header = table.header or (rows.pop(0) if rows and _is_header(rows[0].cells) else None)
+    columns = _columns(header.cells) if header else list(_COLUMNS.values())
 
     entries: dict[str, Entry] = {}
     for line, cells in rows:
@@ -70,6 +68,14 @@ def read_pairs(document: Document, folder: Path) -> list[Entry]:
     if not entries:
         raise ParseError("the list has no pairs", field)
     return list(entries.values())
+
+
+def _columns(headings: list[str]) -> list[str]:
+    return [_COLUMNS.get(tables.key(heading), "") for heading in headings]
+
+
+def _is_header(cells: list[str]) -> bool:
+    return {"source", "target"} <= set(_columns(cells))
 
 
 def _locate(location: str, folder: Path) -> str:

@@ -2,12 +2,13 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -30,6 +31,10 @@ _CODECS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     **{b"BZh%d" % level: bz2.open for level in range(1, 10)},
 }
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_OLE = b"\xd0\xcf\x11\xe0"
+_WORKBOOK = "xl/workbook.xml"
+_OTHER_OFFICE_FILES = ("content.xml", "xl/workbook.bin", "word/document.xml")
+_SAVE_AS = "save it as .xlsx or CSV"
 # zipfile reports encryption and unknown methods as RuntimeError, and bad offsets as ValueError.
 _DAMAGE = (OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError, ValueError)
 
@@ -41,6 +46,7 @@ class _Allowance:
     field: str
     stored: int
     limit: int
+    setting: str = " (ONTOWELD_MAX_EXPANDED_BYTES)"
     used: int = 0
 
     def spend(self, size: int) -> None:
@@ -57,7 +63,7 @@ class _Allowance:
             )
 
     def _refusal(self, cause: str) -> LimitError:
-        return LimitError(f"the file {cause} (ONTOWELD_MAX_EXPANDED_BYTES)", self.field)
+        return LimitError(f"the file {cause}{self.setting}", self.field)
 
 
 class Member:
@@ -118,27 +124,54 @@ def is_compressed(head: bytes) -> bool:
     return head.startswith((*_CODECS, *_ZIP))
 
 
+def is_zip(head: bytes) -> bool:
+    return head.startswith(_ZIP)
+
+
 def expand(document: Document, settings: Settings) -> Iterator[Member]:
     """The files in a document: itself, or the members of a zip in the order of their names.
 
     Each may be plain, gzip, bzip2 or xz. There is at least one. Keep the iterator alive while
     reading a member of a zip, as a `for` loop does. Folders and hidden files are left out.
+    An `.xlsx` workbook is a zip too, but stays one file.
     """
     content = document.content
     stored = content.stat().st_size if isinstance(content, Path) else len(content)
     allowance = _Allowance(document.field, stored, settings.max_expanded_bytes)
     with document.open() as stream:
-        if not stream.read(4).startswith(_ZIP):
-            if stored > allowance.limit:
-                allowance.spend(stored)
-            yield Member("", document.open, allowance)
+        magic = stream.read(4)
+        if magic == _OLE:
+            cause = f"this is an .xls file, or a workbook with a password; {_SAVE_AS}"
+            raise ParseError(cause, document.field)
+        members = _members(stream, allowance) if is_zip(magic) else []
+        if members and not _is_workbook(members):
+            yield from members
             return
-        try:
-            archive = zipfile.ZipFile(stream)
-        except _DAMAGE:
-            raise ParseError("the zip file is truncated or damaged", document.field) from None
-        for entry in _entries(archive, allowance):
-            yield Member(entry.filename, partial(archive.open, entry), allowance)
+        if stored > allowance.limit:
+            allowance.spend(stored)
+        yield Member("", document.open, allowance)
+
+
+def workbook_parts(data: bytes, field: str, max_bytes: int) -> list[Member]:
+    """The XML files in an `.xlsx` workbook, which may hold `max_bytes` once expanded."""
+    members = _members(io.BytesIO(data), _Allowance(field, len(data), max_bytes, setting=""))
+    if not _is_workbook(members):
+        raise ParseError("a zip file within a compressed file is not read", field)
+    by_name = {member.name: member for member in members}
+    return [member for name, member in by_name.items() if name.endswith((".xml", ".rels"))]
+
+
+def _is_workbook(members: list[Member]) -> bool:
+    return any(member.name == _WORKBOOK for member in members)
+
+
+def _members(stream: IO[bytes], allowance: _Allowance) -> list[Member]:
+    try:
+        archive = zipfile.ZipFile(stream)
+    except _DAMAGE:
+        raise ParseError("the zip file is truncated or damaged", allowance.field) from None
+    entries = _entries(archive, allowance)
+    return [Member(entry.filename, partial(archive.open, entry), allowance) for entry in entries]
 
 
 def _entries(archive: zipfile.ZipFile, allowance: _Allowance) -> list[zipfile.ZipInfo]:
@@ -154,10 +187,10 @@ def _entries(archive: zipfile.ZipFile, allowance: _Allowance) -> list[zipfile.Zi
         raise LimitError(f"the zip file holds more than {MAX_MEMBERS:,} files", field)
     if any(entry.flag_bits & 1 for entry in entries):
         raise ParseError("the zip file is protected by a password", field)
-    if any(entry.filename in ("xl/workbook.xml", "content.xml") for entry in entries):
-        raise ParseError("this is a spreadsheet or office file; save it as CSV or TSV", field)
+    if any(entry.filename in _OTHER_OFFICE_FILES for entry in entries):
+        raise ParseError(f"this kind of spreadsheet or office file is not read; {_SAVE_AS}", field)
     declared = sum(entry.file_size for entry in entries)
-    _Allowance(field, allowance.stored, allowance.limit).spend(declared)
+    replace(allowance).spend(declared)
     return sorted(entries, key=lambda entry: entry.filename)
 
 

@@ -75,8 +75,10 @@ def _load(document: Document, template: RdfGraph, settings: Settings) -> tuple[R
     modules: dict[bool, RdfGraph] = {}  # by whether they are tables
     skipped: list[str] = []
     tables: list[str] = []
+    table_error: InputError | None = None
     size = 0
     for member in compression.expand(document, settings):
+        syntax = ""
         try:
             syntax = detect(member)
             if watcher := progress.watcher():
@@ -87,7 +89,10 @@ def _load(document: Document, template: RdfGraph, settings: Settings) -> tuple[R
                 raise
             if not isinstance(error, NotAnOntologyError):
                 cause = f"in {member.name[:200]}: {error.cause}"
-                raise type(error)(cause, error.field, error.line) from None
+                named = type(error)(cause, error.field, error.line)
+                if syntax != TABLE or isinstance(error, LimitError):
+                    raise named from None
+                table_error = table_error or named
             skipped.append(member.name)
             continue
         size += member.size
@@ -98,6 +103,8 @@ def _load(document: Document, template: RdfGraph, settings: Settings) -> tuple[R
             whole.absorb(module)
             if syntax not in whole.syntax.split(", "):
                 whole.syntax += f", {syntax}"
+    if table_error and False not in modules:
+        raise table_error
     if not modules:
         raise ParseError(f"the zip file holds no ontology, only {listing(skipped)}", document.field)
     # A table beside an ontology is an export or a report, with identifiers of its own.

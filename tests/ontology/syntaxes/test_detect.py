@@ -44,6 +44,14 @@ def test_the_syntax_is_recognised_from_content(text, syntax):
     assert (ontology.syntax, short(ontology)) == (syntax, ["A"])
 
 
+@pytest.mark.parametrize("name", ["kettle", "head", "body", "html", "a/", "?x", "!x", "urn:x"])
+@pytest.mark.parametrize(
+    "start", ["<~> <order> 1 .", "<~><order>true.", "<~> # first\n<order> (1) .", "<~> a<Thing>."]
+)
+def test_turtle_may_begin_with_an_iri_that_looks_like_a_tag(name, start):
+    assert name in load(f"{start}\n<~> a {CLASS} .\n".replace("~", name)).iris
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -58,7 +66,12 @@ def test_the_syntax_is_recognised_from_content(text, syntax):
         ("404: Not Found", "not recognised .the file begins '404: Not Found'"),
         ("version https://git-lfs.github.com/spec/v1\noid sha256:1", "Git LFS pointer"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary file"),
-        (zipped({"xl/workbook.xml": "<workbook/>"}), "save it as CSV or TSV"),
+        (zipped({"xl/workbook.xml": "<workbook/>"}), "broken workbook"),
+        (zipped({"content.xml": "<document/>"}), "save it as .xlsx or CSV"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "an .xls file, or a workbook with a password"),
+        ("<h1>Not Found</h1>\n<p>Try again.</p>\n", "web page"),
+        ("<html><head><title>Moved", "web page"),
+        ("<empty/>", "its root element is <empty>"),
         (tar(), "tar archive"),
     ],
     ids=lambda value: str(value)[:20],

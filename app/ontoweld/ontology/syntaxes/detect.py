@@ -3,7 +3,7 @@
 import re
 
 from ontoweld.errors import ParseError
-from ontoweld.io import xmlsafe
+from ontoweld.io import compression, xmlsafe
 from ontoweld.io.compression import Member
 from ontoweld.ontology.identifiers import OWL, RDF
 from ontoweld.ontology.syntaxes.text import encoding
@@ -13,15 +13,18 @@ TURTLE, JSON_LD, OBO_GRAPHS, OBO, TABLE = "Turtle", "JSON-LD", "OBO Graphs", "OB
 
 _COMMENTS = re.compile(r"(?:\s++|[#!][^\r\n]*+)*+")
 _HTML = re.compile(r"<(?:!doctype\s+html|(?:html|head|body|title|meta|script|div|h1)[\s>])", re.I)
-_XML = re.compile(
-    r"<[?!]|<[\w.:-]+(?:\s+[\w.:-]+\s*=|\s*/>)|<[\w.:-]+>\s*<[\w.:-]+[\s>](?!\s*[<\"_])"
+# An IRI has no white space, so Turtle can't begin with one of these.
+_MARKUP = re.compile(
+    r"<!--|<[?!][^\s>]+\s|<[\w.:-]+\s+(?:[\w.:-]+\s*=|/?>)|<html>\s*<(?:head|body)\b", re.I
 )
+_TAG = re.compile(r"<[\w.:-]+/?>")
+_LAST_TAG = re.compile(r"</[\w.:-]+>|<[\w.:-]+\s*/>")
 _JSON = re.compile(r'\{\s*["}]|\[\s*\{|\[\s*\]\s*$')
 _FUNCTIONAL = re.compile(r"(?:Prefix|Ontology)\s*\(")
 _MANCHESTER = re.compile(r"Prefix:\s+[\w.-]*:\s*<|Ontology:\s*(?:<|$)|Class:\s", re.M)
 _TURTLE = re.compile(
     r"@(?:prefix|base|version|keywords|forAll|forSome)\b|(?i:prefix\s+[^\s:]*:\s*<|base\s*<)"
-    r"|(?i:graph\s+<|version\s+[\"'])|<[^<>\r\n]*>\s*(?:[<{]|a\s)|_:\S+\s|\[\s*[]<a]|\{\s*<|<<"
+    r"|(?i:graph\s+<|version\s+[\"'])|<[^<>\r\n]*>\s*(?:[<{#]|a\b)|_:\S+\s|\[\s*[]<a]|\{\s*<|<<"
 )
 _OBO = re.compile(r"(?:^|\r)[ \t]*(?:\[(?:Term|Typedef|Instance)\]|format-version:)", re.M | re.I)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -37,6 +40,8 @@ class NotAnOntologyError(ParseError):
 
 def detect(member: Member) -> str:
     field = member.field
+    if compression.is_zip(member.head):
+        return TABLE  # a workbook, since other zips are unpacked
     text = member.head.decode(encoding(member.head), "replace")
     comments = _COMMENTS.match(text)
     start = comments.end() if comments else 0
@@ -44,9 +49,9 @@ def detect(member: Member) -> str:
         raise NotAnOntologyError("the file is empty", field)
     if member.head[257:262] == b"ustar":
         raise NotAnOntologyError("this is a tar archive; unpack it, or send a zip", field)
-    if _HTML.match(text, start):
-        raise _web_page(field)
-    if _XML.match(text, start):
+    if _is_markup(text[start:]):
+        if _HTML.match(text, start):
+            raise _web_page(field)
         return _xml_syntax(member, text)
     if _JSON.match(text, start):
         return _json_syntax(text, field)
@@ -67,6 +72,14 @@ def detect(member: Member) -> str:
     if _CONTROL.search(text, 0, 1024) or text.startswith("%PDF"):
         raise NotAnOntologyError(f"this is a binary file; expected {SUPPORTED}", field)
     return TABLE
+
+
+def _is_markup(text: str) -> bool:
+    """`<head>` may be a tag or a relative IRI, but Turtle never ends with a closing tag."""
+    if _MARKUP.match(text):
+        return True
+    last = text.rstrip()[text.rfind("<") :]
+    return bool(_TAG.match(text) and _LAST_TAG.fullmatch(last))
 
 
 def _web_page(field: str) -> ParseError:

@@ -1,173 +1,157 @@
 """A vocabulary kept as a spreadsheet: a row for each term."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from ontoweld import progress
 from ontoweld.errors import LimitError, ParseError
-from ontoweld.io import tables
+from ontoweld.io import compression, tables
 from ontoweld.io.compression import Member
+from ontoweld.io.tables import Row, Table
 from ontoweld.ontology import vocabulary
 from ontoweld.ontology.graph import RdfGraph, listing
-from ontoweld.ontology.identifiers import OWL, SKOS, expand, local_name, obo_prefixes, words
+from ontoweld.ontology.identifiers import OWL, expand, obo_prefixes
 from ontoweld.ontology.syntaxes.detect import SUPPORTED, NotAnOntologyError
+from ontoweld.ontology.syntaxes.table_columns import (
+    ID,
+    LABEL_KEY,
+    LINKS,
+    Column,
+    is_header,
+    recognise,
+)
+from ontoweld.ontology.syntaxes.table_links import Cell, Index, add_links
 from ontoweld.ontology.syntaxes.text import encoding
 
-MAX_TABLE_BYTES = 256 << 20
-_TITLE_ROWS = 30  # how far down the header is looked for
-_ID, _ALTERNATIVE = "id", SKOS + "altLabel"
-_HEADINGS = {
-    _ID: "iri, uri, id, curie, identifier, term id, class id, concept id, ontology id, term iri, "
-    "class iri, concept uri, code, term code, concept code",
-    vocabulary.LABEL: "label, preferred label, pref label, preferred name, preferred term, "
-    "term label, term name, class label, concept name, name, term, title",
-    _ALTERNATIVE: "synonym, exact synonym, alt label, alternative label, alternative term, "
-    "alternative name, alias, aliase",
-    **{iri: f"{scope.lower()} synonym" for scope, iri in vocabulary.SYNONYMS.items()},
-    vocabulary.ABBREVIATION: "abbreviation, acronym",
-    vocabulary.DEFINITION: "definition, description",
-    vocabulary.SUBCLASS: "parent, parent id, parent iri, parent code, parent term, parent class, "
-    "is a, subclass of, sub class of, superclass, superclasse, broader, broader term",
-    vocabulary.PART_OF: "part of",
-    vocabulary.DEPRECATED: "deprecated, obsolete, is obsolete",
-    vocabulary.REPLACED_BY: "replaced by",
-}
-_MEANINGS = {
-    name.replace(" ", ""): (predicate, rank)
-    for predicate, names in _HEADINGS.items()
-    for rank, name in enumerate(names.split(", "))
-}
-_LINKS = (vocabulary.SUBCLASS, vocabulary.PART_OF, vocabulary.REPLACED_BY)
+MAX_ID_COLUMNS = 20  # each is indexed, and compared with each other one
 _SINGLE = (vocabulary.LABEL, vocabulary.DEFINITION, vocabulary.DEPRECATED)
-_LANGUAGE = re.compile(r"(.+?)\s*[@(\[_ ]\s*([A-Za-z]{2}(?:-\w+)?)[)\]]?")
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 _FLAGS = {
     **dict.fromkeys(("true", "1", "yes", "y", "x", "obsolete", "deprecated"), "true"),
     **dict.fromkeys(("false", "0", "no", "n", "-", "active"), "false"),
 }
 
-
-class _Column(NamedTuple):
-    predicate: str
-    rank: int
-    language: str | None
-    position: int
+Term = tuple[int, Row]
+"""A term's node, and one of its rows."""
 
 
 def read(member: Member, base: str, graph: RdfGraph) -> RdfGraph:
-    header, rows = _body(member)
-    columns = _columns(header.cells)
-    identity = min(column for column in columns if column.predicate == _ID).position
-    if unread := [h for n, h in enumerate(header.cells) if h and n not in {c[3] for c in columns}]:
+    header, rows = _header_and_body(member, graph)
+    columns = _without_labels_of_links(recognise(header.cells))
+    used = {column.position for column in columns}
+    if unread := [heading for n, heading in enumerate(header.cells) if heading and n not in used]:
         graph.warn(f"columns that were not read: {listing(unread)}")
-    terms: list[tuple[int, tables.Row]] = []
-    known: dict[str, int] = {}
+    identity, *codes = _id_columns(columns, header, rows, graph.field)
+    terms, known = _declare_terms(rows, identity.position, graph)
+
+    for column in columns:
+        if column.predicate not in (ID, *LINKS):
+            _add_texts(graph, column, _cells(terms, column, graph))
+    if links := [column for column in columns if column.predicate in LINKS]:
+        nodes, labels, _ = graph.texts(vocabulary.LABEL)
+        indexes = [
+            Index(header.cells[identity.position], identity.key, known),
+            *(
+                Index.of(header.cells[at], key, ((node, row.cell(at)) for node, row in terms))
+                for _, _, key, _, at in codes
+            ),
+            Index.of("label", LABEL_KEY, zip(nodes, map(str.casefold, labels), strict=True)),
+        ]
+        for column in links:
+            cells = _cells(terms, column, graph)
+            add_links(graph, column, header.cells[column.position], cells, indexes)
+    return graph
+
+
+def _header_and_body(member: Member, graph: RdfGraph) -> tuple[Row, list[Row]]:
+    field = member.field
+    if compression.is_zip(member.head):
+        cause = "no sheet of the workbook has the columns id and label"
+    else:
+        head = member.head.decode(encoding(member.head), "replace")
+        start = next((line for line in head.splitlines() if line.strip(" \t,;")), "")[:60]
+        cause = f"the syntax is not recognised (the file begins {start!r}); expected {SUPPORTED}"
+        if not tables.has_header(head, is_header):
+            raise NotAnOntologyError(cause, field)
+    table = _table(member, graph)
+    if table.header is None:
+        raise NotAnOntologyError(cause, field)
+    return table.header, table.body(field)
+
+
+def _table(member: Member, graph: RdfGraph) -> Table:
+    data = bytearray()
+    for chunk in member.chunks():
+        data += chunk
+        if len(data) > tables.MAX_BYTES:
+            raise LimitError(f"a term table may hold {tables.MAX_BYTES >> 20} MB", graph.field)
+    return tables.read(bytes(data), graph.field, is_header, graph.warn)
+
+
+def _without_labels_of_links(columns: list[Column]) -> list[Column]:
+    """Beside "Parent id", "Parent name" says the same, but less surely."""
+    by_id = {c.predicate for c in columns if c.predicate in LINKS and c.key != LABEL_KEY}
+    return [c for c in columns if c.predicate not in by_id or c.key != LABEL_KEY]
+
+
+def _id_columns(columns: list[Column], header: Row, rows: list[Row], field: str) -> list[Column]:
+    """The column that names the terms, and then those with other codes for them."""
+    first, *others = found = sorted(column for column in columns if column.predicate == ID)
+    if len(found) > MAX_ID_COLUMNS:
+        raise LimitError(f"there are more than {MAX_ID_COLUMNS} columns of ids", field, header.line)
+    for other in (column.position for column in others if column.rank == first.rank):
+        if any(row.cell(other) not in ("", row.cell(first.position)) for row in rows):
+            cause = (
+                f"either of the columns {header.cells[first.position]!r:.60} and "
+                f"{header.cells[other]!r:.60} may hold the terms' ids; rename one"
+            )
+            raise ParseError(cause, field, header.line)
+    tables.check_identifiers(rows, first.position, field)
+    return found
+
+
+def _declare_terms(
+    rows: list[Row], identity: int, graph: RdfGraph
+) -> tuple[list[Term], dict[str, int | None]]:
+    """The rows that describe a term, and each id's node."""
+    terms: list[Term] = []
+    known: dict[str, int | None] = {}
     for row in rows:
-        if len(row.cells) > len(header.cells):
-            cause = "this row has more cells than the header; quote any that holds the separator"
-            raise ParseError(cause, graph.field, row.line)
-        name = row.cells[identity] if identity < len(row.cells) else ""
-        if _ROUNDED.fullmatch(name):
-            cause = f"a spreadsheet has rounded the id {name}; format that column as text"
-            raise ParseError(cause, graph.field, row.line)
+        name = row.cell(identity)
         if not name:
             graph.warn(f"line {row.line} has no id and was skipped")
         elif len(row.cells) == 1:  # a note or a total, unless another row refers to it
             known[name] = graph.ids[expand(name, {})]
             graph.warn(f"line {row.line} holds only {name[:100]!r}, and no label")
-        elif name.casefold() != header.cells[identity].casefold():  # not a repeated header
+        elif identity == 0 and name[0] == "#" and tables.is_comment(row):
+            graph.warn(f"line {row.line} begins with # and was skipped")
+        else:
             known[name] = node = graph.ids[expand(name, {})]
             graph.declare(node, OWL + "Class")
             terms.append((node, row))
     graph.check_size()
     graph.prefixes = obo_prefixes((name for name in known if " " not in name), {})
-    for column in sorted(columns, key=lambda column: column.predicate in _LINKS):
-        progress.checkpoint()
-        at = column.position
-        cells = [(n, row.line, row.cells[at]) for n, row in terms if any(row.cells[at : at + 1])]
-        if column.predicate in _LINKS:
-            _add_links(graph, column.predicate, cells, known)
-        elif column.predicate != _ID:
-            _add_texts(graph, column, cells)
-    return graph
+    return terms, known
 
 
-def _body(member: Member) -> tuple[tables.Row, list[tables.Row]]:
-    """The header, which may stand below a title, and the rows under it."""
-    field = member.field
-    lines = member.head.decode(encoding(member.head), "replace").splitlines()
-    candidates = [line for line in lines if line.strip(" \t,;")][:_TITLE_ROWS]
-    if any(_is_header(re.split(r"[\t,;|]", line)[:1000]) for line in candidates):
-        data = bytearray()
-        for chunk in member.chunks():
-            data += chunk
-            if len(data) > MAX_TABLE_BYTES:
-                raise LimitError(f"a term table may hold {MAX_TABLE_BYTES >> 20} MB", field)
-        rows = tables.rows(tables.decode(bytes(data), field), field)
-        for number, row in enumerate(rows[:_TITLE_ROWS]):
-            if _is_header(row.cells):
-                return row, rows[number + 1 :]
-    start = "".join(candidates[:1])[:60]
-    cause = f"the syntax is not recognised (the file begins {start!r}); expected {SUPPORTED}"
-    raise NotAnOntologyError(cause, field)
+def _cells(terms: list[Term], column: Column, graph: RdfGraph) -> list[Cell]:
+    """A column's cells that hold something."""
+    progress.checkpoint()
+    at = column.position
+    cells = [(node, row.line, text) for node, row in terms if (text := row.cell(at))]
+    if errors := [cell for cell in cells if cell[2] in tables.ERROR_VALUES]:
+        for _, line, text in errors:
+            graph.warn(f"line {line} holds the spreadsheet error {text}, which was left out")
+        return [cell for cell in cells if cell[2] not in tables.ERROR_VALUES]
+    return cells
 
 
-def _is_header(cells: Sequence[str]) -> bool:
-    return {_ID, vocabulary.LABEL} <= {column.predicate for column in _columns(cells)}
-
-
-def _meaning(heading: str) -> tuple[str, int] | None:
-    name = words(local_name(heading.replace("(s)", ""))).replace(" ", "").rstrip("0123456789")
-    return _MEANINGS.get(name) or _MEANINGS.get(name.removesuffix("s"))
-
-
-def _columns(headings: Sequence[str]) -> list[_Column]:
-    columns = []
-    for position, heading in enumerate(heading[:200].strip('" ') for heading in headings):
-        meaning, language = _meaning(heading), None
-        if not meaning and (match := _LANGUAGE.fullmatch(heading)):
-            meaning, language = _meaning(match[1]), match[2]
-            if heading.lower().endswith((" id", "_id", " no", "_no")):
-                meaning = None
-        if meaning:
-            columns.append(_Column(*meaning, language, position))
-    return columns
-
-
-def _add_texts(graph: RdfGraph, column: _Column, cells: list[tuple[int, int, str]]) -> None:
+def _add_texts(graph: RdfGraph, column: Column, cells: list[Cell]) -> None:
     predicate = column.predicate
-    separator = "[|\n]" if any("|" in cell for _, _, cell in cells) else "[;\n]"
+    separator = re.compile("[|\n]" if any("|" in cell for _, _, cell in cells) else "[;\n]")
     for node, line, cell in cells:
         if predicate == vocabulary.DEPRECATED:
             if cell.lower() not in _FLAGS:
                 cause = f"write true or false for whether a term is obsolete, not {cell[:100]!r}"
                 raise ParseError(cause, graph.field, line)
             cell = _FLAGS[cell.lower()]
-        for text in [cell] if predicate in _SINGLE else re.split(separator, cell):
+        for text in [cell] if predicate in _SINGLE else separator.split(cell):
             graph.add_text(node, predicate, text, column.language)
-
-
-def _add_links(
-    graph: RdfGraph, predicate: str, cells: list[tuple[int, int, str]], known: dict[str, int]
-) -> None:
-    """A term is named by its id or, where that leaves no doubt, by its label."""
-    labelled = defaultdict(set)
-    for node, label, _ in zip(*graph.texts(vocabulary.LABEL), strict=True):
-        labelled[label.casefold()].add(node)
-    pairs = (graph.existentials if predicate == vocabulary.PART_OF else graph.resources)[predicate]
-    for node, line, cell in cells:
-        for part in map(str.strip, re.split("[|;\n]", cell)):
-            whole = part in known or part.casefold() in labelled or "://" in part
-            for name in filter(None, map(str.strip, [part] if whole else part.split(","))):
-                # A column of numbers with gaps is saved as decimals by data frame libraries.
-                target = known.get(name, known.get(name.removesuffix(".0")))
-                if target is None and len(found := labelled.get(name.casefold(), set())) == 1:
-                    [target] = found
-                if target is None and ":" in name and " " not in name:
-                    target = graph.ids[expand(name, {})]
-                if target is None:
-                    graph.warn(f"line {line} refers to {name[:100]!r}, which is no single term")
-                else:
-                    pairs += (node, target)

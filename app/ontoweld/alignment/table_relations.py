@@ -1,0 +1,124 @@
+"""The words in which people write a relation in a table, and the column that holds them."""
+
+import re
+from collections.abc import Sequence
+
+from ontoweld.alignment import sssom_format as sssom
+from ontoweld.alignment.predicates import INVERSES, MAPPING_PREDICATES, read_relation
+from ontoweld.errors import ParseError
+from ontoweld.io.tables import Row, key
+
+_WORDS = {
+    "=": "exact, exact match, equal, equals, equal to, same, same as, identical, equivalent to, "
+    "is equivalent to",
+    "<": "broad, broad match, broader, broader match, wider, narrower than, is narrower than, "
+    "source is narrower than target, subclass of, is a, subsumed by",
+    ">": "narrow, narrow match, narrower, narrower match, broader than, is broader than, "
+    "source is broader than target, superclass of",
+    "skos:closeMatch": "close, close match",
+    "~": "related, related match, related to",
+    "%": "no match, not a match, not equivalent, different, different from, disjoint, "
+    "not related to",
+}
+_MEANINGS = {key(word): meaning for meaning, words in _WORDS.items() for word in words.split(", ")}
+_SYMBOLS = {"==": "=", "!=": "%", "≠": "%", "<=": "<", "≤": "<", ">=": ">", "≥": ">"}
+_PREDICATES = {*map(str.lower, MAPPING_PREDICATES), *INVERSES}
+_PHRASE = re.compile(r"[A-Za-z][A-Za-z _-]*")
+_SUBJECTLESS = ("broader", "narrower")
+"""These don't say which side is meant. SKOS, thesauri and FHIR mean the second."""
+
+_RELATION_HEADING = re.compile(
+    r"(?:mapping|match|map|skos|semantic)?(?:predicate|relation|relationship|rel|equivalence)"
+    r"(?:type|id|iri|uri|curie|label|name)?"
+)
+_TYPE_HEADING = re.compile(r"(?:mapping|match|map|link|alignment)type|typeof(?:mapping|match)")
+"""Such a column holds either the relation or how the pair was found."""
+_METHOD = re.compile(
+    r"semapv:|lexical|logical|curated|manual|auto|complex|composite|similarity|unspecified", re.I
+)
+
+
+def plain(cell: str) -> str:
+    """A relation as `read_relation` takes it. What is not known here stays as it is.
+
+    >>> plain("Broad match"), plain("skos:broadMatch"), plain("PartOf")
+    ('<', 'skos:broadMatch', 'PartOf')
+    """
+    text = sssom.unguard(cell)
+    if text.startswith("<http"):
+        return text.strip("<>")
+    return _MEANINGS.get(key(text), text) if _PHRASE.fullmatch(text) else _SYMBOLS.get(text, text)
+
+
+def is_relation(cell: str) -> bool:
+    """Whether a cell is a symbol, word or predicate whose meaning we know."""
+    fields, unknown = read_relation(plain(cell))
+    if "predicate" in fields:
+        return str(fields["predicate"]).lower() in _PREDICATES
+    return bool(cell) and not unknown
+
+
+def spell_out(rows: list[Row], column: int, warnings: list[str]) -> list[Row]:
+    """The rows, with the words in their relation column replaced by symbols or predicates."""
+    written = {row.cell(column) for row in rows}
+    if vague := sorted(cell for cell in written if key(cell) in _SUBJECTLESS and cell.isalpha()):
+        warnings.append(
+            f"{vague[0]!r} was read as in SKOS: the second entity is the {key(vague[0])} one"
+        )
+    changed = {cell: plain(cell) for cell in written if plain(cell) != sssom.unguard(cell)}
+    return [
+        Row(row.line, [*row.cells[:column], changed[cell], *row.cells[column + 1 :]])
+        if (cell := row.cell(column)) in changed
+        else row
+        for row in rows
+    ]
+
+
+def find_column(header: Row, free: Sequence[int], rows: list[Row], field: str) -> int | None:
+    """Which of the `free` columns holds the relation, by its heading or by its cells.
+
+    Passing over such a column would make every row an equivalence, so doubt is an error.
+    """
+    named, unnamed = [], []
+    for column in free:
+        heading, values = key(header.cell(column)), {row.cell(column) for row in rows}
+        filled = values - {""}
+        known = {value for value in filled if is_relation(value)} - {"?", "%"}
+        if not filled:
+            continue
+        if _RELATION_HEADING.fullmatch(heading) or (known and _TYPE_HEADING.fullmatch(heading)):
+            named.append(column)
+        elif _TYPE_HEADING.fullmatch(heading):
+            if odd := sorted(value for value in filled if not _METHOD.search(value)):
+                raise _unclear(header, column, f"holds {odd[0]!r:.40}", field)
+        elif 2 * len(known) >= len(filled) or any(":" in value for value in known):
+            unnamed.append(column)
+
+    if not (candidates := named or unnamed):
+        return None
+    # A predicate says more than a word for it.
+    first, *others = sorted(candidates, key=lambda column: ":" not in rows[0].cell(column))
+    if not named and not all(row.cell(first) for row in rows):
+        raise _unclear(header, first, "holds a relation in some rows only", field)
+    for other in others:
+        for row in rows:
+            if row.cell(other) and _meaning(row.cell(other)) != _meaning(row.cell(first)):
+                cause = (
+                    f"the columns {header.cell(first)!r:.60} and {header.cell(other)!r:.60} give "
+                    "different relations; name the right one predicate_id"
+                )
+                raise ParseError(cause, field, row.line)
+    return first
+
+
+def _meaning(cell: str) -> tuple[object, object]:
+    fields, _ = read_relation(plain(cell))
+    return fields["relation"], fields.get("rejected")
+
+
+def _unclear(header: Row, column: int, finding: str, field: str) -> ParseError:
+    cause = (
+        f"it is not clear whether column {column + 1}, {header.cell(column)!r:.60}, is the "
+        f"relation, since it {finding}; name it predicate_id if so, and comment if not"
+    )
+    return ParseError(cause, field, header.line)
