@@ -17,7 +17,7 @@ export const match = {
     {
       name: "source",
       label: "Source",
-      hint: "OWL, RDF, SKOS, OBO or a table of terms",
+      hint: "OWL, RDF, SKOS, OBO or a table of terms (CSV, TSV, .xlsx)",
       example: "source.ttl",
     },
     { name: "target", label: "Target", hint: "The ontology to map it to", example: "target.owl" },
