@@ -1,5 +1,6 @@
 # With an NVIDIA GPU:  docker compose up
 # Without one:         docker compose up ontoweld-cpu
+# docs/deployment.md says which drivers and GPUs will do.
 
 x-service: &service
   ports:

@@ -72,7 +72,7 @@ def test_a_followed_import_does_not_go_stale(engine, tmp_path):
 def test_matching_loads_only_the_matcher_and_reports_its_batches(engine):
     batches = []
     engine.on_batch = batches.append
-    assert engine.describe() == {"device": None, "models": {}}
+    assert engine.describe() == {"device": None, "gpu_problem": None, "models": {}}
     match(engine, BELL)
     assert list(engine.describe()["models"]) == ["matcher"]
     assert sum(batches) > 0

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from ontoweld.errors import CancelledError, ModelError
-from ontoweld.inference.worker import Worker
+from ontoweld.inference.worker import GpuMemoryError, Worker, in_pieces
 from ontoweld.progress import Run
 
 DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)]
@@ -77,16 +77,39 @@ def test_a_small_request_waits_for_one_batch_of_a_huge_one(worker):
     assert sizes == [128, 3, 128, 128, 128, 128]
 
 
-def test_running_out_of_memory_shrinks_the_batch(worker):
+@pytest.mark.parametrize(
+    "error",
+    [
+        torch.OutOfMemoryError(),
+        RuntimeError("CUDA error: out of memory"),
+        RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`"),
+        RuntimeError("cuDNN error: CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED"),
+    ],
+)
+def test_running_out_of_memory_shrinks_the_batch(worker, error):
     def greedy(batch):
         if len(batch) > 32:
-            raise torch.OutOfMemoryError
+            raise error
         return 2 * batch
 
     sizes = []
     worker.on_batch = sizes.append
     assert worker.map(greedy, rows(100)).tolist() == rows(100, 2).tolist()
     assert sizes == [32, 32, 32, 4]
+
+
+def test_a_gpu_without_any_room_is_named_and_the_worker_carries_on(worker):
+    def full(batch):
+        sizes.append(len(batch))
+        raise torch.OutOfMemoryError
+
+    sizes = []
+    with pytest.raises(GpuMemoryError, match="ONTOWELD_DEVICE=cpu"):
+        worker.map(full, rows(64))
+    with pytest.raises(GpuMemoryError):
+        in_pieces(lambda piece: worker.call(full, rows(5)[piece]), 5, most=100)
+    assert sizes == [64, 32, 16, 5, 2, 1]
+    assert worker.map(double, rows(1)).tolist() == [[2, 2]]
 
 
 def test_a_failure_reaches_its_caller_and_the_worker_carries_on(worker):

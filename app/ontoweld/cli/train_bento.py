@@ -40,5 +40,5 @@ def bento(
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("ontoweld").setLevel(logging.INFO)
     recipe = Recipe(seeds, epochs, filters, learning_rate, positives)
-    header = train(corpus, output, recipe, choose_device(Settings().device), work)
+    header = train(corpus, output, recipe, choose_device(Settings().device).device, work)
     typer.echo(f"Kept seed {header['seed']}; serve it with ONTOWELD_MODELS={output}")

@@ -63,8 +63,9 @@ class Engine:
             weights.header(name, self.settings.models)
 
     def load(self) -> None:
-        """Load all weights now."""
+        """Load all weights now, and see that they work on the device."""
         _ = self.matcher, self.predictor
+        self.verify()
 
     @property
     def alive(self) -> bool:
@@ -89,6 +90,7 @@ class Engine:
         models = {"matcher": self._matcher, "changes": self._predictor, "bento2020": self._bento}
         return {
             "device": str(self._worker.device) if self._worker else None,
+            "gpu_problem": self._worker.gpu_problem if self._worker else None,
             "models": {name: model.describe() for name, model in models.items() if model},
         }
 

@@ -15,7 +15,7 @@ from ontoweld.evolution.graph import Graph
 from ontoweld.evolution.network import ChangeNetwork
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill
-from ontoweld.inference.worker import Worker
+from ontoweld.inference.worker import Worker, in_pieces
 from ontoweld.ontology.arrays import Nodes, Values
 
 MODEL_NAME = "changes"
@@ -63,9 +63,16 @@ class Predictor:
         Also each node's of being an end of one, for the centres' families and `also`; else zero.
         """
         self.check(graph)
-        neighbourhood, outputs = graph.around(centres, self.config["layers"], also)
-        logits = self._worker.call(self.ensemble, *neighbourhood)
-        touched = np.zeros(len(graph.features), np.float32)
-        touched[outputs] = expit(logits[len(centres) :])
+        nodes = centres if also is None else np.r_[centres, also]
+        logits, touched = np.zeros(len(centres)), np.zeros(len(graph.features), np.float32)
+
+        def predict_around(piece: slice) -> None:
+            some = centres[piece]
+            others = nodes[piece][len(some) :]
+            neighbourhood, outputs = graph.around(some, self.config["layers"], others)
+            found = self._worker.call(self.ensemble, *neighbourhood)
+            logits[piece], touched[outputs] = found[: len(some)], expit(found[len(some) :])
+
+        in_pieces(predict_around, len(nodes), most=len(nodes))
         slope, intercept = self.config["calibration"]
-        return expit(slope * logits[: len(centres)].astype(np.float64) + intercept), touched
+        return expit(slope * logits + intercept), touched

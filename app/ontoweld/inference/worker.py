@@ -1,5 +1,6 @@
 """The one thread that owns the device and gathers concurrent requests into batches."""
 
+import re
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
@@ -10,7 +11,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ontoweld.errors import CancelledError
+from ontoweld.errors import CancelledError, LimitError
 from ontoweld.inference.device import choose_device
 from ontoweld.progress import checkpoint
 
@@ -22,6 +23,31 @@ Function = Callable[..., torch.Tensor]
 TILE = 16
 BATCH_ROWS = {"cpu": 1024, "cuda": 32768}
 _POLL_SECONDS = 0.1
+# CUDA's libraries allocate by themselves, and their failures arrive as plain RuntimeErrors.
+_CUDA_OUT_OF_MEMORY = re.compile(r"CUDA error: out of memory|CU\w+_STATUS_\w*ALLOC\w*_FAILED")
+
+
+class GpuMemoryError(LimitError):
+    """The GPU has no room for a piece of work."""
+
+
+def in_pieces(work: Callable[[slice], None], rows: int, most: int) -> None:
+    """Do `work` on slices that cover `rows`, of at most `most`: fewer if the GPU has no room.
+
+    It is for work with `Worker.call`, whose arrays only the caller knows how to divide.
+    """
+    start = 0
+    while start < rows:
+        checkpoint()
+        size = min(most, rows - start)
+        try:
+            work(slice(start, start + size))
+        except GpuMemoryError:
+            if size == 1:
+                raise
+            most = size // 2
+        else:
+            start += size
 
 
 @dataclass(eq=False)
@@ -48,7 +74,7 @@ class Worker:
     """
 
     def __init__(self, device: str = "auto") -> None:
-        self.device = choose_device(device)
+        self.device, self.gpu_problem = choose_device(device)
         self.batch_rows = BATCH_ROWS[self.device.type]
         self.on_batch: Callable[[int], None] | None = None
         """Told the number of rows in each batch."""
@@ -164,10 +190,20 @@ class Worker:
 
     def _recover(self, jobs: list[_Job], error: BaseException) -> None:
         """Out of memory, the jobs go round again in smaller batches; anything else fails them."""
-        divisible = jobs[0].bucket is not None and self.batch_rows > TILE
-        if isinstance(error, torch.OutOfMemoryError) and divisible:
-            self.batch_rows, self._shrunk = self.batch_rows // 2, self._shrunk + 1
-            return
+        if isinstance(error, torch.OutOfMemoryError) or _CUDA_OUT_OF_MEMORY.search(str(error)):
+            # The traceback holds the tensors of the failed attempt, and CUDA's libraries can't use
+            # what PyTorch keeps in reserve.
+            error.__traceback__ = None
+            torch.cuda.empty_cache()
+            rows = min(self.batch_rows, sum(job.left for job in jobs if job.bucket is not None))
+            if rows > TILE:
+                while self.batch_rows >= rows:
+                    self.batch_rows, self._shrunk = self.batch_rows // 2, self._shrunk + 1
+                return
+            error = GpuMemoryError(
+                "the GPU has no memory left even for a small batch; free some, or set"
+                " ONTOWELD_DEVICE=cpu"
+            )
         for job in jobs:
             job.error = error
             job.done.set()

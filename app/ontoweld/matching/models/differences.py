@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill, to_arrays
-from ontoweld.inference.worker import Worker
+from ontoweld.inference.worker import Worker, in_pieces
 from ontoweld.matching.differences.alignment import align
 from ontoweld.matching.differences.kinds import Difference
 from ontoweld.matching.differences.substitutions import Substitutions
@@ -20,7 +20,6 @@ from ontoweld.matching.differences.writing import symbol_recased
 from ontoweld.matching.models.lexicon import Lexicon
 from ontoweld.matching.names.vocabulary import Vocabulary
 from ontoweld.ontology.arrays import Floats, Ints
-from ontoweld.progress import checkpoint
 
 _LINK, _WORD, _NAME = 16, 32, 96  # the widths of the three levels
 _PAIRS_AT_ONCE = 8192  # one turn on the device
@@ -100,12 +99,14 @@ class Differences:
         found = np.zeros((len(entries1), len(Difference)), np.float32)
         found[:, Difference.NONE] = 1
         rows = differing(vocabulary, entries1, entries2)
-        for start in range(0, len(rows), _PAIRS_AT_ONCE):
-            checkpoint()
-            part = rows[start : start + _PAIRS_AT_ONCE]
+
+        def classify(piece: slice) -> None:
+            part = rows[piece]
             knowledge = self.substitutions, lexicons
             alignment = align(vocabulary, entries1[part], entries2[part], knowledge)
             found[part] = softmax(self.worker.call(self.network, *alignment), axis=1)
+
+        in_pieces(classify, len(rows), _PAIRS_AT_ONCE)
         return found
 
 

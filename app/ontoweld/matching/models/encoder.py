@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill, to_arrays
-from ontoweld.inference.worker import Worker
+from ontoweld.inference.worker import Worker, in_pieces
 from ontoweld.matching.models.networks import DIMENSIONS, CharacterCNN, NameJudge
 from ontoweld.matching.names.compounds import pieces
 from ontoweld.matching.names.words import Words, spell
@@ -97,11 +97,13 @@ class Encoder:
     def names(self, words: Words, word_vectors: Floats) -> Floats:
         """A unit vector for each name, from the vectors of `words.vocabulary`."""
         vectors = np.empty((len(words.heads), DIMENSIONS), np.float32)
-        for start in range(0, len(vectors), _NAMES_AT_ONCE):
-            piece = slice(start, start + _NAMES_AT_ONCE)
-            starts = words.starts[start : start + _NAMES_AT_ONCE + 1]
+
+        def encode(piece: slice) -> None:
+            starts = words.starts[piece.start : piece.stop + 1]
             ids = words.ids[starts[0] : starts[-1]]
             vectors[piece] = self.worker.call(
                 self.cnn.names, word_vectors, ids, starts - starts[0], words.heads[piece]
             )
+
+        in_pieces(encode, len(vectors), _NAMES_AT_ONCE)
         return vectors
