@@ -142,3 +142,14 @@ def test_a_literal_mapping_needs_no_identifier_and_survives_each_format(content,
     (row,) = found.asides
     assert (len(found), row.entity1, row.label1, row.entity2) == (0, "", "wheel hub", B + "C1")
     assert row.metadata["subject_type"] == "rdfs literal"
+
+
+def test_a_literal_that_begins_with_a_hash_is_no_comment():
+    found = read(table(LITERAL | {"subject_label": "#1 hub", "subject_type": "rdfs literal"}))
+    assert ([row.label1 for row in found.asides], found.warnings) == (["#1 hub"], ())
+
+
+def test_a_tab_separated_file_may_have_more_commas_than_tabs():
+    text = "a,b\n" * 5 + "c"
+    (row,) = read(table(MAPPING | {"comment": f'"{text}"'}))
+    assert row.metadata == {"comment": text}

@@ -35,7 +35,10 @@ class Format:
     suffixes: Sequence[str]
     """The endings of file names that choose it. New files get the first."""
     reader: str
-    """A module of this package with `read(data, field, warnings) -> Result`."""
+    """A module of this package with `read(data, field, warnings) -> Result`.
+
+    That of tables also takes the metadata from a file of its own.
+    """
     writer: str
     """One with `write(result) -> str`, and perhaps `caveats(result)` on what it can't hold."""
     start: str | None = None
@@ -108,17 +111,18 @@ def read(
 
     Without `findings`, it has only rows, metadata and the warnings of this reading.
     """
+    from ontoweld.alignment import sssom_external
     from ontoweld.io import compression
     from ontoweld.settings import Settings
 
     members = compression.expand(document, settings or Settings())
-    data = next(members).read()
-    if next(members, None):
-        raise ParseError("the zip file must hold one alignment and nothing else", document.field)
+    data, metadata = sssom_external.split(document, members)
     warnings: list[str] = []
     try:
-        reader = import_module(f"{__package__}.{_recognise(data).reader}")
-        result: Result = reader.read(data, document.field, warnings)
+        format = _recognise(data)
+        reader = import_module(f"{__package__}.{format.reader}")
+        external = (metadata,) if format is FORMATS["sssom"] else ()
+        result: Result = reader.read(data, document.field, warnings, *external)
     except InputError as error:
         error.field = error.field or document.field
         raise

@@ -10,16 +10,22 @@ from ontoweld.errors import LimitError, ParseError
 from ontoweld.io import tables, yamlsafe
 
 
-def read(data: bytes, field: str, warnings: list[str]) -> Result:
+def read(
+    data: bytes, field: str, warnings: list[str], external: dict[str, Any] | None = None
+) -> Result:
+    """`external` is metadata from a file of its own, which the table's own overrides."""
     table = tables.read(data, field, table_columns.is_header, warnings.append)
-    metadata = _metadata(table.above, field, warnings)
+    metadata = (external or {}) | _metadata(table.above, field, warnings)
     if any(row and len(row.cells) > sssom.MAX_COLUMNS for row in (table.header, *table.rows)):
         raise LimitError(f"the table has more than {sssom.MAX_COLUMNS} columns", field)
-    if skipped := [row.line for row in table.rows if tables.is_comment(row)]:
+    # Literal mappings begin with free text, such as "#1 seed".
+    text_first = table.header and table.header.cells[0].endswith("_label")
+    comments = [r for r in table.rows if tables.is_comment(r) and not (text_first and r.cells[1:])]
+    if skipped := {row.line for row in comments}:
         warnings.append(
-            f"{len(skipped)} rows that begin with # were left out, the first on line {skipped[0]}"
+            f"{len(skipped)} rows that begin with # were left out, the first on line {min(skipped)}"
         )
-        table = replace(table, rows=[row for row in table.rows if not tables.is_comment(row)])
+        table = replace(table, rows=[row for row in table.rows if row.line not in skipped])
 
     if table.header:
         rows = table.body(field)
