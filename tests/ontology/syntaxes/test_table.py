@@ -2,8 +2,9 @@ import csv
 
 import pytest
 
-from ontoweld.errors import ParseError
+from ontoweld.errors import LimitError, ParseError
 from ontoweld.ontology import Link
+from ontoweld.settings import Settings
 from tests.io.sheets import workbook
 from tests.ontology.samples import OBO, content, deprecated, links, load, names, zipped
 
@@ -129,3 +130,14 @@ def test_a_broken_table_in_a_zip_matters_only_without_an_ontology_beside_it():
     with pytest.raises(ParseError, match=r"in a\.xlsx: it is not clear which of the sheets"):
         load(zipped(files))
     assert load(zipped(files | {"c.obo": "[Term]\nid: T:9\nname: hub\n"})).labels == ["hub"]
+
+
+def test_too_many_terms_are_refused_before_all_are_declared(monkeypatch):
+    declared = []
+    monkeypatch.setattr(
+        "ontoweld.ontology.syntaxes.table.expand", lambda name, _: declared.append(name) or name
+    )
+    text = "id,label\n" + "".join(f"X:{n},part {n}\n" for n in range(30_000))
+    with pytest.raises(LimitError, match="ONTOWELD_MAX_ENTITIES"):
+        load(text, settings=Settings(max_entities=10))
+    assert 10 < len(declared) < 10_000

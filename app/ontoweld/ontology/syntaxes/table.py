@@ -23,6 +23,7 @@ from ontoweld.ontology.syntaxes.table_links import Cell, Index, add_links
 from ontoweld.ontology.syntaxes.text import encoding
 
 MAX_ID_COLUMNS = 20  # each is indexed, and compared with each other one
+_CHECK_EVERY = 8192  # rows: often enough to refuse promptly, and too seldom to cost time
 _SINGLE = (vocabulary.LABEL, vocabulary.DEFINITION, vocabulary.DEPRECATED)
 _FLAGS = {
     **dict.fromkeys(("true", "1", "yes", "y", "x", "obsolete", "deprecated"), "true"),
@@ -114,7 +115,9 @@ def _declare_terms(
     """The rows that describe a term, and each id's node."""
     terms: list[Term] = []
     known: dict[str, int | None] = {}
-    for row in rows:
+    for number, row in enumerate(rows):
+        if number % _CHECK_EVERY == 0:
+            graph.check_size()
         name = row.cell(identity)
         if not name:
             graph.warn(f"line {row.line} has no id and was skipped")
