@@ -185,6 +185,11 @@ def test_labels_beside_ids_are_labels(header):
     assert (row.label1, row.label2) == ("B12", "bell")
 
 
+def test_remarks_under_a_header_that_we_do_not_know_are_kept():
+    (row,) = read("ICD9,ICD10,Remarks\n0010,A000,checked twice\n")
+    assert (row.entity1, row.metadata) == ("0010", {"Remarks": "checked twice"})
+
+
 def test_an_iri_is_preferred_to_a_row_number():
     assert cells(read(f"source id,source iri,target\n1,{A}Hub,{B}C1\n")) == PAIRS[:1]
 
@@ -221,6 +226,9 @@ def test_a_header_with_digits_is_told_from_a_row(content, sources):
         ("source,source code,target\nhttp://a.org,7,b:1\n", "'source code' and 'source' may hold"),
         ("source,ref,target\nbell,a:1,b:1\n", "'source' and 'ref' may hold"),
         ("source,target,score,note\na:1,b:1,0,75\n", "line 2: .*column 3 may be 0 or 0,75"),
+        ("source,target,status\na:1,b:1,Rejected\n", "column 3, 'status', holds 'Rejected'"),
+        ("ours,theirs,match type\na:1,b:1,partial\n", "column 3, 'match type', is the relation"),
+        ("source,target,match\na:1,b:1,yes\na:2,b:2,no\n", "column 3, 'match', .* holds 'no'"),
         ("a:1,b:1,0,75\n", "not clear what column 4 holds"),
         ("BRCA1,Brca1\nTP53,Trp53\n", "whether 'BRCA1' in column 1 is a heading or an entity"),
         ("source,target\na:1,#N/A\n", "line 2: column 2 holds the spreadsheet error #N/A"),

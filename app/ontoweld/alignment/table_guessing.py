@@ -3,7 +3,7 @@
 import re
 
 from ontoweld.alignment.table_columns import SAMPLE_ROWS, column_likeness, likeness
-from ontoweld.alignment.table_relations import is_relation
+from ontoweld.alignment.table_relations import find_column, is_relation
 from ontoweld.errors import ParseError
 from ontoweld.io.tables import TITLE_ROWS, Row, Table, key
 
@@ -20,7 +20,7 @@ def guess_columns(table: Table, field: str) -> tuple[list[str], list[Row]]:
     """The columns' names in SSSOM, and the rows below any title and header.
 
     There are two identifiers, and perhaps a relation, a confidence and, under headings that say so,
-    two labels. Anything else is an error.
+    two labels and remarks. Anything else is an error.
     """
     top = next((at for at, row in enumerate(table.rows[:TITLE_ROWS]) if len(row.cells) > 1), None)
     if top is None:
@@ -40,6 +40,8 @@ def guess_columns(table: Table, field: str) -> tuple[list[str], list[Row]]:
             name = "subject_label" if column == labels[0] else "object_label"
         else:
             name = _guess(rows[:SAMPLE_ROWS], column, names)
+        if not name and "object_id" in names and _holds_remarks(header, rows, column, field):
+            name = header.cells[column]
         if not name or name in names:
             heading = f" ({header.cell(column)!r:.60})" if header.cell(column) else ""
             cause = f"it is not clear what column {column + 1} holds{heading}; {_ADVICE}"
@@ -60,6 +62,12 @@ def _guess(rows: list[Row], column: int, earlier: list[str]) -> str:
     if column_likeness(rows, column):
         return "object_id" if "subject_id" in earlier else "subject_id"
     return ""
+
+
+def _holds_remarks(header: Row, rows: list[Row], column: int, field: str) -> bool:
+    """Whether a column has a heading, and words that are no relations."""
+    in_words = bool(header.cell(column)) and not column_likeness(rows[:SAMPLE_ROWS], column)
+    return in_words and find_column(header, [column], rows, field) is None
 
 
 def _is_header(first: Row, rest: list[Row], field: str) -> bool:

@@ -23,6 +23,8 @@ _WORDS = {
 _MEANINGS = {key(word): meaning for meaning, words in _WORDS.items() for word in words.split(", ")}
 _SYMBOLS = {"==": "=", "!=": "%", "≠": "%", "<=": "<", "≤": "<", ">=": ">", "≥": ">"}
 _PREDICATES = {*map(str.lower, MAPPING_PREDICATES), *INVERSES}
+_REJECTIONS = ("rejected", "reject", "declined", "incorrect", "wrong")
+_MAX_SPELLINGS = 1000  # a column with more different values holds ids, numbers or remarks
 _PHRASE = re.compile(r"[A-Za-z][A-Za-z _-]*")
 _SUBJECTLESS = ("broader", "narrower")
 """These don't say which side is meant. SKOS, thesauri and FHIR mean the second."""
@@ -31,10 +33,14 @@ _RELATION_HEADING = re.compile(
     r"(?:mapping|match|map|skos|semantic)?(?:predicate|relation|relationship|rel|equivalence)"
     r"(?:type|id|iri|uri|curie|label|name)?"
 )
-_TYPE_HEADING = re.compile(r"(?:mapping|match|map|link|alignment)type|typeof(?:mapping|match)")
-"""Such a column holds either the relation or how the pair was found."""
-_METHOD = re.compile(
-    r"semapv:|lexical|logical|curated|manual|auto|complex|composite|similarity|unspecified", re.I
+_TYPE_HEADING = re.compile(
+    r"(?:mapping|match|map|link|alignment)type|typeof(?:mapping|match)|match"
+)
+"""Such a column holds either the relation, or how the pair was found or that it holds."""
+_EQUIVALENCE_NOTE = re.compile(
+    r"semapv:|lexical|logical|curated|manual|auto|complex|composite|similarity|unspecified"
+    r"|^(?:yes|true|ok)$",
+    re.I,
 )
 
 
@@ -66,6 +72,8 @@ def spell_out(rows: list[Row], column: int, warnings: list[str]) -> list[Row]:
             f"{vague[0]!r} was read as in SKOS: the second entity is the {key(vague[0])} one"
         )
     changed = {cell: plain(cell) for cell in written if plain(cell) != sssom.unguard(cell)}
+    if not changed:
+        return rows
     return [
         Row(row.line, [*row.cells[:column], changed[cell], *row.cells[column + 1 :]])
         if (cell := row.cell(column)) in changed
@@ -83,13 +91,22 @@ def find_column(header: Row, free: Sequence[int], rows: list[Row], field: str) -
     for column in free:
         heading, values = key(header.cell(column)), {row.cell(column) for row in rows}
         filled = values - {""}
-        known = {value for value in filled if is_relation(value)} - {"?", "%"}
-        if not filled:
+        if not filled or (
+            len(filled) > _MAX_SPELLINGS and not _RELATION_HEADING.fullmatch(heading)
+        ):
             continue
+        known = {value for value in filled if is_relation(value)} - {"?", "%"}
+        if verdicts := sorted(value for value in filled if value.lower() in _REJECTIONS):
+            cause = (
+                f"column {column + 1}, {header.cell(column)!r:.60}, holds {verdicts[0]!r}; for a "
+                "pair that does not hold, write Not under predicate_modifier, or else name this "
+                "column comment"
+            )
+            raise ParseError(cause, field, header.line)
         if _RELATION_HEADING.fullmatch(heading) or (known and _TYPE_HEADING.fullmatch(heading)):
             named.append(column)
         elif _TYPE_HEADING.fullmatch(heading):
-            if odd := sorted(value for value in filled if not _METHOD.search(value)):
+            if odd := sorted(value for value in filled if not _EQUIVALENCE_NOTE.search(value)):
                 raise _unclear(header, column, f"holds {odd[0]!r:.40}", field)
         elif 2 * len(known) >= len(filled) or any(":" in value for value in known):
             unnamed.append(column)

@@ -111,6 +111,7 @@ def test_a_parents_name_beside_its_id_is_not_read():
             "ID,Code,Name,Parent\n1,2,part,\n2,1,wheel,\n3,3,spoke,1\n",
             "line 4: the column 'Parent' is ambiguous: '1' is one term's 'ID' and another's 'Code'",
         ),
+        ("id,id_de,label\nA1,B1,hub\n", "either of the columns 'id' and 'id_de'"),
         ("id 1,id 2,label\nA1,B1,hub\n", "either of the columns 'id 1' and 'id 2'"),
     ],
 )

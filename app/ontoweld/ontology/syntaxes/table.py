@@ -95,7 +95,8 @@ def _without_labels_of_links(columns: list[Column]) -> list[Column]:
 
 def _id_columns(columns: list[Column], header: Row, rows: list[Row], field: str) -> list[Column]:
     """The column that names the terms, and then those with other codes for them."""
-    first, *others = found = sorted(column for column in columns if column.predicate == ID)
+    found = sorted((c for c in columns if c.predicate == ID), key=lambda column: column.rank)
+    first, *others = found
     if len(found) > MAX_ID_COLUMNS:
         raise LimitError(f"there are more than {MAX_ID_COLUMNS} columns of ids", field, header.line)
     for other in (column.position for column in others if column.rank == first.rank):
