@@ -31,7 +31,7 @@ _SIDES = {
     )
 }
 _IRI = re.compile(r"<?\w+://.*")
-_CURIE = re.compile(r"\S+:\S+")
+_CURIE = re.compile(r"\S[^\s:]*+:\S+")
 _CODE = re.compile(r"(?=\S*[:0-9])\S+")
 
 

@@ -7,7 +7,7 @@ from ontoweld.alignment.table_relations import find_column, is_relation
 from ontoweld.errors import ParseError
 from ontoweld.io.tables import TITLE_ROWS, Row, Table, key
 
-_NUMBER = re.compile(r"[\d.,%eE -]*\d[\d.,%eE -]*")
+_NUMBER = re.compile(r"[.,%eE -]*+\d[\d.,%eE -]*+")
 _LETTERS = re.compile(r"[^\W\d_]*")
 _ADVICE = "for an alignment, add a header that names the columns subject_id and object_id"
 _NOT_A_TABLE = (
