@@ -6,6 +6,7 @@ bytes, so that a test can see exactly what arrived.
 
 import hashlib
 import os
+import signal
 import sys
 import time
 from pathlib import Path
@@ -16,7 +17,7 @@ from ontoweld.engine import core
 from ontoweld.engine.operations import CHANGES, MATCH
 from ontoweld.errors import ModelError, ParseError
 from ontoweld.progress import checkpoint, memory, stage
-from ontoweld.service import serve
+from ontoweld.service import serve, server
 
 
 def digest(content):
@@ -91,6 +92,9 @@ def no_host(host, port):
 
 if __name__ in ("__main__", "__mp_main__"):
     core.Engine = Engine
+    if os.environ.get("FAKE_IMPATIENT"):
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)  # as a container's first process starts out
+        server._LAST_SECONDS = 1
     if os.environ.get("FAKE_NO_HOSTS"):
         from ontoweld.io.fetch import transport
 

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import signal
+from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
@@ -150,6 +151,15 @@ def test_a_lone_worker_that_cannot_recover_exits_with_a_failure(tmp_path):
         assert answer(send(server, "exhaust thread"))[0] == 503
         assert server.process.wait(60) == 1
     assert "This worker can no longer match" in server.log
+
+
+def test_a_broken_worker_exits_though_a_request_never_ends(tmp_path):
+    with running(tmp_path, fake=True, env={"FAKE_IMPATIENT": "1"}) as server:
+        ready(server)
+        with closing(send(server, f"wait {tmp_path}/never")):
+            until(lambda: lane(server, "small") == [1, 0])
+            with closing(send(server, "exhaust thread")):
+                assert server.process.wait(60) == 1
 
 
 def test_one_of_several_workers_that_cannot_recover_is_replaced(tmp_path):

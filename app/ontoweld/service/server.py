@@ -118,6 +118,9 @@ def worker_app() -> "FastAPI":
     tune_process()
     share_one_heap()
     _allow_open_files()
+    if sys.platform != "win32":
+        # For `_make_way`. A container's first process ignores a signal that it has no handler for.
+        signal.signal(signal.SIGALRM, lambda *_: os._exit(1))
     ledger = Ledger()
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
