@@ -8,7 +8,7 @@ from typing import Literal
 
 from ontoweld.engine.cache import POLL_SECONDS
 from ontoweld.engine.core import Engine
-from ontoweld.errors import OntoweldError, is_out_of_memory
+from ontoweld.errors import LimitError, OntoweldError, is_out_of_memory
 from ontoweld.progress import Run
 from ontoweld.service import limits
 from ontoweld.service.budget import Budget
@@ -86,7 +86,8 @@ class Health:
             with Run(max_seconds=_TRIAL_SECONDS):
                 self._engine.verify()
         except Exception as error:
-            if not (busy and is_out_of_memory(error)):  # or try again, as requests end
+            # Running requests may have taken the trial's memory or time. Then it is tried again.
+            if not (busy and (is_out_of_memory(error) or isinstance(error, LimitError))):
                 raise
         else:
             self._resolved = doubts
