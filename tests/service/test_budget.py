@@ -97,6 +97,20 @@ def test_a_request_that_outgrows_its_memory_while_reading_comes_back_for_twice_a
         assert claim.expected == 1400 * MIB
 
 
+@pytest.mark.parametrize(
+    ("mebibytes", "final", "expected"), [(100, True, 100), (900, False, 2000)]
+)
+def test_sizing_ends_with_the_reading_or_with_the_free_memory(budget, mebibytes, final, expected):
+    with ExitStack() as stack:
+        large(budget, stack, 2500)
+        claim = Claim(budget, Run(), 2000 * MIB)
+        with claim.sizing():
+            claim.need(50 * MIB)
+            with pytest.raises(OutgrownError):
+                claim.need(mebibytes * MIB, final=final)
+        assert (claim.expected, budget.held) == (expected * MIB, 2500 * MIB)
+
+
 def test_a_guess_that_was_too_high_is_given_back(budget):
     with ExitStack() as stack:
         claim = large(budget, stack, 3000)

@@ -72,12 +72,14 @@ def test_a_small_file_with_large_needs_leaves_the_threads_for_small_requests(tmp
         assert answer(held)[0] == 200
 
 
-def test_a_request_that_can_never_fit_is_refused_without_waiting(tight, tmp_path):
-    held = send(tight, f"need 500 {tmp_path}/gate", gzip.compress(os.urandom(1 << 20)))
-    until(lambda: lane(tight, "large") == [1, 0])
-    status, body = answer(send(tight, "need 600"))
+@pytest.mark.parametrize("size", [1, 1 << 20], ids=["small", "large"])
+def test_a_request_that_can_never_fit_is_refused_without_waiting(tight, tmp_path, size):
+    large = gzip.compress(os.urandom(1 << 20))
+    held = [send(tight, f"need 500 {tmp_path}/gate", large) for _ in range(2)]
+    until(lambda: lane(tight, "large") == [1, 1])
+    status, body = answer(send(tight, "need 600", gzip.compress(os.urandom(size))))
     (tmp_path / "gate").touch()
-    assert (status, answer(held)[0]) == (413, 200)
+    assert (status, [answer(connection)[0] for connection in held]) == (413, [200, 200])
     assert json.loads(body)["detail"] == (
         "the input needs at least 600 MiB of memory, and a request can have 582 MiB"
         " (the container's limit, or ONTOWELD_MEMORY_BYTES)"

@@ -60,6 +60,8 @@ class Budget:
         self._claims: list[Claim] = []
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._alarms = 0
+        self.held = 0
+        """What the requests of all workers held of the pool a moment ago."""
         self._divide(_IDLE_BYTES, float("inf"))
 
     def measure_idle(self) -> None:
@@ -161,7 +163,7 @@ class Budget:
             held = sum(claim.held for claim in self._claims)
             held += sum(share.held for account in others for share in account.shares)
             pool = min([self.pool, *(account.pool for account in others)])
-            free, before = max(0, pool - held), self._cache.bytes
+            self.held, free, before = held, max(0, pool - held), self._cache.bytes
             self._cache.resize(min(self._settings.cache_bytes, free // self._ledger.workers))
         if before - self._cache.bytes > self.small:
             limits.give_back()
@@ -190,7 +192,7 @@ class Claim:
         self.working = False
         self.alone = False
         """Whether it is to hold the whole pool, since its estimate proved too low."""
-        self._free, self._ceiling = 0, float("inf")
+        self._free, self._ceiling, self._only_sizing = 0, float("inf"), False
 
     @property
     def most(self) -> int:
@@ -203,14 +205,18 @@ class Claim:
     @contextmanager
     def at_once(self, ceiling: int) -> Iterator[None]:
         """An attempt that never waits, in a thread for small requests, with up to `ceiling`."""
-        self._free, self._ceiling = self._budget.small, ceiling
-        with self._budget.enter(self), self._working():
+        with self._budget.enter(self), self._working(free=self._budget.small, ceiling=ceiling):
+            yield
+
+    @contextmanager
+    def sizing(self) -> Iterator[None]:
+        """An attempt that never waits and only reads, to find out whether it can ever fit."""
+        with self._budget.enter(self), self._working(only_sizing=True):
             yield
 
     @contextmanager
     def in_turn(self) -> Iterator[None]:
         """An attempt that waits until it holds what it is expected to need."""
-        self._free, self._ceiling = 0, float("inf")
         with self._budget.enter(self):
             while not self._budget.take(self, self.most if self.alone else self.expected):
                 self.run.check_cancelled()
@@ -222,17 +228,24 @@ class Claim:
         if size > self.most:
             raise self._budget.too_large(size)
         self.needed = max(self.needed, size)
+        if final and self._only_sizing:
+            self.expected = self.needed
+            raise OutgrownError
         if size > max(self._free, self.held):
             steps = -(-size // _STEP)
             if size > self._ceiling or not self._budget.take(self, steps * _STEP):
                 # Doubling keeps the attempts few while the end is not in sight.
-                self.expected = self.needed if final else 2 * self.needed
+                self.expected = self.needed if final else max(self.expected, 2 * self.needed)
                 raise OutgrownError
         elif final and self.held > size + _STEP and not self.alone:
             self._budget.take(self, size)
 
     @contextmanager
-    def _working(self) -> Iterator[None]:
+    def _working(
+        self, *, free: int = 0, ceiling: float = float("inf"), only_sizing: bool = False
+    ) -> Iterator[None]:
+        """One attempt, which has `free` bytes without asking and asks for at most `ceiling`."""
+        self._free, self._ceiling, self._only_sizing = free, ceiling, only_sizing
         self.needed, self.working = 0, True
         try:
             yield

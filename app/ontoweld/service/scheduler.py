@@ -35,6 +35,7 @@ class Scheduler:
     """Small and large requests have threads of their own, and downloads hold up neither.
 
     A small request that must wait for memory does so in a lane for that, so as to hold up nobody.
+    One that may never fit is first read in the lane `sizing`, so as not to wait for a refusal.
     """
 
     def __init__(self, engine: Engine, budget: Budget, health: Health, metrics: Metrics) -> None:
@@ -45,6 +46,7 @@ class Scheduler:
             "small": ThreadPoolExecutor(settings.concurrency, "small"),
             "memory": ThreadPoolExecutor(settings.concurrency, "memory"),
             "large": ThreadPoolExecutor(settings.large_concurrency, "large"),
+            "sizing": ThreadPoolExecutor(1, "sizing"),
         }
         self.admitted = 0
 
@@ -96,11 +98,16 @@ class Scheduler:
         # What imports will bring, and how slowly, is not known in advance.
         large = expanded > self._settings.large_bytes or request.options.follow_imports
         lane, most_small = "large" if large else "small", _HIGH_NEED * self._settings.large_bytes
+        if large and self._budget.held and _HIGH_NEED * expanded > self._budget.pool:
+            lane = "sizing"
+        attempts: dict[str, Callable[[], AbstractContextManager[None]]] = {
+            "small": partial(claim.at_once, most_small),
+            "sizing": claim.sizing,
+        }
         while True:
             run.wait()
-            memory = claim.at_once(most_small) if lane == "small" else claim.in_turn()
             try:
-                return await self._on(lane, run, work, memory)
+                return await self._on(lane, run, work, attempts.get(lane, claim.in_turn)())
             except OutgrownError:
                 lane = "large" if large or claim.needed > most_small else "memory"
             except Exception as error:
