@@ -115,3 +115,5 @@ def test_a_review_from_the_cache_counts_what_it_works_on():
     run.memory = Memory(10 * MIB)
     with run, pytest.raises(LimitError, match="too large"):
         engine.run(Request(REVIEW, [("basis", Document("basis", basis.encode()))]))
+    # Otherwise it would come back for twice as much, and might push its own basis out of the cache.
+    assert run.memory.needs[-1][1] is True

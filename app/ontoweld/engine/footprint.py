@@ -85,7 +85,7 @@ class Footprint:
             self._parts = {
                 ("basis", 0): sum(self._for("basis", x) for x in (source, target, result))
             }
-            self._memory.need(self._total)
+            self._memory.need(self._total, final=True)  # Decisions add little.
 
     @property
     def _total(self) -> int:
