@@ -21,6 +21,13 @@ def test_an_imported_file_is_an_input(run, here, monkeypatch):
     assert imported.read_bytes() == before
 
 
+def test_the_metadata_beside_a_table_is_an_input(run, here):
+    (here / "reference.sssom.yml").write_text("license: mine\n")
+    result = run("convert reference.sssom.tsv -f sssom -o reference.sssom.yml")
+    assert "reference.sssom.yml is one of the inputs" in result.err
+    assert (here / "reference.sssom.yml").read_text() == "license: mine\n"
+
+
 def test_a_file_on_stdin_is_an_input(spawn, here):
     with (here / "reference.sssom.tsv").open("rb") as file:
         result = spawn("convert - -o reference.sssom.tsv", stdin=file)

@@ -25,11 +25,15 @@ def split(document: Document, members: Iterable[Member]) -> tuple[bytes, dict[st
     return files[False], _load(files.get(True) or _beside(document), document.field)
 
 
+def metadata_paths(table: Path) -> list[Path]:
+    """Where the metadata of the file at `table` may be."""
+    stem = table.name.removesuffix(_TABLE)
+    return [] if stem == table.name else [table.with_name(stem + ending) for ending in _METADATA]
+
+
 def _beside(document: Document) -> bytes:
-    path = document.content
-    if isinstance(path, Path) and path.name.endswith(_TABLE):
-        for ending in _METADATA:
-            file = path.with_name(path.name.removesuffix(_TABLE) + ending)
+    if isinstance(document.content, Path):
+        for file in metadata_paths(document.content):
             # A link could lead out of the folders that a service may read.
             if file.is_file() and not file.is_symlink():
                 with file.open("rb") as stream:

@@ -80,4 +80,7 @@ def _prepare(
 
 def _check(output: Path | None, fetcher: "Fetcher") -> None:
     if output and str(output) != "-":
-        check_output(output, fetcher.paths)
+        from ontoweld.alignment.sssom_external import metadata_paths
+
+        beside = [path for given in fetcher.paths for path in metadata_paths(given)]
+        check_output(output, [*fetcher.paths, *beside])
