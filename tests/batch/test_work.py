@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import nullcontext
 from importlib.machinery import ModuleSpec
-from unittest.mock import Mock
+from unittest.mock import MagicMock, Mock
 
 import pytest
 
@@ -31,3 +31,11 @@ def test_ray_is_never_left_to_start_itself_and_gets_no_api_key(monkeypatch, addr
     _, settings, for_task = ray.remote()().remote.call_args.args
     assert settings.api_key is None
     assert for_task["HOME"] == os.environ.get("HOME") == home
+
+
+def test_a_local_head_works_in_the_folder_that_the_user_gives_ray(monkeypatch, tmp_path):
+    monkeypatch.setenv("RAY_TMPDIR", str(tmp_path / "ray"))
+    monkeypatch.setattr(cluster.subprocess, "Popen", MagicMock())
+    monkeypatch.setattr(cluster, "_wait_until_started", Mock())
+    with cluster.local_head(gpus=0) as (_, variables):
+        assert list(map(str, (tmp_path / "ray").iterdir())) == [variables["RAY_TMPDIR"]]

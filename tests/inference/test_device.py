@@ -45,8 +45,10 @@ def machine(monkeypatch, tmp_path):
     return pretend
 
 
-def test_a_gpu_that_computes_is_chosen(machine):
-    machine()
+@pytest.mark.parametrize(("cuda", "hip"), [("13.0", None), (None, "7.0")])
+def test_a_gpu_that_computes_is_chosen(machine, monkeypatch, cuda, hip):
+    machine(cuda=cuda)
+    monkeypatch.setattr(torch.version, "hip", hip)
     assert choose_device() == choose_device("cuda") == (torch.device("cuda"), None)
 
 

@@ -48,7 +48,9 @@ def test_only_the_services_own_names_are_answered(host, expected, at):
     assert status({"Host": host}, "GET", at) == expected
 
 
-@pytest.mark.parametrize("host", ["ontoweld-cpu:8080", "ontoweld.tools.svc.cluster.local"])
+@pytest.mark.parametrize(
+    "host", ["ontoweld-cpu:8080", "ontoweld.tools.svc", "ontoweld.tools.svc.cluster.local"]
+)
 def test_containers_call_each_other_by_private_names(host):
     assert [status({"Host": host}, at=at) for at in (CONTAINER, LOOPBACK)] == [200, 421]
 

@@ -97,9 +97,7 @@ def test_a_request_that_outgrows_its_memory_while_reading_comes_back_for_twice_a
         assert claim.expected == 1400 * MIB
 
 
-@pytest.mark.parametrize(
-    ("mebibytes", "final", "expected"), [(100, True, 100), (900, False, 2000)]
-)
+@pytest.mark.parametrize(("mebibytes", "final", "expected"), [(100, True, 100), (900, False, 2000)])
 def test_sizing_ends_with_the_reading_or_with_the_free_memory(budget, mebibytes, final, expected):
     with ExitStack() as stack:
         large(budget, stack, 2500)

@@ -70,7 +70,10 @@ def local_head(gpus: int | None) -> Iterator[tuple[str, dict[str, str]]]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, socket.socket() as deaf:
+    with (
+        tempfile.TemporaryDirectory(dir=_ray_folder(), ignore_cleanup_errors=True) as home,
+        socket.socket() as deaf,
+    ):
         deaf.bind(("127.0.0.1", 0))
         # Without this file the head probes the metadata addresses, usage stats or not.
         Path(home, "ray_bootstrap_config.yaml").write_text("max_workers: 0\n")
@@ -107,6 +110,14 @@ def local_head(gpus: int | None) -> Iterator[tuple[str, dict[str, str]]]:
         ):
             _wait_until_started(head, log)
             yield f"127.0.0.1:{port}", environment
+
+
+def _ray_folder() -> str | None:
+    """Where Ray would put its sockets; None for the temporary folder. macOS's is too deep."""
+    if named := os.environ.get("RAY_TMPDIR"):
+        Path(named).mkdir(parents=True, exist_ok=True)
+        return named
+    return "/tmp" if sys.platform == "darwin" else None
 
 
 def _wait_until_started(head: "subprocess.Popen[bytes]", log: Path) -> None:

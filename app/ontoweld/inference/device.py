@@ -49,7 +49,7 @@ def _has_gpu() -> bool:
 
 def _problem_of(gpu: torch.device) -> str | None:
     """Why the GPU can't compute, in PyTorch's words; None if it can."""
-    if torch.version.cuda is None:
+    if not (torch.version.cuda or torch.version.hip):  # A build for AMD calls its GPUs `cuda` too.
         return f"PyTorch {torch.__version__} was built without CUDA"
     # cuDNN rounds convolutions to 10 bits by default, which would move confidences.
     torch.backends.cudnn.allow_tf32 = False
@@ -57,8 +57,8 @@ def _problem_of(gpu: torch.device) -> str | None:
         _compute_on(gpu)
     except Exception as error:  # By the cause, PyTorch raises one of several kinds.
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        build = f"PyTorch {torch.__version__} for CUDA {torch.version.cuda}"
-        return f"{cause} ({build}{_capability_of(gpu)})"
+        toolkit = f"CUDA {torch.version.cuda}" if torch.version.cuda else "ROCm"
+        return f"{cause} (PyTorch {torch.__version__} for {toolkit}{_capability_of(gpu)})"
     return None
 
 

@@ -19,8 +19,8 @@ from ontoweld.settings import Settings
 
 # Docker Desktop and Podman pass the last two from a container to the host's loopback.
 _LOOPBACK_NAMES = ("localhost", "*.localhost", "host.docker.internal", "host.containers.internal")
-# Nobody can register these on the internet, nor a name without a dot.
-_PRIVATE_ENDINGS = (".internal", ".local", ".home.arpa")
+# Nobody can register these on the internet, nor a name without a dot. `.svc` is Kubernetes's.
+_PRIVATE_ENDINGS = (".internal", ".local", ".home.arpa", ".svc")
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
 
 

@@ -26,7 +26,7 @@ _ERRORS = {
     415: "The body is in none of the three encodings.",
     421: "The service has no API key, and the `Host` is none of its names.",
     422: "A URL could not be read, or its content could not be understood.",
-    503: "The queue is full.",
+    503: "The queue is full, or the worker has failed and exits.",
     507: "The server's disk is full.",
 }
 _DOCUMENTS: Schema = {format.media_type: {} for format in FORMATS.values()}
