@@ -51,6 +51,16 @@ def test_an_edited_result_is_kept_while_up_to_date_and_never_replaced(tmp_path):
     assert (tmp_path / "b.json").read_text() == "reviewed"
 
 
+def test_a_result_is_made_again_when_the_metadata_beside_its_input_changes(tmp_path):
+    (known := tmp_path / "known.sssom.tsv").touch()
+    pairs = [Entry("a", __file__, __file__, str(known))]
+    batch, found = Batch(tmp_path / "out", Options(), "json", Settings()), []
+    for metadata in ("license: a", "license: another"):
+        (tmp_path / "known.sssom.yml").write_text(metadata)
+        found += [each.status for _ in range(2) for each in batch.run(pairs, answering())]
+    assert found == ["done", "kept", "done", "kept"]
+
+
 def test_an_edited_report_is_not_replaced(tmp_path):
     statuses(tmp_path)
     with (tmp_path / "report.tsv").open("a") as file:

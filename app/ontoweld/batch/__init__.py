@@ -12,6 +12,7 @@ from typing import Literal
 
 from ontoweld import matching
 from ontoweld.alignment import FORMATS, Result
+from ontoweld.alignment.sssom_external import metadata_paths
 from ontoweld.alignment.sssom_format import guard
 from ontoweld.batch.folder import REPORT, REPORT_COLUMNS, Folder
 from ontoweld.batch.pairs import Entry, read_pairs
@@ -125,11 +126,9 @@ def _is_on_the_web(location: str) -> bool:
 
 def _fingerprint(entry: Entry, request: Request[Result], models: object) -> str:
     """Changes with the options, the weights, a URL, or a file's size or time."""
-    files = [
-        (status.st_size, status.st_mtime_ns)
-        for file in request.documents
-        if isinstance(file.content, Path) and (status := file.content.stat())
-    ]
+    paths = [file.content for file in request.documents if isinstance(file.content, Path)]
+    paths += [beside for path in paths for beside in metadata_paths(path) if beside.is_file()]
+    files = [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, paths)]
     made_from = [entry.locations, files, request.options.model_dump(exclude_defaults=True), models]
     return sha256(json.dumps(made_from, sort_keys=True).encode()).hexdigest()
 
