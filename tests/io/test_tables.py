@@ -35,11 +35,28 @@ def test_text_is_decoded_as_spreadsheets_encode_it(text, encoding):
         ("αλυσίδα ποδηλάτου", "cp1253"),
         ("chaîne de la roue arrière", "cp1252"),
         ("自転車のチェーン", "cp932"),
+        ("上海的自行车", "utf-16"),
+        *(
+            (label, "cp1252")
+            for label in ("à la carte", "déjà vu", "2 \xd7 4 beam", "naïve T cell")
+        ),
     ],
 )
 def test_one_label_among_many_plain_rows_is_not_garbled(label, encoding, others):
     text = "id;label\n" + "http://example.org/1;front wheel\n" * others + f"T:2;{label}"
     assert tables.decode(text.encode(encoding), "source", print) == text
+
+
+@pytest.mark.parametrize("count", [3, 300])
+@pytest.mark.parametrize("sign", ["°C", "µm", "±", "à", "½"])
+def test_a_sign_in_every_row_is_no_word_of_another_script(sign, count):
+    text = "id;label\n" + "".join(f"T:{n};{n} {sign}\n" for n in range(count))
+    assert tables.decode(text.encode("cp1252"), "source", print) == text
+
+
+def test_a_code_page_that_chardet_is_unsure_of_is_refused():
+    with pytest.raises(ParseError, match="not clear which encoding this text has"):
+        read("id;label\n1;テラバイト\n2;ビルマ チャット\n3;マケドニア デナル\n".encode("cp932"))
 
 
 def test_only_a_code_page_gets_a_warning_which_names_it():
@@ -93,6 +110,13 @@ def test_rows_know_their_line_past_a_cell_of_several():
 
 def test_tsv_without_quoting_keeps_its_quotation_marks():
     assert cells('1\t"big" toe\n') == [["1", '"big" toe']]
+
+
+def test_a_long_cell_is_told_from_an_open_quotation_mark():
+    with pytest.raises(LimitError, match="line 2: a cell has more than 131,072 characters"):
+        read("id,label\n1," + "x" * 140_000)
+    with pytest.raises(ParseError, match="line 2: broken table: a quotation mark is never closed"):
+        read('id,label\n1,"hub\n' + "2,rim\n" * 30_000)
 
 
 def test_a_row_wider_than_any_sheet_is_refused():

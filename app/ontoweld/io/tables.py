@@ -30,8 +30,13 @@ _SAMPLE_LINE_LENGTH = 2500  # so that a whole sample is within the csv module's 
 _HINT = re.compile(r'"?sep=([^"\n])"?(?=\n)')
 _COMMENTS = re.compile(r'(?:(?:"?#[^\n]*+|[ \t,;]*+)(?:\n|\Z))*+')
 _DECIMAL_COMMA = re.compile(r"(?<=[;|\t]\d),(?=\d)")
-# These are alike in every code page, and a table's ids would outweigh its labels.
-_ASCII_CELLS = re.compile(rb"(?<![^\t\n,;])[\t-~]*[\t\n,;]")
+_UNTELLING = re.compile(
+    rb"(?<![^\t\n,;])[\t-~]*[\t\n,;]"  # cells of plain ASCII
+    rb"|(?<![^\t-@])(?:[\x80-\xff](?![^\t-@])|[\xb0\xb5](?=[A-Za-z]))"  # à or ± alone; °C, µm
+)
+_ENGLISH = b"the quick brown fox jumps over the lazy dog\n"
+"""Enough English to tip "déjà vu" to Windows-1252, and too little to outweigh a Russian label."""
+_MIN_CONFIDENCE = 0.02  # below this, chardet's guess for a generated table was nearly always wrong
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 
 IsHeader = Callable[[list[str]], bool]
@@ -46,6 +51,9 @@ class Row(NamedTuple):
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
+
+    def with_cell(self, column: int, text: str) -> "Row":
+        return Row(self.line, [*self.cells[:column], text, *self.cells[column + 1 :]])
 
 
 @dataclass(frozen=True)
@@ -108,10 +116,10 @@ def decode(data: bytes, field: str, warn: Warn) -> str:
 
     # MODERN_WEB has Unicode and Windows' code pages. Among all that chardet knows, it takes short
     # Western tables for DOS and Mac ones.
-    era, cells = chardet.EncodingEra.MODERN_WEB, _ASCII_CELLS.sub(b"", data)
-    encoding = chardet.detect(cells, encoding_era=era, max_bytes=len(cells) or 1)["encoding"]
-    if encoding is None:
-        raise ParseError("this is not text in a known encoding; save it as UTF-8", field)
+    era, cells = chardet.EncodingEra.MODERN_WEB, _telling_cells(data)
+    guess = chardet.detect(cells, encoding_era=era, max_bytes=len(cells) or 1, prefer_superset=True)
+    if (encoding := guess["encoding"]) is None or guess["confidence"] < _MIN_CONFIDENCE:
+        raise ParseError("it is not clear which encoding this text has; save it as UTF-8", field)
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError:
@@ -147,6 +155,18 @@ def check_identifiers(rows: Iterable[Row], column: int, field: str) -> None:
         if "E+" in cell and _ROUNDED.fullmatch(cell):
             cause = f"a spreadsheet has rounded the id {cell}; format column {column + 1} as text"
             raise ParseError(cause, field, row.line)
+
+
+def _telling_cells(data: bytes) -> bytes:
+    """The bytes that show a table's encoding, with a few English words in place of all the rest.
+
+    A table's ids would outweigh its labels, and a sign that stands alone would be taken for a
+    word of one letter.
+    """
+    if b"\0" in data:  # UTF-16 or UTF-32, which can't be cut between any two bytes
+        return data
+    first, *others = _UNTELLING.split(data)
+    return b"".join([first, _ENGLISH, *dict.fromkeys(others)]) if others else first
 
 
 def _table(above: list[str], rows: list[Row], header: int | None, delimiter: str) -> Table:
@@ -275,7 +295,12 @@ def _parse(
             line = first_line + reader.line_num
     except csv.Error as error:
         cause = str(error)
-        if cause.startswith(("unexpected end", "field larger")):
+        if cause.startswith("field larger"):
+            cause = f"a cell has more than {csv.field_size_limit():,} characters"
+            if first_line + reader.line_num - 1 == line:
+                raise LimitError(cause, field, line) from None
+            cause = f"a quotation mark is never closed, or {cause}"
+        elif cause.startswith("unexpected end"):
             cause = "a quotation mark is never closed, or the file is truncated"
         raise ParseError(f"broken table: {cause}", field, line) from None
 
