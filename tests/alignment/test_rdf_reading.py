@@ -219,3 +219,15 @@ def test_rdf_is_recognised_however_it_begins(template, encoding):
 def test_a_mapping_that_cannot_be_understood_is_refused(statements, cause):
     with pytest.raises(ParseError, match=cause):
         read(f"{HEAD} {statements} .")
+
+
+def test_a_rejection_that_gives_its_triple_as_curies_in_text_speaks_for_that_triple():
+    found = read(
+        f"@prefix a: <{A}> . @prefix b: <{B}> . @prefix sssom: <https://w3id.org/sssom/> .\n"
+        "@prefix skos: <http://www.w3.org/2004/02/skos/core#> . a:Hub skos:exactMatch b:C1 .\n"
+        '[] sssom:subject_id "a:Hub" ; sssom:predicate_id "skos:exactMatch" ;\n'
+        '   sssom:object_id "b:C1" ; sssom:predicate_modifier "Not" .'
+    )
+    assert [(row.entity1, row.entity2, row.rejected) for row in found] == [
+        (A + "Hub", B + "C1", True)
+    ]

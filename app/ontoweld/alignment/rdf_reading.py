@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ByteSize
 
 from ontoweld.alignment import records, sssom_reading
+from ontoweld.alignment.curies import expand
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.predicates import (
     INVERSES,
@@ -184,13 +185,19 @@ def _axioms(
         if node in slots.members or _is_axiom(properties):
             checkpoint()
             mapping = slots.mapping(node)
-            subject, predicate, object_ = (str(mapping.get(slot, "")) for slot in TRIPLE_SLOTS)
+            parts = (mapping.get(slot, "") for slot in TRIPLE_SLOTS)
+            subject, predicate, object_ = (_spelt_out(part, slots.prefixes()) for part in parts)
             described.add((subject, predicate, object_))
             # OWL tools write an equivalence either way round.
             described.add((object_, INVERSES.get(predicate.lower(), ""), subject))
             if slots.is_sssom(node) or _is_mapping(mapping):
                 mappings.append(_with_literal(mapping))
     return mappings, described
+
+
+def _spelt_out(part: object, prefixes: Mapping[str, str]) -> str:
+    """An axiom may give a part of its triple as the text of a CURIE."""
+    return (type(part) is str and expand(part, prefixes)) or str(part)
 
 
 def _is_axiom(properties: Description) -> bool:
