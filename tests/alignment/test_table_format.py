@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from ontoweld import alignment
 from ontoweld.errors import LimitError, ParseError
 from tests.alignment.samples import A, B, cells, read
 from tests.io.sheets import workbook
@@ -52,13 +53,31 @@ def test_sssom_is_read_as_people_save_it(content):
 
 def test_sssom_in_a_code_page_is_read_with_a_warning_that_names_it():
     found = read((HEAD + BODY).encode("cp1252"))
-    assert cells(found) == PAIRS
-    assert [text[:32] for text in found.warnings] == ["the text was read as Windows-125"]
+    assert found.correspondences == read(HEAD + BODY).correspondences
+    assert found.correspondences[0].label1 == "moyeu #1 à billes"
+    assert [text[:33] for text in found.warnings] == ["the text was read as Windows-1252"]
 
 
-@pytest.mark.xfail(strict=True, reason="chardet takes a lone à for the Russian word of that byte")
-def test_a_single_accented_letter_shows_the_code_page():
-    assert read((HEAD + BODY).encode("cp1252")).correspondences[0].label1 == "moyeu #1 à billes"
+def test_metadata_without_a_table_is_an_empty_set():
+    found = read(HEAD)
+    assert (cells(found), found.metadata) == ([], {"comment": "one, two; three"})
+    assert found.warnings == ("the file holds the metadata of a mapping set, but no mappings",)
+    with pytest.raises(ParseError, match="not an alignment"):
+        read("# to do: the mappings\n")
+
+
+def test_another_tools_extensions_are_kept_whatever_they_are_called():
+    found = read(
+        f"{HEAD}# mapping_set_id: urn:set\n# ext_source: a catalogue\n"
+        "# extension_definitions:\n#   - slot_name: ext_evidence\n"
+        "subject_id\tpredicate_id\tobject_id\tmapping_justification\text_evidence\tscore\n"
+        "a:Hub\tskos:exactMatch\tb:C1\tsemapv:LexicalMatching\ta drawing\t12\n"
+    )
+    for each in (found, read(alignment.write(found, "sssom"))):
+        (row,) = each
+        assert (row.metadata["ext_evidence_"], row.metadata["score"]) == ("a drawing", "12")
+        assert each.metadata["ext_source_"] == "a catalogue"
+        assert each.metadata["extension_definitions"] == [{"slot_name": "ext_evidence_"}]
 
 
 def test_undeclared_prefixes_are_kept_with_a_warning():
@@ -159,7 +178,40 @@ def test_words_for_other_relations_are_no_equivalences():
     ]
     assert found.warnings == (
         "'broader' was read as in SKOS: the second entity is the broader one",
+        "the relation 'part of' is not known, and was read as 'related'",
     )
+
+
+@pytest.mark.parametrize("heading", ["Type of relation", "Mapping property", "Relation to target"])
+def test_a_heading_alone_can_show_the_relation(heading):
+    assert cells(read(f"source,target,{heading}\na:1,b:1,ro:partOf\n")) == [("a:1", "~", "b:1")]
+
+
+@pytest.mark.parametrize("heading", ["method", "match type"])
+def test_how_a_pair_was_found_is_no_relation(heading):
+    found = read(f"source,target,{heading}\na:1,b:1,exact\na:2,b:2,fuzzy\n")
+    assert [row.relation for row in found] == ["=", "="]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "confidence"),
+    [
+        ("Confidence (%)", "75", 0.75),
+        ("Score %", "75%", 0.75),
+        ("Score %", "0.75", 0.75),
+        ("Match score", "0.75", 0.75),
+        ("similarity", "0.75", 0.75),
+        ("similarity", "high", 1),
+    ],
+)
+def test_a_confidence_is_read_under_its_usual_headings(heading, cell, confidence):
+    (row,) = read(f"source,target,{heading}\na:1,b:1,{cell}\n")
+    assert row.confidence == confidence
+
+
+def test_row_numbers_and_flags_are_no_rivals_of_entities_that_are_words():
+    found = read("id,source,target,valid\n1,Bell,Signal,yes\n2,Hub,Nave,yes\n")
+    assert cells(found) == [("Bell", "=", "Signal"), ("Hub", "=", "Nave")]
 
 
 def test_columns_that_hold_no_relation_stay_metadata():
@@ -175,6 +227,8 @@ def test_columns_that_hold_no_relation_stay_metadata():
         "Source term,Source code,Target term,Target code",
         "source_name,source,target_name,target",
         "Subject,Subject ID,Object,Object ID",
+        "Source,ID source,Target,ID target",
+        "Source,Source key,Target,Target key",
         "label 1,IRI 1,label 2,IRI 2",
         "our label,ours,their label,theirs",
     ],
@@ -229,6 +283,10 @@ def test_a_header_with_digits_is_told_from_a_row(content, sources):
         ("source,target,status\na:1,b:1,Rejected\n", "column 3, 'status', holds 'Rejected'"),
         ("ours,theirs,match type\na:1,b:1,partial\n", "column 3, 'match type', is the relation"),
         ("source,target,match\na:1,b:1,yes\na:2,b:2,no\n", "column 3, 'match', .* holds 'no'"),
+        ("source,target,correct\na:1,b:1,FALSE\n", "column 3, 'correct', holds 'FALSE'"),
+        ("source;target;Beziehung\na:1;b:1;breiter\n", "column 3, 'Beziehung', is the relation"),
+        ("source,target,fit\na:1,b:1,exact\na:2,b:2,partial\n", "column 3, 'fit', is the relation"),
+        ("2017,2022\n111110,111120\n", "whether '2017' in column 1 is a heading or an entity"),
         ("a:1,b:1,0,75\n", "not clear what column 4 holds"),
         ("BRCA1,Brca1\nTP53,Trp53\n", "whether 'BRCA1' in column 1 is a heading or an entity"),
         ("source,target\na:1,#N/A\n", "line 2: column 2 holds the spreadsheet error #N/A"),

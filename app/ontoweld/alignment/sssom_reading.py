@@ -45,6 +45,7 @@ _TERM_TYPE = "match_term_type"
 _TYPE_SLOTS = ("subject_type", "object_type")
 _NEW_NAMES = {former: name for name, former in sssom.FORMER_NAMES.items()}
 _NEVER_GUARDED = ("subject_id", "object_id", "confidence")
+_OWN_SLOTS = (*sssom.EXTENSIONS, *sssom.HEADER_EXTENSIONS)
 _KINDS = {name: kind for kind, name in sssom.TYPES.items()}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -60,6 +61,8 @@ def read_set(
     declared = _curie_map(metadata.pop("curie_map", None) or {}, field)
     if (renamed := _without_literal_profile(columns)) != columns:
         columns, metadata["subject_type"] = renamed, records.LITERAL
+    if "mapping_set_id" in metadata and OWN not in declared.values():
+        metadata, columns = _apart_from_our_extensions(metadata, columns)
     _upgrade_types(metadata)
     header = _own_header(metadata)
     header["prefixes"] = {
@@ -134,6 +137,21 @@ def _without_literal_profile(columns: list[str]) -> list[str]:
     if "literal" not in columns or any(name.startswith("subject_") for name in columns):
         return columns
     return [_LITERAL_PROFILE.get(name, name) for name in columns]
+
+
+def _apart_from_our_extensions(
+    metadata: dict[str, Any], columns: list[str]
+) -> tuple[dict[str, Any], list[str]]:
+    """Another tool's `ext_source` or `ext_evidence` is not ours, so its name gets an underscore."""
+
+    def renamed(slot: Any) -> Any:
+        return f"{slot}_" if slot in _OWN_SLOTS else slot
+
+    definitions = metadata.get("extension_definitions")
+    for definition in definitions if isinstance(definitions, list) else ():
+        if isinstance(definition, dict) and "slot_name" in definition:
+            definition["slot_name"] = renamed(definition["slot_name"])
+    return {renamed(slot): value for slot, value in metadata.items()}, list(map(renamed, columns))
 
 
 def _cell(slot: str, value: object) -> str:
@@ -213,8 +231,9 @@ def _own_header(metadata: dict[str, Any]) -> dict[str, Any]:
             except (TypeError, json.JSONDecodeError):
                 raise ValueError(f"{slot} does not hold JSON") from None
     if isinstance(definitions := metadata.pop("extension_definitions", None), list):
-        own = [*sssom.EXTENSIONS, *sssom.HEADER_EXTENSIONS]
-        others = [d for d in definitions if isinstance(d, dict) and d.get("slot_name") not in own]
+        others = [
+            d for d in definitions if isinstance(d, dict) and d.get("slot_name") not in _OWN_SLOTS
+        ]
         if others:
             metadata["extension_definitions"] = others
     return header

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from ontoweld.alignment import records, sssom_reading, table_relations
 from ontoweld.alignment import sssom_format as sssom
-from ontoweld.alignment import sssom_reading, table_relations
 from ontoweld.errors import ParseError
 from ontoweld.io.tables import Row, key
 
@@ -13,15 +13,18 @@ SAMPLE_ROWS = 1000
 """How many rows show what kind of thing a column holds."""
 
 _STANDARD = {key(name): name for name in (*sssom.SCHEMA_COLUMNS, *sssom.EXTENSIONS)}
-_OTHER_NAMES = {
-    **dict.fromkeys(("score", "measure", "conf", "confidencescore"), "confidence"),
-    **{key(former): name for name, former in sssom.FORMER_NAMES.items()},
-}
+_FORMER = {key(former): name for name, former in sssom.FORMER_NAMES.items()}
+_CONFIDENCE = ("score", "measure", "conf", "confidencescore")
+_PERHAPS_CONFIDENCE = re.compile(
+    r"(?:mapping|match)?(?:confidence|score|similarity|probability|certainty)(?:score|value|level)?"
+)
 _THING = "(?:entity|term|concept|class)?"
-_KIND = "(?:(?P<id>id|identifier|iri|uri|url|curie|code)|(?P<label>label|name))?"
+_ID = "(?P<id>id|identifier|iri|uri|url|curie|code|key|accession|notation)"
+_KIND = f"(?:{_ID}|(?P<label>label|name))?"
 _SIDES = {
     side: (
         re.compile(f"(?:{words}){_THING}{_KIND}"),
+        re.compile(f"{_THING}{_ID}(?:of)?(?:{words})"),
         re.compile(f"(?=[a-z]){_THING}{_KIND}{number}"),
         re.compile(f"(?=[a-z]){_THING}{number}{_KIND}"),
     )
@@ -30,6 +33,7 @@ _SIDES = {
         ("object", "object|target|tgt|to", 2),
     )
 }
+_ID_HEADING = re.compile(r"(?:(?<![A-Za-z])(?i:id|code)|Id|ID|Code)\W*$")  # but not "valid"
 _IRI = re.compile(r"<?\w+://.*")
 _CURIE = re.compile(r"\S[^\s:]*+:\S+")
 _CODE = re.compile(r"(?=\S*[:0-9])\S+")
@@ -38,7 +42,7 @@ _CODE = re.compile(r"(?=\S*[:0-9])\S+")
 def is_header(cells: list[str]) -> bool:
     """Whether these cells are headings that name both sides."""
     keys = [key(cell) for cell in cells[: sssom.MAX_COLUMNS]]
-    names = [_STANDARD.get(each) or _OTHER_NAMES.get(each, each) for each in keys]
+    names = [_STANDARD.get(each) or _FORMER.get(each, each) for each in keys]
     names += [f"{side}_id" for side in _SIDES if {_kind(k, side) for k in keys} & {"id", "bare"}]
     return sssom_reading.names_both_sides(names)
 
@@ -53,9 +57,11 @@ def name_columns(header: Row, rows: list[Row], field: str) -> list[str]:
         free = [column for column, name in enumerate(names) if name in ("", "predicate_label")]
         if (relation := table_relations.find_column(header, free, rows, field)) is not None:
             names[relation] = "predicate_id"
+    if "confidence" not in names:
+        _name_confidence(names, keys, rows)
     for column, each in enumerate(keys):
-        if not names[column] and each in _OTHER_NAMES and _OTHER_NAMES[each] not in names:
-            names[column] = _OTHER_NAMES[each]
+        if not names[column] and each in _FORMER and _FORMER[each] not in names:
+            names[column] = _FORMER[each]
     names = [
         name or sssom.unguard(heading) or f"column_{number}"
         for number, (name, heading) in enumerate(zip(names, header.cells, strict=True), 1)
@@ -63,6 +69,16 @@ def name_columns(header: Row, rows: list[Row], field: str) -> list[str]:
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise ParseError(f"two columns have the same name, {twice!r:.60}", field, header.line)
     return names
+
+
+def holds_confidences(rows: list[Row], column: int) -> bool:
+    """Whether every cell of a column is empty or a number from 0 to 1."""
+    try:
+        for row in rows:
+            records.to_confidence(row.cell(column))
+    except ValueError:
+        return False
+    return True
 
 
 def likeness(cell: str) -> int:
@@ -83,6 +99,26 @@ def _kind(heading_key: str, side: str) -> str | None:
         if match := pattern.fullmatch(heading_key):
             return match.lastgroup or "bare"
     return None
+
+
+def _name_confidence(names: list[str], keys: list[str], rows: list[Row]) -> None:
+    """Fill in `names` for the column of confidences, if there is one.
+
+    Where the heading leaves doubt, the cells decide. In SSSOM, even `score` may hold anything.
+    """
+    free = [column for column, name in enumerate(names) if not name]
+    found = [column for column in free if keys[column] in _CONFIDENCE]
+    if "mapping_justification" in names:
+        found = [column for column in found if holds_confidences(rows, column)]
+    elif not found:
+        likely = (column for column in free if _PERHAPS_CONFIDENCE.fullmatch(keys[column]))
+        found = [column for column in likely if holds_confidences(rows, column)]
+    if found:
+        names[found[0]] = "confidence"
+
+
+def _numbers_rows(rows: list[Row], column: int) -> bool:
+    return all(row.cell(column) == str(number) for number, row in enumerate(rows, 1))
 
 
 def _name_side(side: str, names: list[str], header: Row, rows: list[Row], field: str) -> None:
@@ -122,7 +158,8 @@ def _entity_column(
         rivals += [
             column
             for column in free
-            if (rank[column] >= 2 or key(header.cells[column]).endswith(("id", "code")))
+            if (rank[column] >= 2 or _ID_HEADING.search(header.cells[column]))
+            and not _numbers_rows(rows, column)
             and not any(table_relations.is_relation(row.cell(column)) for row in rows)
         ]
     for rival in rivals:

@@ -30,6 +30,9 @@ def read(
     if table.header:
         rows = table.body(field)
         columns = table_columns.name_columns(table.header, rows, field)
+    elif not table.rows and metadata.keys() & {"curie_map", "mapping_set_id"}:
+        warnings.append("the file holds the metadata of a mapping set, but no mappings")
+        columns, rows = [], []
     else:
         columns, rows = table_guessing.guess_columns(table, field)
     for column, name in enumerate(columns):
@@ -37,8 +40,11 @@ def read(
             tables.check_identifiers(rows, column, field)
         elif name == "predicate_id":
             rows = table_relations.spell_out(rows, column, warnings)
-        elif name == "confidence" and table.delimiter == ",":
-            _check_decimal_commas(rows, column, field)
+        elif name == "confidence":
+            if table.delimiter == ",":
+                _check_decimal_commas(rows, column, field)
+            if table.header and "%" in table.header.cell(column):
+                rows = _with_percent_signs(rows, column)
     return sssom_reading.read_set(metadata, columns, rows, field, warnings)
 
 
@@ -54,6 +60,15 @@ def _metadata(lines: list[str], field: str, warnings: list[str]) -> dict[str, An
     if metadata and not isinstance(metadata, dict):
         warnings.append("the comment above the table is not SSSOM metadata, and was left out")
     return metadata if isinstance(metadata, dict) else {}
+
+
+def _with_percent_signs(rows: list[tables.Row], column: int) -> list[tables.Row]:
+    """Under "Score (%)", 75 is 75%. If none is above 1, they are a workbook's fractions."""
+    if table_columns.holds_confidences(rows, column):
+        return rows
+    return [
+        r.with_cell(column, f"{c}%") if (c := r.cell(column))[-1:].isdigit() else r for r in rows
+    ]
 
 
 def _check_decimal_commas(rows: list[tables.Row], column: int, field: str) -> None:

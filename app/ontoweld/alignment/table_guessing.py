@@ -9,6 +9,7 @@ from ontoweld.io.tables import TITLE_ROWS, Row, Table, key
 
 _NUMBER = re.compile(r"[.,%eE -]*+\d[\d.,%eE -]*+")
 _LETTERS = re.compile(r"[^\W\d_]*")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _ADVICE = "for an alignment, add a header that names the columns subject_id and object_id"
 _NOT_A_TABLE = (
     "this is not an alignment: expected Alignment XML, SSSOM, JSON, RDF, or a table with the "
@@ -100,6 +101,8 @@ def _is_heading(cell: str, rows: list[Row], column: int) -> bool | None:
         return None
     if rank >= 2 or not likeness(cell):
         return True
+    if _YEAR.fullmatch(cell) and len(cell) not in map(len, below):
+        return None  # It may head one edition of a classification.
     # Codes, as ICD9 over 0010. Those of one system begin with the same letters, or with just one.
     own, others = _letters(cell), set(map(_letters, below))
     if own in others or (len(own) == 1 and 1 in map(len, others)):

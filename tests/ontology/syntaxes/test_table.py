@@ -98,6 +98,11 @@ def test_a_parent_is_found_in_the_column_that_is_meant(heading, of_wheel, of_spo
     assert links(ontology, Link.PARENT) == {("2", "1"), ("3", "2")}
 
 
+def test_a_notation_is_a_code():
+    ontology = load("ID,Notation,Name,Parent notation\n1,100,part,\n2,1,wheel,100\n3,2,spoke,1\n")
+    assert links(ontology, Link.PARENT) == {("2", "1"), ("3", "2")}
+
+
 def test_a_parents_name_beside_its_id_is_not_read():
     ontology = load("id,label,parent id,parent name\n1,bank\n2,bank\n3,branch,2,bank\n")
     assert links(ontology, Link.PARENT) == {("3", "2")}

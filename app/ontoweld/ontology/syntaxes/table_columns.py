@@ -13,7 +13,7 @@ LABEL_KEY = "label"
 
 _HEADINGS = {
     ID: "iri, uri, id, curie, identifier, term id, class id, concept id, ontology id, term iri, "
-    "class iri, concept uri, code, term code, concept code",
+    "class iri, concept uri, code, term code, concept code, notation",
     vocabulary.LABEL: "label, preferred label, pref label, preferred name, preferred term, "
     "term label, term name, class label, concept name, name, term, title",
     SKOS + "altLabel": "synonym, exact synonym, alt label, alternative label, alternative term, "
@@ -34,7 +34,7 @@ _MEANINGS = {
 }
 _KEYS = {
     **{ending: ending for ending in ("iri", "id", "curie", "code")},
-    **{"uri": "iri", "identifier": "id", "label": LABEL_KEY, "name": LABEL_KEY},
+    **{"uri": "iri", "identifier": "id", "notation": "code", "label": LABEL_KEY, "name": LABEL_KEY},
 }
 _LANGUAGE = re.compile(r"(.+?)\s*[@(\[_ ]\s*([A-Za-z]{2}(?:-\w+)?)[)\]]?")
 _MAX_HEADINGS = (
