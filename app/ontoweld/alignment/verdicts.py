@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.predicates import SKOS_PREDICATES
 from ontoweld.alignment.records import to_confidence
 
 Statement = tuple[str, str, str]
@@ -16,6 +17,11 @@ _MATCHERS_COLUMNS = {_JUSTIFICATION, "mapping_tool", "subject_type", "object_typ
 def statement(row: Correspondence) -> Statement:
     """What a row says, whoever says it and however surely."""
     return row.entity1, row.entity2, row.relation
+
+
+def means_same(row: Correspondence) -> bool:
+    """Whether a row says that its ends are much the same thing, as most cross-references do."""
+    return row.relation in "=~" and row.predicate != SKOS_PREDICATES["~"]
 
 
 def is_reviewed(row: Correspondence) -> bool:

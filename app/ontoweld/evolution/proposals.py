@@ -9,21 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ontoweld.alignment.model import Correspondence, Reason
-from ontoweld.alignment.predicates import SKOS_PREDICATES
 from ontoweld.alignment.sssom_format import TOOL
+from ontoweld.alignment.verdicts import means_same
+from ontoweld.evolution.doubts import doubts
 from ontoweld.evolution.release import IriPair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
-from ontoweld.evolution.report import ACTIONS, Proposal
+from ontoweld.evolution.report import ACTIONS, UNDECIDED, Proposal
 from ontoweld.evolution.wording import Wording, listed
 from ontoweld.matching.decide.admission import Admission
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.ontology.arrays import Values, row
 from ontoweld.options import Options
-from ontoweld.progress import checkpoint
-
-_UNDECIDED = 0.5
-"""The confidence of a review that a fact calls for: curators go either way."""
 
 
 class _Successor(NamedTuple):
@@ -39,7 +36,8 @@ def propose(
 ) -> list[Proposal]:
     """By action; newly broken and confident first. `touched` and `threshold` are the network's."""
     proposer = _Proposer(release, rematch, options)
-    proposals = [*proposer.repairs(), *proposer.doubts(touched, threshold), *proposer.additions()]
+    doubted = doubts(release, rematch, proposer.words, touched, threshold)
+    proposals = [*proposer.repairs(), *doubted, *proposer.additions()]
     proposals.sort(key=lambda p: (not p.newly_broken, -p.confidence, p.entity1, p.entity2))
     return sorted(proposals, key=lambda proposal: ACTIONS.index(proposal.action))
 
@@ -82,14 +80,14 @@ class _Proposer:
         newly = bool(release.retired[dead].all())
         facts = " ".join(map(self.words.fate, dead))
         first, second = self._successor_of(old, one, two), self._successor_of(old, two, one)
-        new, confidence = None, _UNDECIDED
+        new, confidence = None, UNDECIDED
         if first and second:
             confidence = min(first.confidence, second.confidence)
             new = self._moved(old, first.node, second.node, confidence)
             facts = " ".join(filter(None, [facts, first.why, second.why]))
 
         def review(reason: str, new: Correspondence | None = None) -> Proposal:
-            return Proposal("review", old, new, _UNDECIDED, reason, False, newly)
+            return Proposal("review", old, new, UNDECIDED, reason, False, newly)
 
         if new and (conflict := self.admission.ruled_out(new, old)):
             return review(f"{facts} {_blocked(conflict)}")
@@ -128,11 +126,11 @@ class _Proposer:
         if min(one, two) >= 0 and release.is_live[[one, two]].all():
             reason += " An earlier release merged it into another entity."
             new = self._if_open(self._moved(old, one, two, 1.0), old)
-        return Proposal("review", old, new, _UNDECIDED, reason, applied=False)
+        return Proposal("review", old, new, UNDECIDED, reason, applied=False)
 
     def _successor_of(self, old: Correspondence, node: int, partner: int) -> _Successor | None:
         """Rows that state the same pair get the same successor."""
-        key = node, partner, _means_same(old)
+        key = node, partner, means_same(old)
         if key not in self.successors:
             self.successors[key] = self._find_successor(*key)
         return self.successors[key]
@@ -155,34 +153,6 @@ class _Proposer:
                     match, probability, f"The matcher finds {self.words.name(match)}."
                 )
         return None
-
-    def doubts(self, touched: Values, threshold: float) -> Iterator[Proposal]:
-        """Intact correspondences with a changed end, that the network or the matcher doubts."""
-        release, rematch = self.release, self.rematch
-        ends = release.ends
-        intact = ((ends >= 0) & release.is_live[ends]).all(axis=1) & release.changed[ends].any(
-            axis=1
-        )
-        low = rematch.aligned & (rematch.probability < rematch.threshold)
-        unlike = set(zip(rematch.one[low].tolist(), rematch.two[low].tolist(), strict=True))
-        # An end with many partners is touched whenever it gains one, which says nothing of these.
-        single = np.diff(release.partners.indptr)[ends].min(axis=1) == 1
-        likelihood = touched[ends].min(axis=1) * single
-        for i in np.flatnonzero(
-            intact & (release.renamed[ends].any(axis=1) | (likelihood >= threshold))
-        ):
-            checkpoint()
-            old, (one, two) = release.asserted[i], ends[i].tolist()
-            if (one, two) in unlike and _means_same(old) and self._had_same_name(one, two):
-                verdict = "The two had the same name, and the matcher no longer pairs them."
-                confidence = max(_UNDECIDED, float(likelihood[i]))
-            elif likelihood[i] >= threshold:
-                verdict, confidence = "The model expects an edit here.", float(likelihood[i])
-            else:
-                continue
-            facts = [self.words.summary(node) for node in (one, two) if release.changed[node]]
-            reason = " ".join([*facts, verdict])
-            yield Proposal("review", old, None, round(confidence, 4), reason, applied=False)
 
     def additions(self) -> Iterator[Proposal]:
         """The matcher's pairs for new and renamed entities, in the alignment's own predicate."""
@@ -240,14 +210,6 @@ class _Proposer:
             explanation=None,
         )
 
-    def _had_same_name(self, one: int, two: int) -> bool:
-        names = []
-        for diff, node in map(self.release.locate, (one, two)):
-            entity = diff.old_of_node[node]
-            start, stop = diff.old.name_starts[[entity, entity + 1]] if entity >= 0 else (0, 0)
-            names.append(set(normalise_all(diff.old.names.text[start:stop])))
-        return bool(names[0] & names[1])
-
     def _if_open(self, new: Correspondence | None, old: Correspondence) -> Correspondence | None:
         """`new`, unless the alignment has it or rules it out as the replacement of `old`."""
         if not new or (new.entity1, new.entity2) in self.present:
@@ -264,8 +226,3 @@ def _blocked(conflict: Reason) -> str:
 
 def _statement(row: Correspondence) -> tuple[str, str, str, str | None]:
     return row.entity1, row.entity2, row.relation, row.predicate
-
-
-def _means_same(correspondence: Correspondence) -> bool:
-    """Whether names can speak for or against it. Most cross-references are equivalences."""
-    return correspondence.relation in "=~" and correspondence.predicate != SKOS_PREDICATES["~"]

@@ -16,6 +16,8 @@ Side = Literal["source", "target"]
 Action = Literal["replace", "remove", "review", "add"]
 SIDES: tuple[Side, Side] = ("source", "target")
 ACTIONS: tuple[Action, ...] = ("replace", "remove", "review", "add")
+UNDECIDED = 0.5
+"""The confidence of a review that a fact calls for: curators go either way."""
 
 
 @dataclass(frozen=True)
