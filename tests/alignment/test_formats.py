@@ -180,3 +180,17 @@ def test_every_sssom_file_is_read_with_all_its_rows_and_written_back(data):
         assert len(found) + len(found.asides) == rows, path
         if "corpus" in path.parts:
             assert read(alignment.write(found, "sssom")).correspondences == found.correspondences
+
+
+@pytest.mark.parametrize(("format", "start"), [("sssom", b"exactMatch"), ("alignment", b"<Cell")])
+def test_a_row_knows_its_line(format, start):
+    rows = [Correspondence(A + name, B + name) for name in ("Bell", "Tyre")]
+    written = alignment.write(Alignment(rows, prefixes={"a": A}), format)
+    lines = [n for n, text in enumerate(written.splitlines(), 1) if start in text]
+    assert len(lines) == 2
+    assert [row.line for row in read(written)] == lines
+
+
+def test_a_row_of_sssom_in_json_has_no_line():
+    row = b'{"subject_id": "a:1", "predicate_id": "skos:exactMatch", "object_id": "b:1"}'
+    assert [each.line for each in read(b'{"mappings": [%s, %s]}' % (row, row))] == [None, None]

@@ -72,6 +72,8 @@ class Correspondence:
     """False where that row gave no confidence, so that none is invented on writing."""
     reason: Reason | None = None
     """For a pair that was left out of the alignment: why."""
+    line: int | None = field(default=None, compare=False)
+    """Where it begins in the table or the Alignment XML that it was read from."""
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,7 @@ def to_record(row: Correspondence) -> Record:
     return record
 
 
-def from_record(record: object, *, aside: bool = False) -> Correspondence:
+def from_record(record: object, *, aside: bool = False, line: int | None = None) -> Correspondence:
     """The reverse of `to_record`; numbers and flags may be text. Raises ValueError."""
     if not isinstance(record, dict):
         raise ValueError("a correspondence must be an object")
@@ -121,6 +121,7 @@ def from_record(record: object, *, aside: bool = False) -> Correspondence:
         explanation=_explanation(record),
         metadata=metadata,
         reason=_reason(_typed(record, "reason", dict)),
+        line=line,
     )
 
 

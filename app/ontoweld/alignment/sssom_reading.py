@@ -56,8 +56,13 @@ def read_set(
     rows: Sequence[tuple[int, list[str]]],
     field: str,
     warnings: list[str],
+    *,
+    has_lines: bool = True,
 ) -> Result:
-    """The alignment in a table. `columns` have SSSOM's names, and each row comes with its line."""
+    """The alignment in a table. `columns` have SSSOM's names.
+
+    Each row comes with its line or, in a syntax without lines, with a number for errors to name.
+    """
     declared = _curie_map(metadata.pop("curie_map", None) or {}, field)
     if (renamed := _without_literal_profile(columns)) != columns:
         columns, metadata["subject_type"] = renamed, records.LITERAL
@@ -75,7 +80,7 @@ def read_set(
         if number % 4096 == 0:
             progress.checkpoint()
         try:
-            row = reader.read(cells)
+            row = reader.read(cells, line if has_lines else None)
         except ValueError as error:
             raise ParseError(str(error), field, line) from None
         (asides if records.is_aside(row) else pairs).append(row)
@@ -110,7 +115,7 @@ def read_mappings(
         if "predicate_id" not in mapping:
             break  # It is refused below, so a file of empty mappings need not fill the memory.
     try:
-        return read_set(metadata, columns, rows, field, warnings)
+        return read_set(metadata, columns, rows, field, warnings, has_lines=False)
     except ParseError as error:
         at = error.line or 0
         ends = (mappings[at].get(f"{side}_id") for side in ("subject", "object"))
@@ -250,7 +255,7 @@ class _RowReader:
         self._relations: dict[str, tuple[dict[str, Any], dict[str, str]]] = {}
         self.undeclared: set[str] = set()
 
-    def read(self, values: list[str]) -> Correspondence:
+    def read(self, values: list[str], line: int | None) -> Correspondence:
         if len(values) > len(self._columns):
             raise ValueError(f"the row has more cells than the {len(self._columns)} columns")
         cells = {name: value for name, value in zip(self._columns, values, strict=False) if value}
@@ -294,7 +299,7 @@ class _RowReader:
             if record.get("predicate") == SKOS_PREDICATES[record["relation"]]:
                 del record["predicate"]
         record["metadata"] = cells
-        return records.from_record(record, aside=True)
+        return records.from_record(record, aside=True, line=line)
 
     def _entity(self, cells: dict[str, str], side: str) -> str:
         if identifier := cells.pop(f"{side}_id", ""):

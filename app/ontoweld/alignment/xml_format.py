@@ -210,7 +210,7 @@ def _read_cell(cell: Element) -> Correspondence | None:
     relation, kept = read_relation(symbol)
     record |= {"relation": record["meaning"]} if symbol == "?" and "meaning" in record else relation
     record["metadata"] = metadata | kept
-    return records.from_record(record)
+    return records.from_record(record, line=cell.sourceline)  # type: ignore[arg-type]
 
 
 def _entity(element: Element) -> str:
