@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, get_origin
 import typer
 
 from ontoweld.alignment import FORMATS
+from ontoweld.engine.answers import ANSWERS
 from ontoweld.engine.operations import PARAMETERS, Field, Operation, R
 from ontoweld.errors import InputError
 
@@ -24,15 +25,17 @@ FormatName: TypeAlias = Literal[tuple(FORMATS)]  # type: ignore[valid-type]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")
 ]
-Format = Annotated[
-    FormatName | None, typer.Option("--format", "-f", help="By default, from FILE's ending.")
-]
+FORMAT = typer.Option("--format", "-f", help="By default, from FILE's ending.")
+Format = Annotated[FormatName | None, FORMAT]
 Parameters = Annotated[str | None, typer.Option(metavar="FILE", help=PARAMETERS.description)]
 Url = Annotated[
     str | None, typer.Option(metavar="SERVICE", help="Have a running service do the matching.")
 ]
 
-_NOT_WRITTEN = {"csv", "xlsx", "gz", "bz2", "xz", "zip", "jsonld", "nt", "obo"}
+_KNOWN_ENDINGS = {"csv", "xlsx", "gz", "bz2", "xz", "zip", "jsonld", "nt", "obo"}.union(
+    *(answer.extensions for answer in ANSWERS.values())
+)
+"""A file with one of these promises a format, so it is not written in another."""
 
 
 def with_options(command: Command) -> Command:
@@ -70,10 +73,11 @@ def with_request(
 def in_format(request: "Request[R]", named: str | None, output: Path | None) -> "Request[R]":
     """The request for the format that `--format` names, or else the output's ending."""
     ending = output.suffix.lower()[1:] if output else ""
-    by_ending = (name for name, format in FORMATS.items() if ending in format.extensions)
+    offered = {name: ANSWERS[name].extensions for name in request.operation.formats}
+    by_ending = (name for name, extensions in offered.items() if ending in extensions)
     chosen = named or next(by_ending, None)
-    if chosen is None and ending in _NOT_WRITTEN:
-        *others, last = (f".{format.extensions[0]}" for format in FORMATS.values())
+    if chosen is None and ending in _KNOWN_ENDINGS:
+        *others, last = (f".{extensions[0]}" for extensions in offered.values())
         raise InputError(f".{ending} is not written; use {', '.join(others)} or {last}", "output")
     return replace(request, format=chosen or request.format)
 

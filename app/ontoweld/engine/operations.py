@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ontoweld import matching
-from ontoweld.alignment import Result, as_answer, write
+from ontoweld.alignment import FORMATS, Result, as_answer, write
 from ontoweld.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,6 +53,8 @@ class Operation(Generic[R]):
     """From a result and a format's name to the document."""
     format: str = "alignment"
     """The format of the answer, unless the caller names one."""
+    formats: Sequence[str] = tuple(FORMATS)
+    """Those of `answers.ANSWERS` that the caller may name."""
 
     def field(self, name: str) -> Field | None:
         return next((field for field in self.fields if field.name == name), None)

@@ -14,7 +14,6 @@ from starlette.datastructures import Headers, QueryParams
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from ontoweld.alignment import FORMATS
 from ontoweld.engine.operations import PARAMETERS, Operation
 from ontoweld.engine.parameters import option_name, read_options
 from ontoweld.errors import CancelledError, InputError, LimitError
@@ -234,11 +233,11 @@ def _json(body: bytes, operation: Operation[Any]) -> Iterator[tuple[str, str]]:
                 raise InputError("expected a URL as a string; options go in parameters", name[:80])
 
 
-def read_query(query: QueryParams) -> tuple[str | None, Options]:
+def read_query(query: QueryParams, operation: Operation[Any]) -> tuple[str | None, Options]:
     """The format asked for, and the options. A misspelt one is refused, not passed over."""
     format = query.get("format") or None
-    if format not in (None, *FORMATS):
-        raise InputError(f"should be one of {', '.join(FORMATS)}", "format")
+    if format not in (None, *operation.formats):
+        raise InputError(f"should be one of {', '.join(operation.formats)}", "format")
     options: dict[str, object] = {}
     for key in query:
         if name := option_name(key):

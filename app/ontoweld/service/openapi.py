@@ -1,8 +1,9 @@
 """The OpenAPI description of routes that read their own bodies and write their own answers."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from ontoweld.alignment import FORMATS
+from ontoweld.engine.answers import ANSWERS
 from ontoweld.engine.operations import MATCH, PARAMETERS, Operation
 from ontoweld.options import Options
 from ontoweld.service.inputs import FORM, JSON, MULTIPART
@@ -29,7 +30,10 @@ _ERRORS = {
     503: "The queue is full, or the worker has failed and exits.",
     507: "The server's disk is full.",
 }
-_DOCUMENTS: Schema = {format.media_type: {} for format in FORMATS.values()}
+
+
+def _documents(formats: Iterable[str]) -> Schema:
+    return {ANSWERS[name].media_type: {} for name in formats}
 
 
 def _errors(*codes: int) -> dict[int, Schema]:
@@ -39,7 +43,7 @@ def _errors(*codes: int) -> dict[int, Schema]:
 RESULT: Schema = {
     "tags": ["results"],
     "responses": {
-        200: {"description": "The document.", "content": _DOCUMENTS},
+        200: {"description": "The document.", "content": _documents(ANSWERS)},
         **_errors(404, 422),
     },
 }
@@ -59,7 +63,9 @@ METRICS: Schema = {
 
 def describe(operation: Operation[Any]) -> Schema:
     """The keyword arguments of an operation's route."""
-    content: Schema = _DOCUMENTS | ({"text/plain": {}} if operation is MATCH else {})
+    content: Schema = _documents(operation.formats) | (
+        {"text/plain": {}} if operation is MATCH else {}
+    )
     bodies = {
         encoding: {"schema": _body(operation, encoding)} for encoding in (MULTIPART, FORM, JSON)
     }
@@ -112,7 +118,7 @@ def _parameters(operation: Operation[Any]) -> list[Schema]:
             "name": "format",
             "in": "query",
             "description": "Answer with the document itself, in this format.",
-            "schema": {"type": "string", "enum": list(FORMATS)},
+            "schema": {"type": "string", "enum": list(operation.formats)},
         },
         {
             "name": "Prefer",

@@ -12,14 +12,14 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 
-from ontoweld.alignment import FORMATS
+from ontoweld.engine.answers import ANSWERS
 from ontoweld.io.files import write_atomically
 from ontoweld.settings import Settings
 
 log = logging.getLogger("ontoweld.service")
 
 ID = re.compile(r"[0-9a-f]{32}")
-SUFFIXES = {name: format.extensions[0] for name, format in FORMATS.items()}
+SUFFIXES = {name: format.extensions[0] for name, format in ANSWERS.items()}
 _OURS = re.compile(rf"({ID.pattern})\.({'|'.join(SUFFIXES.values())}|job|lock|cancel|\w+\.tmp)")
 _ABANDONED_SECONDS = 3600
 _SWEEP_SHARE = 0.01

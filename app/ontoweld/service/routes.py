@@ -11,7 +11,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from ontoweld.alignment import FORMATS
+from ontoweld.engine.answers import ANSWERS
 from ontoweld.engine.core import Engine
 from ontoweld.engine.operations import MATCH, OPERATIONS, Operation
 from ontoweld.engine.request import Request as EngineRequest
@@ -66,7 +66,7 @@ def result(request: Request, id: str) -> Response:
     """A stored result. Its URL cannot be guessed, so it needs no API key."""
     if found := _service(request, key_needed=False).results.find(id):
         with contextlib.suppress(FileNotFoundError):
-            return Response(found[0].read_bytes(), media_type=FORMATS[found[1]].media_type)
+            return Response(found[0].read_bytes(), media_type=ANSWERS[found[1]].media_type)
     raise HTTPException(404, "there is no such result, or it has expired")
 
 
@@ -112,7 +112,7 @@ router.add_api_route("/health", health, methods=["HEAD"], include_in_schema=Fals
 
 async def _work(request: Request, operation: Operation[Any]) -> Response:
     service, seconds = _service(request), request.state.seconds
-    asked, options = read_query(request.query_params)
+    asked, options = read_query(request.query_params, operation)
     with contextlib.ExitStack() as resources:
         resources.enter_context(service.scheduler.admit())
         inputs = resources.enter_context(Inputs(operation, service.settings))
@@ -129,7 +129,7 @@ async def _work(request: Request, operation: Operation[Any]) -> Response:
         await asyncio.to_thread(service.results.put, id := new_id(), format, document)
         url = f"{base_url(request, service.settings)}/results/{id}"
         return Response(url, media_type="text/plain")
-    return Response(document, media_type=FORMATS[format].media_type)
+    return Response(document, media_type=ANSWERS[format].media_type)
 
 
 async def _while_connected(request: Request, work: Coroutine[Any, Any, bytes]) -> bytes:
