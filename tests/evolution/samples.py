@@ -20,14 +20,14 @@ def onto(prefix, names="", **details):
         for key, link in (("replaced_by", Link.REPLACED_BY), ("uses", Link.OTHER)):
             for other in given.pop(key, "").split():
                 builder.link(link, prefix + name, prefix + other)
-        for key in ("parents", "merged"):
+        for key in ("parents", "merged", "consider"):
             given[key] = [prefix + other for other in given.get(key, "").split()]
         builder.entity(prefix + name, given.pop("label", name), **given)
     return builder.build()
 
 
-def dead(replaced_by=""):
-    return {"deprecated": True, "replaced_by": replaced_by}
+def dead(replaced_by="", consider=""):
+    return {"deprecated": True, "replaced_by": replaced_by, "consider": consider}
 
 
 def pair(text, **fields):

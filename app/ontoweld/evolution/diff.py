@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from ontoweld.evolution.successors import Successor, successors_of
 from ontoweld.ontology.arrays import Flags, Nodes, adjacency, degrees, mask_of
 from ontoweld.ontology.model import Link, Ontology, Scope
 from ontoweld.ontology.structure import grouped, reachable
@@ -98,6 +99,10 @@ class Diff:
         ]
         nodes, successors = np.array(pairs, np.intp).reshape(-1, 2).T
         return adjacency(nodes, successors, len(self))
+
+    def offered(self, iri: str) -> list[Successor]:
+        """Every successor that the new version offers for an IRI, even for one of neither."""
+        return successors_of(iri, self.new, self.old)
 
     def _stated_successors(self) -> Nodes:
         """Pairs of a node that is not live and a node that directly replaces or absorbs it."""

@@ -14,7 +14,8 @@ from ontoweld.alignment.verdicts import means_same
 from ontoweld.evolution.doubts import doubts
 from ontoweld.evolution.release import IriPair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
-from ontoweld.evolution.report import ACTIONS, UNDECIDED, Proposal
+from ontoweld.evolution.report import ACTIONS, UNDECIDED, Basis, Proposal
+from ontoweld.evolution.successors import sole_successor
 from ontoweld.evolution.wording import Wording, listed
 from ontoweld.matching.decide.admission import Admission
 from ontoweld.matching.decide.constraints import Constraints
@@ -69,7 +70,13 @@ class _Proposer:
         # Stated successors choose before the matcher does, whatever the order of the rows.
         stated = np.diff(release.successors.indptr)[release.ends].any(axis=1)
         for i in sorted(rows, key=lambda i: (not stated[i], *release.ends[i].tolist())):
-            yield self._repair(release.asserted[i], *release.ends[i].tolist())
+            old = release.asserted[i]
+            repair = self._repair(old, *release.ends[i].tolist())
+            offered = release.source.offered(old.entity1), release.target.offered(old.entity2)
+            basis: Basis = "stated" if repair.action == "review" else "dictated"
+            if repair.action == "replace" and not any(map(sole_successor, offered)):
+                basis = "guessed"
+            yield replace(repair, basis=basis, successors=[*offered[0], *offered[1]])
 
     def _repair(self, old: Correspondence, one: int, two: int) -> Proposal:
         release = self.release

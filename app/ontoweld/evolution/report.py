@@ -10,14 +10,22 @@ import pydantic_core
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.records import to_header, to_record
 from ontoweld.alignment.result import Result
+from ontoweld.evolution.successors import Successor
 from ontoweld.ontology.model import Summary
 
 Side = Literal["source", "target"]
 Action = Literal["replace", "remove", "review", "add"]
+Basis = Literal["dictated", "stated", "guessed"]
+"""`dictated`: the release's statements leave no choice. `stated`: they call for a review, as an end
+is not live. `guessed`: it is the matcher's or the network's idea, or rests on a shared label."""
 SIDES: tuple[Side, Side] = ("source", "target")
 ACTIONS: tuple[Action, ...] = ("replace", "remove", "review", "add")
 UNDECIDED = 0.5
 """The confidence of a review that a fact calls for: curators go either way."""
+_ORIGIN_SLOTS = (
+    "mapping_justification", "author_label", "author_id", "creator_label", "creator_id",
+    "reviewer_label", "reviewer_id", "mapping_tool", "mapping_date",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -87,6 +95,7 @@ class Proposal:
 
     action: Action
     old: Correspondence | None
+    """The row as the curators left it, with their metadata."""
     new: Correspondence | None
     confidence: float
     reason: str
@@ -94,6 +103,15 @@ class Proposal:
     """The adapted alignment has this edit already."""
     newly_broken: bool = False
     """This release removes or deprecates an end of `old`."""
+    basis: Basis = "guessed"
+    successors: Sequence[Successor] = ()
+    """All that the release offers for the ends of `old`."""
+
+    @property
+    def origin(self) -> str:
+        """Who made the row that this takes out, how and when, as far as that row says."""
+        cells = self.old.metadata if self.old else {}
+        return "; ".join(f"{slot}: {cells[slot]}" for slot in _ORIGIN_SLOTS if cells.get(slot))
 
     @property
     def subject(self) -> Correspondence:
@@ -175,7 +193,10 @@ def _proposal(proposal: Proposal) -> dict[str, Any]:
         "confidence": proposal.confidence,
         "reason": proposal.reason,
         "applied": proposal.applied,
+        "basis": proposal.basis,
         "newly_broken": proposal.newly_broken,
+        "successors": proposal.successors,
+        "origin": proposal.origin,
         "old": proposal.old and to_record(proposal.old),
         "new": proposal.new and to_record(proposal.new),
     }

@@ -15,7 +15,8 @@ from ontoweld.ontology.model import Kind, Link, Ontology, Scope
 class Builder:
     """Collects entities, names and links by IRI, in any order.
 
-    Names and links of an IRI that is never given to `entity` are dropped.
+    Names and links of an IRI that is never given to `entity` are dropped, except that it may be
+    an outside successor.
 
     >>> builder = Builder().entity("x:organ").entity("x:heart", "heart", parents=["x:organ"])
     >>> ontology = builder.name("x:heart", "Herz", Scope.LABEL, "de").build()
@@ -33,6 +34,7 @@ class Builder:
         self._links: dict[Link, list[int]] = defaultdict(list)
         self._values: dict[int, list[str]] = defaultdict(list)
         self._merged: dict[str, int] = {}
+        self._consider: dict[int, list[str]] = defaultdict(list)
 
     def entity(
         self,
@@ -46,6 +48,7 @@ class Builder:
         deprecated: bool = False,
         values: Iterable[str] = (),
         merged: Iterable[str] = (),
+        consider: Iterable[str] = (),
     ) -> Self:
         """Add an entity, or add to one. `synonyms` are exact; `merged` are its former IRIs."""
         node = self._ids[iri]
@@ -57,6 +60,8 @@ class Builder:
             self.link(Link.PARENT, iri, parent)
         for value in values:
             self._values[node].append(value)
+        for other in consider:
+            self._consider[node].append(other)
         if definition:
             self._definitions[node] = definition
         if deprecated:
@@ -74,8 +79,12 @@ class Builder:
 
     def build(self) -> Ontology:
         nodes = range(len(self._ids))
+        iris, outside = list(self._ids), defaultdict(list)
+        for old, new in as_pairs(self._links.get(Link.REPLACED_BY, ())).tolist():
+            if new not in self._kinds:
+                outside[old].append(iris[new])
         facts = Facts(
-            iris=list(self._ids),
+            iris=iris,
             kinds=np.array([self._kinds.get(node, NO_KIND) for node in nodes], np.int8),
             deprecated=np.isin(nodes, self._deprecated),
             names={
@@ -85,5 +94,7 @@ class Builder:
             links={link: [as_pairs(flat)] for link, flat in self._links.items()},
             values=self._values,
             merged=self._merged,
+            outside_successors=outside,
+            consider=self._consider,
         )
         return assemble(facts, self._iri, "", {}, ())

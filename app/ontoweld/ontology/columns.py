@@ -39,7 +39,10 @@ class Facts:
     links: Mapping[Link, Sequence[Nodes]]
     values: Mapping[int, Sequence[str]] = field(default_factory=dict)
     merged: Mapping[str, int] = field(default_factory=dict)
+    outside_successors: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    consider: Mapping[int, Sequence[str]] = field(default_factory=dict)
     cross_references: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    gap: str = ""
 
 
 def assemble(
@@ -64,11 +67,14 @@ def assemble(
         links={link: _matrix(link, facts.links.get(link, ()), entity, len(iris)) for link in Link},
         values=by_entity(facts.values),
         merged={old: int(entity[n]) for old, n in sorted(facts.merged.items()) if entity[n] >= 0},
+        outside_successors=by_entity(facts.outside_successors),
+        consider=by_entity(facts.consider),
         cross_references=by_entity(facts.cross_references),
         iri=iri,
         syntax=syntax,
         prefixes=prefixes,
         warnings=tuple(warnings),
+        gap=facts.gap,
     )
 
 

@@ -70,6 +70,8 @@ class RdfGraph:
         self.idspaces: dict[str, str] = {}
         """OBO's prefixes, which also apply to identifiers given as text."""
         self.syntax = ""
+        self.gap = ""
+        """The first warning which shows that entities may be missing from what was read."""
         self._warnings: dict[str, None] = {}
         self._unlisted = 0
         self._next_count = self._counted = 0
@@ -137,6 +139,7 @@ class RdfGraph:
         for warning in module._warnings:
             self.warn(warning)
         self._unlisted += module._unlisted
+        self.gap = self.gap or module.gap
         self.check_size()
 
     def namespace(self, iri: str) -> str:
@@ -200,6 +203,11 @@ class RdfGraph:
             self._warnings[message] = None
         elif message not in self._warnings:
             self._unlisted += 1
+
+    def warn_of_gap(self, message: str) -> None:
+        """Warn of something that was not read, and that may have held entities."""
+        self.gap = self.gap or message
+        self.warn(message)
 
     @property
     def warnings(self) -> list[str]:

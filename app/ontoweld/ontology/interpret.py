@@ -17,6 +17,7 @@ from ontoweld.ontology.identifiers import NO_BASE, OWL, SKOS, namespace
 from ontoweld.ontology.links import find_links
 from ontoweld.ontology.model import Kind, Link, Ontology, Scope
 from ontoweld.ontology.structure import Structure
+from ontoweld.ontology.vocabulary import Role
 
 
 def interpret(graph: RdfGraph, label_properties: Iterable[str], cross_references: bool) -> Ontology:
@@ -53,7 +54,12 @@ def interpret(graph: RdfGraph, label_properties: Iterable[str], cross_references
         links=links,
         values=_values(structure, kinds, annotations, datatypes, links[Link.RANGE][0]),
         merged=merged,
+        outside_successors=_outside(
+            annotations.pointers(Role.REPLACED_BY, deprecated), graph, kinds
+        ),
+        consider=annotations.pointers(Role.CONSIDER, deprecated),
         cross_references=_cross_references(structure, annotations) if cross_references else {},
+        gap=graph.gap,
     )
     prefixes = {name: iri for name, iri in graph.prefixes.items() if not iri.startswith(NO_BASE)}
     return assemble(facts, _own_iri(structure), graph.syntax, prefixes, graph.warnings)
@@ -65,6 +71,16 @@ def _check_count(graph: RdfGraph, entities: int) -> None:
     if not entities:
         cause = f"no entities: this {graph.syntax} has no class, concept, property or individual"
         raise ParseError("; ".join([cause, *graph.warnings[:3]]), graph.field)
+
+
+def _outside(pointers: dict[int, list[str]], graph: RdfGraph, kinds: Kinds) -> dict[int, list[str]]:
+    """Only the IRIs that are no entities."""
+
+    def is_outside(iri: str) -> bool:
+        return all(kinds[node] == NO_KIND for node in graph.numbers([iri, NO_BASE + iri]))
+
+    found = {node: list(filter(is_outside, iris)) for node, iris in pointers.items()}
+    return {node: iris for node, iris in found.items() if iris}
 
 
 def _as_written(structure: Structure, kinds: Kinds) -> list[str]:

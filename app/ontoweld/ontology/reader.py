@@ -145,7 +145,7 @@ def _add_imports(graph: RdfGraph, settings: Settings, fetch: Fetch | None) -> No
         try:
             module, size = _load(fetch(iri, graph.field), graph, settings)
         except (FetchError, ParseError) as error:
-            graph.warn(f"the import {iri[:200]} was not read: {error.cause}")
+            graph.warn_of_gap(f"the import {iri[:200]} was not read: {error.cause}")
             continue
         if (room := room - size) < 0:
             cause = f"the imports hold more than {settings.max_expanded_bytes:,} bytes"
@@ -156,4 +156,4 @@ def _add_imports(graph: RdfGraph, settings: Settings, fetch: Fetch | None) -> No
         graph.absorb(module)
     if skipped:
         hint = "" if fetch else " (the option followImports fetches them)"
-        graph.warn(f"imports that were not read{hint}: {listing(skipped, shown=25)}")
+        graph.warn_of_gap(f"imports that were not read{hint}: {listing(skipped, shown=25)}")

@@ -28,6 +28,7 @@ TYPE, LABEL, COMMENT = RDF + "type", RDFS + "label", RDFS + "comment"
 SUBCLASS, SUBPROPERTY = RDFS + "subClassOf", RDFS + "subPropertyOf"
 DEFINITION, REPLACED_BY = OBO + "IAO_0000115", OBO + "IAO_0100001"
 DEPRECATED, XREF, ALT_ID = OWL + "deprecated", OIO + "hasDbXref", OIO + "hasAlternativeId"
+CONSIDER = OIO + "consider"
 ABBREVIATION = OBO + "OMO_0003000"
 PART_OF = OBO + "BFO_0000050"
 SYNONYMS = {
@@ -98,6 +99,8 @@ class Role(Enum):
     OBSOLESCENCE_REASON = auto()
     REPLACED_BY = auto()
     REPLACES = auto()
+    CONSIDER = auto()
+    """What might stand in for an obsolete entity, for a person to decide."""
 
 
 _BY_IRI: dict[str, Scope | Role] = {
@@ -146,6 +149,7 @@ _SPELLINGS: dict[Scope | Role, str] = {
     Role.STATUS: "term status, concept status",
     Role.OBSOLESCENCE_REASON: "reason for obsolescence, deprecated in version",
     Role.REPLACED_BY: "replaced by, is replaced by, superseded by, term replaced by",
+    Role.CONSIDER: "consider",
 }
 _BY_NAME = {name: role for role, names in _SPELLINGS.items() for name in names.split(", ")}
 ONLY_AS_TEXT = ("label", "symbol")

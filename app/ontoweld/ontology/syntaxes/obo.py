@@ -19,10 +19,12 @@ from ontoweld.ontology.syntaxes.obovalues import (
 )
 
 _TYPES = {"term": "Class", "typedef": "ObjectProperty", "instance": "NamedIndividual"}
-_SKIPPED = frozenset({"", "subset", "namespace", "creation_date", "created_by", "consider"})
+_SKIPPED = frozenset({"", "subset", "namespace", "creation_date", "created_by"})
 _REFERENCES = {
     "alt_id": vocabulary.ALT_ID,
     "replaced_by": vocabulary.REPLACED_BY,
+    "consider": vocabulary.CONSIDER,
+    "use_term": vocabulary.CONSIDER,
     "instance_of": vocabulary.TYPE,
     "domain": RDFS + "domain",
     "range": RDFS + "range",
@@ -119,7 +121,7 @@ class _Reader:
         self.check_end(line, number, identified)
         if self.unreadable:
             places = [str(number) for number in sorted(self.unreadable)]
-            self.graph.warn(f"lines that are not valid OBO were skipped: {listing(places)}")
+            self.graph.warn_of_gap(f"lines that are not valid OBO were skipped: {listing(places)}")
         self.graph.prefixes = obo_prefixes(self.defined, self.graph.idspaces)
 
     def finish(self, stanza: list[tuple[int, str, str]], start: int) -> bool:
@@ -288,6 +290,6 @@ class _Reader:
                 number,
             )
         if missing:
-            graph.warn(
+            graph.warn_of_gap(
                 f"parents are not defined, as in an extract or a cut file: {listing(missing)}"
             )

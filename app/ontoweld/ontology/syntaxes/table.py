@@ -121,10 +121,10 @@ def _declare_terms(
             graph.check_size()
         name = row.cell(identity)
         if not name:
-            graph.warn(f"line {row.line} has no id and was skipped")
+            graph.warn_of_gap(f"line {row.line} has no id and was skipped")
         elif len(row.cells) == 1:  # a note or a total, unless another row refers to it
             known[name] = graph.ids[expand(name, {})]
-            graph.warn(f"line {row.line} holds only {name[:100]!r}, and no label")
+            graph.warn_of_gap(f"line {row.line} holds only {name[:100]!r}, and no label")
         elif identity == 0 and name[0] == "#" and tables.is_comment(row):
             graph.warn(f"line {row.line} begins with # and was skipped")
         else:

@@ -8,7 +8,7 @@ from ontoweld.ontology import vocabulary
 from ontoweld.ontology.identifiers import SKOS, local_name, words
 
 ID = "id"
-LINKS = (vocabulary.SUBCLASS, vocabulary.PART_OF, vocabulary.REPLACED_BY)
+LINKS = (vocabulary.SUBCLASS, vocabulary.PART_OF, vocabulary.REPLACED_BY, vocabulary.CONSIDER)
 LABEL_KEY = "label"
 
 _HEADINGS = {
@@ -26,6 +26,7 @@ _HEADINGS = {
     vocabulary.PART_OF: "part of",
     vocabulary.DEPRECATED: "deprecated, obsolete, is obsolete",
     vocabulary.REPLACED_BY: "replaced by",
+    vocabulary.CONSIDER: "consider",
 }
 _MEANINGS = {
     name.replace(" ", ""): (predicate, rank)
