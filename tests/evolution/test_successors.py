@@ -3,7 +3,7 @@ import pytest
 from ontoweld import ontology
 from ontoweld.evolution.successors import sole_successor, successors_of
 from ontoweld.io.documents import Document
-from ontoweld.ontology.identifiers import OBO
+from ontoweld.ontology.identifiers import OBO, SKOS
 from tests.evolution.samples import S, dead, onto
 
 
@@ -58,8 +58,13 @@ def test_the_old_version_speaks_for_a_term_that_was_dropped():
 def test_every_syntax_keeps_outside_successors_and_terms_to_consider(text):
     read = ontology.read(Document("source", text.encode()))
     assert read.iris == [OBO + "T_1", OBO + "T_2"]
-    assert (read.outside_successors, read.consider) == ({0: [OBO + "FAR_1"]}, {0: [OBO + "T_2"]})
-    assert not read.gap
+    assert read.outside_successors == {OBO + "T_1": [OBO + "FAR_1"]}
+    assert (read.consider, read.gap) == ({OBO + "T_1": [OBO + "T_2"]}, "")
+
+
+def test_a_term_that_is_only_said_to_be_replaced_has_its_successor():
+    text = f"<{S}b> a <{SKOS}Concept> ; <http://purl.org/dc/terms/replaces> <{S}a> ."
+    assert offered(ontology.read(Document("source", text.encode()))) == ["replaced_by b live"]
 
 
 @pytest.mark.parametrize(

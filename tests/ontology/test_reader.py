@@ -149,3 +149,24 @@ def test_reading_stops_when_cancelled():
 def test_rdf_xml_keeps_its_prefixes(examples):
     found = ontology.read(Document("target", examples / "target.owl"))
     assert found.prefixes["store"] == "https://example.com/store/"
+
+
+@pytest.mark.parametrize(
+    ("text", "versions"),
+    [
+        ("data-version: releases/2024-05-31\n[Term]\nid: T:1\n", ["releases/2024-05-31"]),
+        (
+            "@prefix owl: <http://www.w3.org/2002/07/owl#> . <urn:o> a owl:Ontology ;"
+            ' owl:versionInfo "2.1" ; owl:versionIRI <http://example.org/2.1> .'
+            ' <urn:a> a owl:Class ; owl:versionInfo "of a class" .',
+            ["http://example.org/2.1", "2.1"],
+        ),
+        (
+            '{"graphs": [{"meta": {"version": "3"}, "id": "urn:o", "nodes": [{"id": "T:1"}]}]}',
+            ["3"],
+        ),
+    ],
+    ids=["OBO", "Turtle", "OBO Graphs"],
+)
+def test_the_header_gives_the_version(text, versions):
+    assert load(text).versions == versions

@@ -1,7 +1,7 @@
 """What a release offers in place of a term that it has made obsolete or merged away."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -44,7 +44,7 @@ def successors_of(iri: str, ontology: Ontology, former: Ontology | None = None) 
             tentative.append((current, how))
         elif current not in seen:
             seen.add(current)
-            onward = list(_statements(current, ontology, former))
+            onward = _statements(current, ontology, former)
             pending = queue if is_firm else tentative
             pending += ((other, link if link == "consider" else how) for other, link in onward)
             if all(link == "consider" for _, link in onward):
@@ -58,20 +58,21 @@ def sole_successor(successors: Sequence[Successor]) -> Successor | None:
     return firm[0] if len(firm) == 1 and firm[0].status == "live" else None
 
 
-def _statements(iri: str, ontology: Ontology, former: Ontology | None) -> Iterator[tuple[str, How]]:
+def _statements(iri: str, ontology: Ontology, former: Ontology | None) -> list[tuple[str, How]]:
     """What directly follows an IRI that is not a live entity."""
     entity = ontology.index.get(iri)
     if entity is not None and not ontology.deprecated[entity]:
-        return
+        return []
+    stated: list[tuple[str, How]] = []
     if iri in ontology.merged:
-        yield ontology.iris[ontology.merged[iri]], "merged"
-    elif entity is None and former is not None:
-        yield from _statements(iri, former, None)
-    if entity is not None:
-        inside = [ontology.iris[other] for other in ontology.linked(Link.REPLACED_BY, entity)]
-        outside = ontology.outside_successors.get(entity, ())
-        yield from ((other, "replaced_by") for other in (*inside, *outside))
-        yield from ((other, "consider") for other in ontology.consider.get(entity, ()))
+        stated.append((ontology.iris[ontology.merged[iri]], "merged"))
+    inside = () if entity is None else ontology.linked(Link.REPLACED_BY, entity)
+    stated += ((ontology.iris[other], "replaced_by") for other in inside)
+    stated += ((other, "replaced_by") for other in ontology.outside_successors.get(iri, ()))
+    stated += ((other, "consider") for other in ontology.consider.get(iri, ()))
+    if not stated and entity is None and former is not None:
+        return _statements(iri, former, None)
+    return stated
 
 
 def _successor(of: str, iri: str, how: How, ontology: Ontology) -> Successor:

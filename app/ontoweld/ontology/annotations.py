@@ -12,7 +12,7 @@ from ontoweld.ontology import vocabulary
 from ontoweld.ontology.arrays import Flags, Ints, Nodes, ranges
 from ontoweld.ontology.columns import NamePart, clean_language, clean_texts, language_order
 from ontoweld.ontology.graph import Literals, as_pairs
-from ontoweld.ontology.identifiers import NO_BASE, OBO, OIO, OWL, RDF, SKOSXL, expand, local_name
+from ontoweld.ontology.identifiers import OBO, OIO, OWL, RDF, SKOSXL, expand, local_name
 from ontoweld.ontology.model import Scope
 from ontoweld.ontology.structure import Structure, reachable
 from ontoweld.ontology.vocabulary import Role
@@ -196,13 +196,11 @@ class Annotations:
                 flat += (ids[iri], new)
         return as_pairs(flat)
 
-    def pointers(self, role: Role, subjects: Flags) -> dict[int, list[str]]:
-        """The IRIs that each of these subjects names under the predicates of a role."""
-        found = defaultdict(list)
-        for node, iri in self.references(*self._predicates[role]):
-            if subjects[node]:
-                found[node].append(iri.removeprefix(NO_BASE))
-        return found
+    def statements(self, role: Role) -> list[tuple[str, str]]:
+        """The IRIs of subject and object, for the predicates of a role."""
+        iris = self._structure.iris
+        found = self.references(*self._predicates[role])
+        return [(iris[node], iri) for node, iri in found if ":" in iris[node]]
 
     def deprecated(self, replaced: Nodes) -> Flags:
         """For each node, whether it is among `replaced` or is marked as obsolete in any style."""

@@ -34,7 +34,7 @@ class Builder:
         self._links: dict[Link, list[int]] = defaultdict(list)
         self._values: dict[int, list[str]] = defaultdict(list)
         self._merged: dict[str, int] = {}
-        self._consider: dict[int, list[str]] = defaultdict(list)
+        self._consider: list[tuple[str, str]] = []
 
     def entity(
         self,
@@ -60,8 +60,7 @@ class Builder:
             self.link(Link.PARENT, iri, parent)
         for value in values:
             self._values[node].append(value)
-        for other in consider:
-            self._consider[node].append(other)
+        self._consider += ((iri, other) for other in consider)
         if definition:
             self._definitions[node] = definition
         if deprecated:
@@ -79,10 +78,8 @@ class Builder:
 
     def build(self) -> Ontology:
         nodes = range(len(self._ids))
-        iris, outside = list(self._ids), defaultdict(list)
-        for old, new in as_pairs(self._links.get(Link.REPLACED_BY, ())).tolist():
-            if new not in self._kinds:
-                outside[old].append(iris[new])
+        iris, replaced = list(self._ids), as_pairs(self._links.get(Link.REPLACED_BY, ())).tolist()
+        outside = [(iris[old], iris[new]) for old, new in replaced if new not in self._kinds]
         facts = Facts(
             iris=iris,
             kinds=np.array([self._kinds.get(node, NO_KIND) for node in nodes], np.int8),

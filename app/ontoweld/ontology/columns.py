@@ -1,6 +1,6 @@
 """From facts about numbered nodes to an `Ontology`, in an order independent of the file's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from urllib.parse import unquote
@@ -39,9 +39,11 @@ class Facts:
     links: Mapping[Link, Sequence[Nodes]]
     values: Mapping[int, Sequence[str]] = field(default_factory=dict)
     merged: Mapping[str, int] = field(default_factory=dict)
-    outside_successors: Mapping[int, Sequence[str]] = field(default_factory=dict)
-    consider: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    outside_successors: Iterable[tuple[str, str]] = ()
+    consider: Iterable[tuple[str, str]] = ()
+    """These two are pairs of IRIs, which need not be entities."""
     cross_references: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    versions: Sequence[str] = ()
     gap: str = ""
 
 
@@ -67,15 +69,23 @@ def assemble(
         links={link: _matrix(link, facts.links.get(link, ()), entity, len(iris)) for link in Link},
         values=by_entity(facts.values),
         merged={old: int(entity[n]) for old, n in sorted(facts.merged.items()) if entity[n] >= 0},
-        outside_successors=by_entity(facts.outside_successors),
-        consider=by_entity(facts.consider),
+        outside_successors=_by_first(facts.outside_successors),
+        consider=_by_first(facts.consider),
         cross_references=by_entity(facts.cross_references),
         iri=iri,
         syntax=syntax,
         prefixes=prefixes,
         warnings=tuple(warnings),
+        versions=facts.versions,
         gap=facts.gap,
     )
+
+
+def _by_first(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    grouped: dict[str, list[str]] = {}
+    for first, second in sorted(set(pairs)):
+        grouped.setdefault(first, []).append(second)
+    return grouped
 
 
 def language_order(tag: str) -> tuple[bool, str]:

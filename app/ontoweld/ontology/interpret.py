@@ -45,6 +45,7 @@ def interpret(graph: RdfGraph, label_properties: Iterable[str], cross_references
     links = find_links(structure, kinds, annotations.predicates)
     links[Link.REPLACED_BY] = [replacements]
     progress.checkpoint()
+    headers = _headers(structure)
     facts = Facts(
         iris=_as_written(structure, kinds),
         kinds=kinds,
@@ -54,15 +55,15 @@ def interpret(graph: RdfGraph, label_properties: Iterable[str], cross_references
         links=links,
         values=_values(structure, kinds, annotations, datatypes, links[Link.RANGE][0]),
         merged=merged,
-        outside_successors=_outside(
-            annotations.pointers(Role.REPLACED_BY, deprecated), graph, kinds
-        ),
-        consider=annotations.pointers(Role.CONSIDER, deprecated),
+        outside_successors=_outside_successors(graph, annotations, kinds),
+        consider=_without_base(annotations.statements(Role.CONSIDER)),
         cross_references=_cross_references(structure, annotations) if cross_references else {},
+        versions=_versions(structure, headers[0]) if headers else (),
         gap=graph.gap,
     )
     prefixes = {name: iri for name, iri in graph.prefixes.items() if not iri.startswith(NO_BASE)}
-    return assemble(facts, _own_iri(structure), graph.syntax, prefixes, graph.warnings)
+    own = next((structure.iris[node] for node in headers if structure.named[node]), "")
+    return assemble(facts, own.removeprefix(NO_BASE), graph.syntax, prefixes, graph.warnings)
 
 
 def _check_count(graph: RdfGraph, entities: int) -> None:
@@ -73,14 +74,21 @@ def _check_count(graph: RdfGraph, entities: int) -> None:
         raise ParseError("; ".join([cause, *graph.warnings[:3]]), graph.field)
 
 
-def _outside(pointers: dict[int, list[str]], graph: RdfGraph, kinds: Kinds) -> dict[int, list[str]]:
-    """Only the IRIs that are no entities."""
+def _outside_successors(
+    graph: RdfGraph, annotations: Annotations, kinds: Kinds
+) -> list[tuple[str, str]]:
+    """Pairs of a replaced IRI and its successor, where either is no entity."""
 
-    def is_outside(iri: str) -> bool:
-        return all(kinds[node] == NO_KIND for node in graph.numbers([iri, NO_BASE + iri]))
+    def is_entity(iri: str) -> bool:
+        return iri in graph.ids and kinds[graph.ids[iri]] != NO_KIND
 
-    found = {node: list(filter(is_outside, iris)) for node, iris in pointers.items()}
-    return {node: iris for node, iris in found.items() if iris}
+    stated = annotations.statements(Role.REPLACED_BY)
+    stated += [(old, new) for new, old in annotations.statements(Role.REPLACES)]
+    return _without_base(pair for pair in stated if not all(map(is_entity, pair)))
+
+
+def _without_base(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(one.removeprefix(NO_BASE), other.removeprefix(NO_BASE)) for one, other in pairs]
 
 
 def _as_written(structure: Structure, kinds: Kinds) -> list[str]:
@@ -97,13 +105,19 @@ def _as_written(structure: Structure, kinds: Kinds) -> list[str]:
     return iris
 
 
-def _own_iri(structure: Structure) -> str:
-    """The first ontology that no other imports, or else the first concept scheme."""
+def _headers(structure: Structure) -> list[int]:
+    """The ontologies that no other imports, then all ontologies, then the concept schemes."""
     imported = structure.mask(structure.graph.pairs(OWL + "imports")[:, 1])
     headers = structure.instances(OWL + "Ontology")
-    nodes = [*headers[~imported[headers]], *headers, *structure.instances(SKOS + "ConceptScheme")]
-    iri = next((structure.iris[node] for node in nodes if structure.named[node]), "")
-    return iri.removeprefix(NO_BASE)
+    return [*headers[~imported[headers]], *headers, *structure.instances(SKOS + "ConceptScheme")]
+
+
+def _versions(structure: Structure, header: int) -> list[str]:
+    pairs = structure.graph.pairs(OWL + "versionIRI")
+    iris = [structure.iris[node] for node in pairs[pairs[:, 0] == header, 1].tolist()]
+    nodes, texts, _ = structure.graph.texts(vocabulary.VERSION)
+    infos = [text.strip() for node, text in zip(nodes, texts, strict=True) if node == header]
+    return [*sorted(iri for iri in iris if "://" in iri), *sorted(filter(None, infos))]
 
 
 def _values(

@@ -109,16 +109,18 @@ class Ontology:
     """An individual's literal values; the datatype IRIs in a property's range."""
     merged: Mapping[str, int] = field(default_factory=dict)
     """Former IRIs (OBO's `alt_id`) and the entity that each was merged into."""
-    outside_successors: Mapping[int, Sequence[str]] = field(default_factory=dict)
-    """The IRIs that replace a deprecated entity, but are no entities of this ontology."""
-    consider: Mapping[int, Sequence[str]] = field(default_factory=dict)
-    """The IRIs, here or elsewhere, to consider in place of a deprecated entity."""
+    outside_successors: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By IRI, the replaced-by statements that `links` can't hold, since an end is no entity."""
+    consider: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By IRI, what to consider in place of a term that is not live, here or elsewhere."""
     cross_references: Mapping[int, Sequence[str]] = field(default_factory=dict)
     """IRIs of cross-referenced and foreign equivalent entities. Read only for training."""
     iri: str = ""
     syntax: str = ""
     prefixes: Mapping[str, str] = field(default_factory=dict)
     warnings: Sequence[str] = ()
+    versions: Sequence[str] = ()
+    """What its header calls this release: its version IRI first, then any `owl:versionInfo`."""
     gap: str = ""
     """If it was not read whole, as when an import was not followed: the warning that says so."""
 

@@ -165,6 +165,8 @@ class _Reader:
             parts = value.split()
             if tag == "idspace" and len(parts) > 1 and ":" in parts[1]:
                 graph.idspaces[parts[0]] = graph.namespace(parts[1])
+            elif tag == "data-version":
+                graph.add_text(self.header, vocabulary.VERSION, value)
             elif tag == "import" and parts:
                 graph.add(self.header, OWL + "imports", graph.ids[expand(parts[0], {})])
             elif tag == "synonymtypedef" and parts:

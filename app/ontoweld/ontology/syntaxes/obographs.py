@@ -69,14 +69,16 @@ class _Reader:
         return self.graph.ids[identifier if is_iri else self.iri(identifier)]
 
     def read_graph(self, outermost: bool = False) -> None:
-        cursor = self.cursor
+        cursor, header, meta = self.cursor, None, None
         for key in cursor.members():
             if key == "graphs" and outermost:
                 for _ in cursor.elements():
                     self.read_graph()
             elif key == "id":
                 if isinstance(identifier := cursor.value(), str):
-                    self.graph.declare(self.node(identifier), OWL + "Ontology")
+                    self.graph.declare(header := self.node(identifier), OWL + "Ontology")
+            elif key == "meta" and cursor.kind == OBJECT:
+                meta = cursor.value()
             elif key == "@context" and cursor.kind == OBJECT:
                 for prefix, iri in cursor.value().items():
                     if isinstance(iri, str) and "://" in iri:
@@ -95,6 +97,8 @@ class _Reader:
             else:
                 for _ in cursor.elements():
                     cursor.value()
+        if header is not None and meta and isinstance(version := meta.get("version"), str):
+            self.graph.add_text(header, vocabulary.VERSION, version)
 
     def add_node(self, item: Any) -> None:
         graph, literals = self.graph, self.graph.literals
