@@ -45,6 +45,7 @@ class Facts:
     cross_references: Mapping[int, Sequence[str]] = field(default_factory=dict)
     versions: Sequence[str] = ()
     gap: str = ""
+    non_entities: frozenset[str] = frozenset()
 
 
 def assemble(
@@ -78,6 +79,7 @@ def assemble(
         warnings=tuple(warnings),
         versions=facts.versions,
         gap=facts.gap,
+        non_entities=facts.non_entities,
     )
 
 

@@ -13,7 +13,7 @@ from ontoweld.ontology.arrays import Flags, Nodes
 from ontoweld.ontology.columns import NO_KIND, Facts, assemble, clean_texts
 from ontoweld.ontology.entities import Kinds, classify
 from ontoweld.ontology.graph import RdfGraph, listing, too_many_entities
-from ontoweld.ontology.identifiers import NO_BASE, OWL, SKOS, namespace
+from ontoweld.ontology.identifiers import NO_BASE, OWL, RDFS, SKOS, namespace
 from ontoweld.ontology.links import find_links
 from ontoweld.ontology.model import Kind, Link, Ontology, Scope
 from ontoweld.ontology.structure import Structure
@@ -60,6 +60,7 @@ def interpret(graph: RdfGraph, label_properties: Iterable[str], cross_references
         cross_references=_cross_references(structure, annotations) if cross_references else {},
         versions=_versions(structure, headers[0]) if headers else (),
         gap=graph.gap,
+        non_entities=_non_entities(structure, kinds),
     )
     prefixes = {name: iri for name, iri in graph.prefixes.items() if not iri.startswith(NO_BASE)}
     own = next((structure.iris[node] for node in headers if structure.named[node]), "")
@@ -89,6 +90,12 @@ def _outside_successors(
 
 def _without_base(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(one.removeprefix(NO_BASE), other.removeprefix(NO_BASE)) for one, other in pairs]
+
+
+def _non_entities(structure: Structure, kinds: Kinds) -> frozenset[str]:
+    nodes = structure.instances(OWL + "AnnotationProperty", RDFS + "Datatype")
+    nodes = nodes[(kinds[nodes] == NO_KIND) & structure.named[nodes]]
+    return frozenset(structure.iris[node].removeprefix(NO_BASE) for node in nodes.tolist())
 
 
 def _as_written(structure: Structure, kinds: Kinds) -> list[str]:

@@ -123,6 +123,8 @@ class Ontology:
     """What its header calls this release: its version IRI first, then any `owl:versionInfo`."""
     gap: str = ""
     """If it was not read whole, as when an import was not followed: the warning that says so."""
+    non_entities: frozenset[str] = frozenset()
+    """The IRIs of the annotation properties and datatypes that it declares."""
 
     def __len__(self) -> int:
         return len(self.iris)
