@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from ontoweld.alignment import write as write_alignment
     from ontoweld.alignment.model import Alignment, Correspondence
     from ontoweld.alignment.result import Result
-    from ontoweld.api import match, predict_changes, read_alignment, resume, review
+    from ontoweld.api import check, match, predict_changes, read_alignment, resume, review
     from ontoweld.errors import InputError, OntoweldError
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "InputError",
     "OntoweldError",
     "Result",
+    "check",
     "match",
     "predict_changes",
     "read_alignment",
@@ -31,6 +32,7 @@ _HOMES = {
     "InputError": ("errors", "InputError"),
     "OntoweldError": ("errors", "OntoweldError"),
     "Result": ("alignment.result", "Result"),
+    "check": ("api", "check"),
     "match": ("api", "match"),
     "predict_changes": ("api", "predict_changes"),
     "read_alignment": ("api", "read_alignment"),

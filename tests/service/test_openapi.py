@@ -12,7 +12,7 @@ from ontoweld.options import Options
 from tests.service.server import running
 
 
-@pytest.mark.parametrize("path", ["/match", "/changes"])
+@pytest.mark.parametrize("path", ["/match", "/changes", "/check"])
 def test_every_encoding_and_option_is_documented(fake, path):
     operation = fake.client.get("/openapi.json").json()["paths"][path]["post"]
     assert list(operation["requestBody"]["content"]) == [

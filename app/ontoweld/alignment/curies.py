@@ -55,6 +55,10 @@ class Abbreviator:
         self.used.add(prefix)
         return f"{prefix}:{iri[len(namespace) :]}"
 
+    def declared_prefix(self, iri: str) -> str | None:
+        """The declared prefix that fits an IRI best, if any does."""
+        return self._by_namespace.get(self._declared(iri))
+
     def _declared(self, iri: str) -> str:
         for length in self._lengths:
             if iri[:length] in self._given and _LOCAL.fullmatch(iri, length):

@@ -20,7 +20,7 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Result:
     The result's warnings say what was turned round.
     """
     alignment = Result.of(alignment)
-    rows = [_resolve(row, source, target) for row in (*alignment, *alignment.asides)]
+    rows = [resolved(row, source, target) for row in (*alignment, *alignment.asides)]
     first, second = source.index, target.index
     forward = [(row.entity1 in first) + (row.entity2 in second) for row in rows]
     backward = [(row.entity1 in second) + (row.entity2 in first) for row in rows]
@@ -109,7 +109,8 @@ def _other_side(column: str) -> str:
     return f"{other}_{rest}" if other and rest else column
 
 
-def _resolve(row: Correspondence, source: Ontology, target: Ontology) -> Correspondence:
+def resolved(row: Correspondence, source: Ontology, target: Ontology) -> Correspondence:
+    """The row with IRIs for the CURIEs that the file left undeclared, where they are known."""
     entity1, entity2 = _iri(row.entity1, source, target), _iri(row.entity2, target, source)
     if (entity1, entity2) == (row.entity1, row.entity2):
         return row

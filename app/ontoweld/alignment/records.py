@@ -22,7 +22,8 @@ from ontoweld.progress import checked, checkpoint
 Record = dict[str, Any]
 
 LITERAL = "rdfs literal"
-_NO_ENTITY = ("", f"{SSSOM}NoTermFound")
+NO_TERM_FOUND = f"{SSSOM}NoTermFound"
+NO_ENTITY = ("", NO_TERM_FOUND)
 KIND_NAMES = {kind: kind.name.lower() for kind in Kind}
 _KINDS = {name: kind for kind, name in KIND_NAMES.items()}
 _EVIDENCE = get_args(Evidence)
@@ -132,7 +133,7 @@ def literal_types(row: Correspondence) -> dict[str, str]:
 
 
 def is_aside(row: Correspondence) -> bool:
-    return row.entity1 in _NO_ENTITY or row.entity2 in _NO_ENTITY
+    return row.entity1 in NO_ENTITY or row.entity2 in NO_ENTITY
 
 
 def to_confidence(value: object) -> float | None:

@@ -9,6 +9,7 @@ from ontoweld.alignment import Alignment, Result
 from ontoweld.engine.core import Engine
 from ontoweld.engine.operations import (
     CHANGES,
+    CHECK,
     CONVERT,
     MATCH,
     PARAMETERS,
@@ -26,6 +27,7 @@ from ontoweld.settings import Settings
 if TYPE_CHECKING:
     import rdflib
 
+    from ontoweld.checking.report import CheckReport
     from ontoweld.evolution.report import ChangeReport
     from ontoweld.matching.decide.resume import Resumed
 
@@ -93,6 +95,19 @@ def predict_changes(
     old = {"source": source, "target": target, "alignment": alignment}
     new = {"newSource": new_source, "newTarget": new_target}
     return _run(CHANGES, old | new, parameters, options)
+
+
+def check(
+    source: "File | rdflib.Graph",
+    target: "File | rdflib.Graph",
+    alignment: File | Alignment,
+    *,
+    parameters: Parameters = None,
+    **options: object,
+) -> "CheckReport":
+    """Find the errors and doubts in an alignment, against these releases of its ontologies."""
+    fields = {"source": source, "target": target, "alignment": alignment}
+    return _run(CHECK, fields, parameters, options)
 
 
 def read_alignment(file: File) -> Result:

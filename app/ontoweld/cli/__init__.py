@@ -14,6 +14,7 @@ COMMANDS = {
     "serve": "Run the HTTP service.",
     "match": "Align two ontologies.",
     "changes": "Say what a new release breaks in an alignment, and adapt it.",
+    "check": "Say whether an alignment is valid against its two ontologies.",
     "convert": "Write an alignment in another format.",
     "evaluate": "Score the matcher on tracks, or change prediction on a history.",
     "batch": "Align many pairs, here or on a Ray cluster.",

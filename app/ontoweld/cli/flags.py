@@ -29,7 +29,7 @@ FORMAT = typer.Option("--format", "-f", help="By default, from FILE's ending.")
 Format = Annotated[FormatName | None, FORMAT]
 Parameters = Annotated[str | None, typer.Option(metavar="FILE", help=PARAMETERS.description)]
 Url = Annotated[
-    str | None, typer.Option(metavar="SERVICE", help="Have a running service do the matching.")
+    str | None, typer.Option(metavar="SERVICE", help="Have a running service do the work.")
 ]
 
 _KNOWN_ENDINGS = {"csv", "xlsx", "gz", "bz2", "xz", "zip", "jsonld", "nt", "obo"}.union(

@@ -57,13 +57,20 @@ def run_on_service(
     request: "Request[Result]", output: Path | None, url: str
 ) -> "tuple[Result, bytes]":
     """The same for a match that the service at `url` does."""
+    from ontoweld.engine.client import Client
+
+    document = ask_service(request, output, url)
+    return Client(url, read_settings()).read(document), document
+
+
+def ask_service(request: "Request[R]", output: Path | None, url: str) -> bytes:
+    """The answer of the service at `url`, for a command that is to write to `output`."""
     from ontoweld.engine.client import Client, is_passed_on
     from ontoweld.io.fetch import Fetcher
 
-    client = Client(url, settings := read_settings())
+    client = Client(url, settings := read_settings(), request.operation.name)
     with Fetcher(settings, trusted=True) as fetcher, stages(("fetch", "service")):
-        document = client.send(_prepare(request, output, fetcher, is_passed_on), fetcher)
-        return client.read(document), document
+        return client.send(_prepare(request, output, fetcher, is_passed_on), fetcher)
 
 
 def _prepare(

@@ -25,24 +25,24 @@ class ServiceError(OntoweldError):
 
 
 class Client:
-    def __init__(self, url: str, settings: Settings) -> None:
-        """`url` is the endpoint's. If its path is empty or ends in `/`, `match` is added."""
+    def __init__(self, url: str, settings: Settings, route: str = "match") -> None:
+        """`url` is the endpoint's. If its path is empty or ends in `/`, `route` is added."""
         try:
             parsed = httpx.URL(url)
         except httpx.InvalidURL:
             parsed = httpx.URL()
         if parsed.scheme not in ("http", "https") or not parsed.host:
-            raise InputError("expected a URL such as http://127.0.0.1:8080/match", "url")
+            raise InputError(f"expected a URL such as http://127.0.0.1:8080/{route}", "url")
         if parsed.path.endswith("/"):
             parsed = parsed.copy_with(
-                path=parsed.path.removesuffix("/").removesuffix("/match") + "/match"
+                path=parsed.path.removesuffix("/").removesuffix(f"/{route}") + f"/{route}"
             )
         self._url, self._settings = parsed, settings
         self._shown = parsed.copy_with(userinfo=b"", query=None)
         self._is_local = is_this_machine(parsed.host)
 
-    def send(self, request: Request[Result], fetcher: Fetcher) -> bytes:
-        """The service's answer to a request for a match, whose inputs are documents or URLs.
+    def send(self, request: Request[Any], fetcher: Fetcher) -> bytes:
+        """The service's answer to a request, whose inputs are documents or URLs.
 
         The service fetches a URL itself, as it is the base of relative IRIs. If its policy
         forbids that, the URL is fetched here and uploaded too.
@@ -103,7 +103,7 @@ class Client:
         timeout = httpx.Timeout(None, connect=CONNECT_SECONDS)
         return httpx.Client(transport=transport, timeout=timeout)
 
-    def _post(self, request: Request[Result]) -> httpx.Response:
+    def _post(self, request: Request[Any]) -> httpx.Response:
         parts, format = list(request.inputs), request.format
         if request.options.model_fields_set:
             parts.append(("parameters", Document("parameters", write_options(request.options))))

@@ -14,6 +14,7 @@ from ontoweld.alignment import FORMATS, Result, as_answer, write
 from ontoweld.errors import InputError
 
 if TYPE_CHECKING:
+    from ontoweld.checking.report import CheckReport
     from ontoweld.engine.reading import Reader
     from ontoweld.engine.reviewing import Reviewed
     from ontoweld.evolution.report import ChangeReport
@@ -225,6 +226,37 @@ CHANGES = Operation(
 )  # fmt: skip
 
 
+def _check(reader: "Reader") -> "CheckReport":
+    alignment = reader.alignment("alignment")
+    source, target = reader.ontology("source"), reader.ontology("target")
+    from ontoweld.checking.check import check
+
+    return check(source, target, alignment, reader.request.options, lambda: reader.engine.matcher)
+
+
+def _write_check(report: "CheckReport", format: str) -> bytes:
+    return report.to_json() + b"\n" if format == "json" else report.to_markdown().encode()
+
+
+CHECK = Operation(
+    name="check",
+    description="Say whether an alignment is valid against these releases of its ontologies.\n\n"
+    "The answer is a report of errors and doubts, in JSON or Markdown. Its status is 200 whatever "
+    "was found; `passed` is false if there are errors.",
+    fields=[
+        Field("source", "The first ontology.", required=True),
+        Field("target", "The second ontology.", required=True),
+        Field("alignment", "The alignment between them.", required=True),
+        PARAMETERS,
+    ],
+    stages=("fetch", "read", "check", "write"),
+    compute=_check,
+    render=_write_check,
+    format="json",
+    formats=("json", "markdown"),
+)
+
+
 def _convert(reader: "Reader") -> Result:
     return reader.alignment("alignment", findings=True)
 
@@ -238,4 +270,4 @@ CONVERT = Operation(
     render=write,
 )
 
-OPERATIONS: Sequence[Operation[Any]] = (MATCH, REVIEW, RESUME, CHANGES, CONVERT)
+OPERATIONS: Sequence[Operation[Any]] = (MATCH, REVIEW, RESUME, CHANGES, CHECK, CONVERT)

@@ -11,14 +11,20 @@ from ontoweld.ontology.model import Ontology
 _AUTHORITY = re.compile(r"http://purl\.obolibrary\.org/obo/[^_#/]*|https?://[^/]*|(?:.*[#/:])?")
 
 
+def authority(iri: str) -> str:
+    """
+    >>> authority("http://purl.obolibrary.org/obo/CL_1"), authority("https://example.org/a#B")
+    ('http://purl.obolibrary.org/obo/CL', 'https://example.org')
+    """
+    return found[0] if (found := _AUTHORITY.match(iri)) else ""
+
+
 def home(ontology: Ontology) -> tuple[str, Flags]:
     """The authority of most entities, and whether each entity is of another.
 
     Where none has half of the entities, no entity counts as foreign.
     """
-    authorities, minted = number(
-        found[0] for iri in ontology.iris if (found := _AUTHORITY.match(iri))
-    )
+    authorities, minted = number(map(authority, ontology.iris))
     counts = np.bincount(minted, minlength=1)
     main = int(counts.argmax())
     foreign = (minted != main) & (2 * counts[main] >= len(minted))

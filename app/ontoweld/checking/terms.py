@@ -1,0 +1,166 @@
+"""The identifiers in an alignment, as one of its two ontologies sees them."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from ontoweld.alignment.curies import Abbreviator, own_prefixes
+from ontoweld.evolution.report import Side
+from ontoweld.matching.names.provenance import authority, home
+from ontoweld.ontology.identifiers import OBO, expand, local_name, namespace
+from ontoweld.ontology.model import Ontology, Scope
+
+_LONGEST_QUOTE = 200  # characters; a label or an IRI is repeated in every finding about it
+_BEGINNINGS = ("https://", "http://", "www.", OBO.removeprefix("http://"))
+_PUNCTUATION = str.maketrans("#/:_-.", " " * 6)
+_PADDING = re.compile(" 0+")
+
+
+def quoted(text: str) -> str:
+    return f"“{_cut(text)}”"
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+
+
+class Prefixes:
+    """The vocabularies that IRIs are of, by the prefixes that a file declares."""
+
+    def __init__(self, declared: Mapping[str, str]) -> None:
+        self._abbreviator = Abbreviator(declared)
+
+    def vocabulary(self, iri: str) -> str:
+        """The beginning that an IRI shares with the other terms of its vocabulary.
+
+        >>> [Prefixes({}).vocabulary(iri) for iri in ("https://a.example/MESH:D1", "MESH:D1", "D1")]
+        ['https://a.example/MESH:', 'MESH:', '']
+        """
+        if found := self._prefix(iri):
+            return found[1]
+        return iri[: max(len(namespace(iri)), iri.rfind(":") + 1)]
+
+    def curie(self, iri: str) -> str | None:
+        """Under a declared prefix or by OBO's convention, but never under a made-up prefix."""
+        found = self._prefix(iri)
+        return found and f"{found[0]}:{iri.removeprefix(found[1])}"
+
+    def _prefix(self, iri: str) -> tuple[str, str] | None:
+        """A prefix and its namespace."""
+        prefix = self._abbreviator.declared_prefix(iri)
+        start = self._abbreviator.prefixes[prefix] if prefix else ""
+        if len(start) <= len(OBO) and iri.startswith(OBO) and (own := namespace(iri))[-1] == "_":
+            return own[len(OBO) : -1], own
+        return (prefix, start) if prefix else None
+
+
+class Terms:
+    """What the source or the target says of the IRIs on its side of the rows."""
+
+    def __init__(self, side: Side, ontology: Ontology, prefixes: Prefixes) -> None:
+        self.side, self.ontology, self._prefixes = side, ontology, prefixes
+
+    def live(self, iri: str) -> int | None:
+        """The number of the entity, unless there is none or it is deprecated."""
+        entity = self.ontology.index.get(iri)
+        return None if entity is None or self.ontology.deprecated[entity] else entity
+
+    def knows(self, iri: str) -> bool:
+        """Whether it is an entity, deprecated or not, or was merged into one."""
+        return iri in self.ontology.index or iri in self.ontology.merged
+
+    def covers(self, iri: str) -> bool:
+        """Whether it is of a vocabulary of which the ontology has any term."""
+        if self.knows(iri):
+            return True
+        iris = self.ontology.iris
+        # A CURIE whose prefix nobody declared may be an OBO identifier.
+        for start in map(self._prefixes.vocabulary, {iri, expand(iri, {}, "")}):
+            at = bisect_left(iris, start)
+            if (at < len(iris) and iris[at].startswith(start)) or self.knows(start[:-1]):
+                return True
+        return False
+
+    def borrows(self, iri: str) -> bool:
+        """Whether it is of another ontology, of which this one holds only the terms it needs."""
+        spellings = {authority(each).lower() for each in (iri, expand(iri, {}, ""))}
+        return bool(self._own_authority) and self._own_authority not in spellings
+
+    def meant_by(self, iri: str) -> str | None:
+        """The one entity whose IRI differs only in case, punctuation, scheme or leading zeros."""
+        return self._by_loose_spelling.get(_loosely_spelt([iri])[0])
+
+    def labelled(self, label: str) -> str | None:
+        """The one live entity with this label, in any case."""
+        return self._by_label.get(label.lower())
+
+    def names(self, entity: int, loosest: Scope) -> list[tuple[str, str]]:
+        """The text and the language tag of each of an entity's names, up to a scope."""
+        names = self.ontology.names
+        own = range(*self.ontology.name_starts[entity : entity + 2].tolist())
+        return [(names.text[n], names.language[n]) for n in own if names.scope.item(n) <= loosest]
+
+    def name(self, iri: str, label: str = "") -> str:
+        """An identifier with the ontology's label for it, or else with `label`."""
+        if (entity := self.ontology.index.get(iri)) is not None:
+            label = self.ontology.labels[entity]
+        short = self.short(iri)
+        return f"{short} {quoted(label)}" if label and not iri.endswith(label) else short
+
+    def short(self, iri: str) -> str:
+        """A CURIE by the alignment's prefixes or the ontology's; failing those, as little as tells
+        an entity from the ontology's others."""
+        curie = self._prefixes.curie(iri) or self._own_prefixes.curie(iri)
+        is_own = not curie and self.knows(iri) and namespace(iri) == self.main_namespace
+        return _cut(curie or (local_name(iri) if is_own else iri))
+
+    @cached_property
+    def main_namespace(self) -> str:
+        """That of the middle IRI, which is that of most entities if any is."""
+        iris = self.ontology.iris
+        return namespace(iris[len(iris) // 2]) if iris else ""
+
+    @cached_property
+    def _own_prefixes(self) -> Prefixes:
+        return Prefixes(own_prefixes(self.ontology))
+
+    @cached_property
+    def _own_authority(self) -> str:
+        """That of its own terms, in lower case; empty if it is a collection of several."""
+        # An OBO ontology may hold more imported terms than its own, but is named after its own.
+        name = re.match(rf"{re.escape(OBO)}\w+", self.ontology.iri.lower())
+        if name and any(iri.lower().startswith(f"{name[0]}_") for iri in self.ontology.iris):
+            return name[0]
+        most, foreign = home(self.ontology)
+        return most.lower() if foreign.any() else ""
+
+    @cached_property
+    def _by_loose_spelling(self) -> dict[str, str | None]:
+        return _unique(zip(_loosely_spelt(self.ontology.iris), self.ontology.iris, strict=True))
+
+    @cached_property
+    def _by_label(self) -> dict[str, str | None]:
+        ontology = self.ontology
+        entities = zip(ontology.labels, ontology.iris, ontology.deprecated.tolist(), strict=True)
+        return _unique((label.lower(), iri) for label, iri, retired in entities if not retired)
+
+
+def _unique(pairs: Iterable[tuple[str, str]]) -> dict[str, str | None]:
+    """The value of each key; None for a key that comes twice."""
+    found: dict[str, str | None] = {}
+    for key, value in pairs:
+        found[key] = None if key in found else value
+    return found
+
+
+def _loosely_spelt(iris: Sequence[str]) -> list[str]:
+    """The IRIs without what people and spreadsheets get wrong in them.
+
+    >>> _loosely_spelt(["https://purl.obolibrary.org/obo/HP_0000118", "hp:118"])
+    ['hp 118', 'hp 118']
+    """
+    text = "".join("\n" + iri.replace("\n", " ") for iri in iris).lower()
+    for beginning in _BEGINNINGS:
+        text = text.replace("\n" + beginning, "\n")
+    return _PADDING.sub(" ", text.translate(_PUNCTUATION)).split("\n")[1:]
