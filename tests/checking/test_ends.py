@@ -143,6 +143,8 @@ def test_swapped_sides_give_the_same_findings_and_a_warning():
     [
         ("bell", None),
         ("BELL", None),
+        ("bell.", None),
+        ("\uff42ell", None),
         ("-", None),
         (
             "ringer",

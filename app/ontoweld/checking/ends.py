@@ -1,5 +1,6 @@
 """Checks of each end of a row against its ontology: is it there, live, and rightly labelled?"""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -193,4 +194,6 @@ def _stale(end: End) -> tuple[str, str] | None:
 
 
 def _plain(label: str) -> str:
-    return " ".join(label.replace("_", " ").split()).casefold()
+    """Without what typing adds: case, spacing, a full stop, or another encoding of a letter."""
+    text = unicodedata.normalize("NFKC", label).replace("_", " ")
+    return " ".join(text.split()).casefold().removesuffix(".")
