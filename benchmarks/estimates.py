@@ -16,8 +16,10 @@ def _corpus(source: str, target: str) -> dict[str, str]:
     return {"source": f"corpus/ontologies/{source}", "target": f"corpus/ontologies/{target}"}
 
 
-_RELEASE = _pair("history/mondo-doid/2021-06-03") | {
-    "alignment": "history/mondo-doid/2021-06-03/alignment",
+_SNAPSHOT = _pair("history/mondo-doid/2021-06-03") | {
+    "alignment": "history/mondo-doid/2021-06-03/alignment"
+}
+_RELEASE = _SNAPSHOT | {
     "newSource": "history/mondo-doid/2022-07-01/source",
     "newTarget": "history/mondo-doid/2022-07-01/target",
 }
@@ -32,6 +34,7 @@ CASES = {
     "Uberon-CL": (_corpus("uberon", "cl"), {}),
     "ORDO-ChEBI": (_corpus("ordo", "chebi_lite-2017"), {}),
     "`/changes`, Mondo-DOID": (_RELEASE, {}),
+    "`/check`, Mondo-DOID": (_SNAPSHOT, {}),
 }
 
 
@@ -47,10 +50,10 @@ class _Unlimited:
 def _measure(files: dict[str, Path], options: dict[str, int]) -> tuple[int, int]:
     """The estimate, and the peak above that of a process that has matched the example."""
     from benchmarks.load import EXAMPLES
-    from benchmarks.speed import peak_megabytes
+    from benchmarks.speed import operation_for, peak_megabytes
 
     from ontoweld.engine.core import Engine
-    from ontoweld.engine.operations import CHANGES, MATCH
+    from ontoweld.engine.operations import MATCH, OPERATIONS
     from ontoweld.engine.request import Request
     from ontoweld.inference.process import tune_process
     from ontoweld.options import Options
@@ -65,7 +68,8 @@ def _measure(files: dict[str, Path], options: dict[str, int]) -> tuple[int, int]
     example = [("source", str(EXAMPLES / "source.ttl")), ("target", str(EXAMPLES / "target.owl"))]
     engine.run(Request(MATCH, example))
     inputs = [(field, str(path)) for field, path in files.items()]
-    request = Request(CHANGES if "alignment" in files else MATCH, inputs, Options(**options))
+    (operation,) = (each for each in OPERATIONS if each.name == operation_for(files))
+    request = Request(operation, inputs, Options(**options))
     Path("/proc/self/clear_refs").write_text("5")  # which resets the peak
     before, run.memory = peak_megabytes(os.getpid()), _Unlimited()
     with run:

@@ -23,6 +23,8 @@ from benchmarks import estimates, reading, scale, trees
 from benchmarks.pages import DOCS, publish, table
 from tests.service.server import melt_parts, melt_send, running, until
 
+from ontoweld.cli.check import INVALID_STATUS
+
 Files = dict[str, Path]
 
 CASES = {
@@ -33,6 +35,8 @@ CASES = {
     "DOID-ORDO": "test/phenotype/doid-ordo",
     "`/changes`, Mondo-DOID": "history/mondo-doid",
     "`/changes`, Mondo-NCIt": "history/mondo-ncit",
+    "`/check`, Mondo-DOID": "history/mondo-doid/2023-07-03",
+    "`/check`, Mondo-NCIt": "history/mondo-ncit/2023-07-03",
 }
 REPEATS = 4
 
@@ -40,6 +44,8 @@ REPEATS = 4
 def unpacked(case: Path, folder: Path) -> Files:
     """The case's inputs by field, uncompressed, as MELT sends them."""
     places = {side: (case, side) for side in ("source", "target")}
+    if any(case.glob("alignment.*")):
+        places["alignment"] = case, "alignment"
     if snapshots := sorted(case.glob("2*")):
         old, new = snapshots[-2:]
         places = {name: (old, name) for name in ("source", "target", "alignment")}
@@ -49,6 +55,10 @@ def unpacked(case: Path, folder: Path) -> Files:
         data = path.read_bytes()
         (folder / field).write_bytes(lzma.decompress(data) if path.suffix == ".xz" else data)
     return {field: folder / field for field in places}
+
+
+def operation_for(files: Files) -> str:
+    return "changes" if "newSource" in files else "check" if "alignment" in files else "match"
 
 
 def peak_megabytes(pid: int) -> float:
@@ -66,9 +76,8 @@ def best(action: Callable[[], object], repeats: int = REPEATS) -> tuple[float, o
 
 def post(url: str, files: Files) -> dict[str, float]:
     """The seconds of each stage."""
-    route = "/changes" if "alignment" in files else "/match"
     parts = melt_parts({field: path.read_bytes() for field, path in files.items()})
-    response = melt_send(url + route, parts).getresponse()
+    response = melt_send(f"{url}/{operation_for(files)}", parts).getresponse()
     body = response.read()
     if response.status != 200:
         raise SystemExit(f"HTTP {response.status}: {body[:200]!r}")
@@ -86,10 +95,9 @@ def through_python(files: Files) -> float:
     os.environ["ONTOWELD_CACHE_BYTES"] = "0"
     import ontoweld
 
-    source, target, *old_and_new = files.values()
-    if not old_and_new:
-        return best(lambda: ontoweld.match(source, target))[0]
-    alignment, one, two = old_and_new
+    if (operation := operation_for(files)) != "changes":
+        return best(lambda: getattr(ontoweld, operation)(*files.values()))[0]
+    source, target, alignment, one, two = files.values()
     new = {"new_source": one, "new_target": two}
     return best(lambda: ontoweld.predict_changes(source, target, alignment, **new))[0]
 
@@ -101,7 +109,7 @@ def command(*arguments: object, repeats: int = 2) -> tuple[float, float]:
         words = [sys.executable, "-m", "ontoweld", *map(str, arguments)]
         process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
-        if status:
+        if os.waitstatus_to_exitcode(status) not in (0, INVALID_STATUS):
             raise SystemExit(f"{' '.join(words)} failed")
         return usage.ru_maxrss / 977
 
@@ -109,10 +117,9 @@ def command(*arguments: object, repeats: int = 2) -> tuple[float, float]:
 
 
 def through_command_line(files: Files) -> tuple[float, float]:
-    source, target, *old_and_new = files.values()
-    if not old_and_new:
-        return command("match", source, target)
-    alignment, one, two = old_and_new
+    if (operation := operation_for(files)) != "changes":
+        return command(operation, *files.values())
+    source, target, alignment, one, two = files.values()
     return command("changes", source, target, alignment, "--new-source", one, "--new-target", two)
 
 
