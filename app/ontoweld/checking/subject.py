@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ontoweld.alignment.curies import Prefixes
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.orientation import orient, resolved
 from ontoweld.checking.report import Finding, Row, Severity
-from ontoweld.checking.terms import Prefixes, Terms
+from ontoweld.checking.terms import Terms
 from ontoweld.evolution.successors import Successor
 from ontoweld.matching.decide.pairs import Pair
 from ontoweld.ontology.identifiers import local_name

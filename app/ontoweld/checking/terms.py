@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from ontoweld.alignment.curies import Abbreviator, own_prefixes
+from ontoweld.alignment.curies import Prefixes, own_prefixes
 from ontoweld.evolution.report import Side
 from ontoweld.matching.names.provenance import authority, home
 from ontoweld.ontology.identifiers import OBO, expand, local_name, namespace
@@ -23,36 +23,6 @@ def quoted(text: str) -> str:
 
 def _cut(text: str) -> str:
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
-
-
-class Prefixes:
-    """The vocabularies that IRIs are of, by the prefixes that a file declares."""
-
-    def __init__(self, declared: Mapping[str, str]) -> None:
-        self._abbreviator = Abbreviator(declared)
-
-    def vocabulary(self, iri: str) -> str:
-        """The beginning that an IRI shares with the other terms of its vocabulary.
-
-        >>> [Prefixes({}).vocabulary(iri) for iri in ("https://a.example/MESH:D1", "MESH:D1", "D1")]
-        ['https://a.example/MESH:', 'MESH:', '']
-        """
-        if found := self._prefix(iri):
-            return found[1]
-        return iri[: max(len(namespace(iri)), iri.rfind(":") + 1)]
-
-    def curie(self, iri: str) -> str | None:
-        """Under a declared prefix or by OBO's convention, but never under a made-up prefix."""
-        found = self._prefix(iri)
-        return found and f"{found[0]}:{iri.removeprefix(found[1])}"
-
-    def _prefix(self, iri: str) -> tuple[str, str] | None:
-        """A prefix and its namespace."""
-        prefix = self._abbreviator.declared_prefix(iri)
-        start = self._abbreviator.prefixes[prefix] if prefix else ""
-        if len(start) <= len(OBO) and iri.startswith(OBO) and (own := namespace(iri))[-1] == "_":
-            return own[len(OBO) : -1], own
-        return (prefix, start) if prefix else None
 
 
 class Terms:
