@@ -12,6 +12,7 @@ import logging
 import tempfile
 import time
 from contextlib import closing
+from dataclasses import astuple
 from pathlib import Path
 
 from benchmarks.pages import DOCS, publish, table
@@ -96,7 +97,12 @@ def installed(histories: list[Path], step: int, settings: Settings) -> str:
     ]
     proposals = table(["Step", *(name.capitalize() for name in results[0].edits)], rows)
     title = "Its proposals against the curators' edits, as precision / recall (pairs proposed):"
-    return "\n\n".join(["The bundled model:", metrics, title, proposals])
+    applied = table(
+        ["Step", "Edits applied", "Made by the curators", "Stated by the release", "Either"],
+        [[r.step, *astuple(r.applied)] for r in results],
+    )
+    default = "The pairs that it adds or removes by default:"
+    return "\n\n".join(["The bundled model:", metrics, title, proposals, default, applied])
 
 
 def main() -> None:

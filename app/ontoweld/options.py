@@ -21,6 +21,9 @@ class Options(BaseModel):
         0, ge=0, le=20, description="Also list up to this many candidates for each entity."
     )
     repair: bool = Field(True, description="Drop what would make a class unsatisfiable.")
+    apply_guesses: bool = Field(
+        False, description="After a release, also apply guessed replacements and additions."
+    )
     details: bool = Field(
         False, description="In JSON, describe each entity: names, definition, parents."
     )

@@ -81,6 +81,12 @@ def test_changes_are_predicted_from_a_match_and_a_graph(pair, examples):
     assert ("remove", WORKSHOP + "Bell") in {(p.action, p.entity1) for p in report.proposals}
 
 
+def test_an_alignment_that_was_read_from_a_file_is_adapted_in_that_files_text(pair, examples):
+    file = examples / "reference.sssom.tsv"
+    report = ontoweld.predict_changes(*pair, ontoweld.read_alignment(file), new_source=pair[0])
+    assert ontoweld.write_alignment(report.adapted, "sssom") == file.read_bytes()
+
+
 def test_changes_need_a_new_release(pair, examples):
     with pytest.raises(ontoweld.InputError, match="newSource or newTarget"):
         ontoweld.predict_changes(*pair, examples / "reference.sssom.tsv")

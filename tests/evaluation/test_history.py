@@ -4,9 +4,11 @@ import pytest
 from rich.console import Console
 
 from ontoweld.engine.core import Engine
-from ontoweld.evaluation.history import Edits, evaluate_history
+from ontoweld.evaluation.edits import Applied, Edits, audit
+from ontoweld.evaluation.history import evaluate_history
+from ontoweld.evolution.release import pairs_of
 from ontoweld.settings import Settings
-from tests.evolution.samples import S, T
+from tests.evolution.samples import S, T, aligned, dead, onto, release_of
 from tests.training.changes.histories import write_history
 
 
@@ -24,6 +26,20 @@ def test_proposals_are_set_against_the_curators_edits(result):
     assert result.edits["added"] == Edits(proposed=6, curated=7, agreed=6)
     assert result.edits["removed"] == Edits(proposed=6, curated=6, agreed=6)
     assert result.to_dict()["edits"]["all"]["recall"] == 12 / 13
+
+
+def test_applied_edits_are_checked_against_the_curators_and_the_release(result):
+    assert result.applied == Applied(edits=12, by_curators=12, by_statements=12, by_either=12)
+    assert result.edits["proposed additions"] == Edits(proposed=0, curated=1, agreed=0)
+
+
+def test_an_edit_that_no_statement_bears_out_counts_against_the_share():
+    old, new = onto(S, "a b c d"), onto(S, "e f", a=dead("e"), c=dead(), d=dead("e f"))
+    release = release_of(old, new, "a=x", "b=y", "c=z", "d=x")
+    adapted = pairs_of(aligned("e=x", "f=y"))
+    curated = pairs_of(aligned("a=x", "b=y", "d=x"))
+    found = audit(adapted, release, curated)
+    assert found == Applied(edits=6, by_curators=1, by_statements=3, by_either=4)
 
 
 def test_the_six_metrics_are_printed(result):

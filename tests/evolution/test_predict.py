@@ -59,8 +59,21 @@ def test_changes_near_the_alignment_are_ranked_and_the_rest_listed(run):
     assert [(each.label, each.kinds) for each in report.other_changes] == [("shed", ["label"])]
 
 
-def test_the_alignment_is_repaired_and_extended(run):
-    report = run()
+def test_a_change_that_breaks_a_row_is_flagged_whatever_the_model_says(run, worker):
+    arrays, config = weights.load("changes")
+    report = run(predictor=Predictor(worker, arrays, config | {"threshold": 2.0}))
+    assert [change.label for change in report.changes if change.needs_change] == ["seat"]
+
+
+def test_rejections_of_retired_terms_stay_and_are_warned_of(run):
+    report = run(rows=["pedal=pedal", pair("seat=pedal", rejected=True)])
+    assert [short(row) for row in report.adapted] == ["pedal=pedal", "seat=pedal"]
+    assert report.warnings[0].startswith("1 of the rows that reject a pair")
+
+
+def test_the_alignment_is_repaired_and_on_request_extended(run):
+    assert len(run().adapted) == 3
+    report = run(apply_guesses=True)
     assert [short(row) for row in report.adapted] == [
         "bicycle=bicycle",
         "saddle=saddle",
@@ -78,10 +91,11 @@ def test_json_has_old_against_new_and_all_that_a_review_needs(run):
     assert seat["new"]["successors"] == [{"entity": S + "saddle", "label": "saddle"}]
     assert [row["label2"] for row in seat["correspondences"]] == ["saddle", "bicycle"]
     assert seat["reason"].startswith(
-        "“seat” was deprecated and is replaced by “saddle”. It has a correspondence."
+        f"“seat” was deprecated and is replaced by “saddle” ({S}saddle). It has a correspondence."
     )
     first = document["proposals"][0]
     assert (first["action"], first["entity1"], first["applied"]) == ("replace", S + "saddle", True)
+    assert (first["basis"], first["successors"][0]["entity"]) == ("dictated", S + "saddle")
     assert (first["old"]["entity1"], first["old"]["label1"]) == (S + "seat", "seat")
     assert document["summary"]["proposals"] == {"replace": 1, "remove": 0, "review": 0, "add": 1}
     assert document["newSource"]["deprecated"] == 1
@@ -91,7 +105,7 @@ def test_json_carries_the_adapted_alignment(run):
     adapted = json.loads(run().to_json())["adapted"]
     sources = {row["entity1"] for row in adapted["correspondences"]}
     assert (S + "saddle" in sources, S + "seat" in sources) == (True, False)
-    assert len(adapted["edits"]) == 2
+    assert len(adapted["edits"]) == 1
 
 
 def test_identical_versions_give_no_changes(run):
@@ -131,7 +145,7 @@ def test_the_background_lexicon_is_never_used(run, monkeypatch):
 def test_an_empty_alignment_and_a_foreign_release_are_warned_of(run):
     report = run(new=onto(S, "teapot"), rows=[])
     assert [warning[:36] for warning in report.warnings] == [
-        "newSource lacks 4 of the 4 entities ",
+        "newSource lacks 4 of the old version",
         "the alignment asserts no corresponde",
     ]
 

@@ -38,3 +38,30 @@ def test_decisions_on_proposals_survive_a_reload_and_shape_the_export(curator):
     assert set(rows(curator.export())) == {(SCRIPT, SCRIPT), ("y", "y")}
     curator.press("a")
     assert set(rows(curator.export())) == {("y", "y")}
+
+
+def test_a_guess_is_made_only_once_accepted(curator):
+    curator.click("Changes", "link")
+    expect(curator.shown("form h2")).to_contain_text("new release")
+    table = "subject_id,subject_label,object_id,object_label,mapping_cardinality\n"
+    table += "http://a.test/x,horn,http://b.test/x,horn,1:1\n"
+    curator.choose(
+        source=ontology("a", x="horn"),
+        target=ontology("b", x="horn", y="wheel"),
+        newSource=ontology("a", moved="horn", y="wheel"),
+        alignment=table.encode(),
+    )
+    curator.run("Predict changes")
+    curator.click("Proposals", "tab")
+    expect(curator.grid.get_by_text("not made")).to_have_count(2)
+    expect(curator.detail).to_contain_text("This is a guess.")
+    assert rows(curator.export()) == {("horn", "horn"): (False, "")}
+    curator.click("Accept shown")
+    expect(curator.grid.get_by_text("made", exact=True)).to_have_count(2)
+    export = curator.export()
+    assert rows(export) == {("horn", "horn"): (True, ""), ("wheel", "wheel"): (True, "")}
+    assert b":moved\t" in export
+    assert b"1:1" not in export
+    curator.find("wheel")
+    curator.press("r")
+    assert rows(curator.export())["wheel", "wheel"] == (True, "Not")

@@ -133,3 +133,13 @@ def test_concurrent_good_and_bad_requests_get_the_answers_that_they_get_alone(
     assert [status for status, _ in alone] == [200, 200, 200, 200, 422, 400]
     with ThreadPoolExecutor(16) as clients:
         assert list(clients.map(send, range(96))) == alone * 16
+
+
+def test_changes_gives_an_untouched_table_back_as_it_came(service, release):
+    table = b"Source;Target\r\nhttps://example.org/workshop#Frame;https://example.org/other\r\n"
+    answer = service.client.post("/changes?format=table", files=release | {"alignment": table})
+    assert (answer.status_code, answer.content) == (200, table)
+    refused = service.client.post(
+        "/changes?format=table", files=release | {"alignment": b'{"correspondences": []}'}
+    )
+    assert (refused.status_code, refused.json()["field"]) == (400, "format")

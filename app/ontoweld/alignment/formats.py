@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from ontoweld.alignment.model import Alignment
+from ontoweld.alignment.original import TABLE, not_a_table
 from ontoweld.alignment.result import Result
 from ontoweld.errors import InputError, ParseError
 from ontoweld.io.documents import Document
@@ -82,7 +83,15 @@ FORMATS = {
 
 
 def write(alignment: Alignment, format: str = "alignment") -> bytes:
-    """The same alignment always gives the same bytes, in UTF-8."""
+    """The same alignment always gives the same bytes, in UTF-8.
+
+    But an adapted alignment, in the format that it came in, is its own file with the edits made.
+    """
+    amended = alignment.amended if isinstance(alignment, Result) else None
+    if amended and format in amended.formats and amended.holds(alignment):
+        return amended.data
+    if format == TABLE:
+        raise not_a_table()
     text: str = _writer(format).write(with_caveats(Result.of(alignment), format))
     return text.encode(errors="backslashreplace")
 
@@ -130,6 +139,9 @@ def read(
         raise ParseError(str(error), document.field) from None
     except RecursionError:
         raise ParseError("the values are nested too deeply", document.field) from None
+    if original := result.original:
+        said = replace(original, rows=(*result, *result.asides), metadata=dict(result.metadata))
+        result = replace(result, original=said)
     return (result if findings else Result.without_findings(result)).with_warnings(*warnings)
 
 

@@ -10,7 +10,7 @@ from ontoweld.alignment.result import Result
 from ontoweld.ontology.identifiers import expand
 from ontoweld.ontology.model import Ontology
 
-_INVERSE_OF = "ext_inverse_of"
+INVERSE_OF = "ext_inverse_of"
 """The column that keeps a predicate which has no inverse that we know."""
 
 
@@ -49,9 +49,12 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Result:
             target=alignment.source,
             candidates=tuple(map(reverse, alignment.candidates)),
             left_out=tuple(map(reverse, alignment.left_out)),
-            columns=tuple(map(_other_side, alignment.columns)),
-            metadata={_other_side(key): value for key, value in alignment.metadata.items()},
+            columns=tuple(map(other_side, alignment.columns)),
+            metadata={other_side(key): value for key, value in alignment.metadata.items()},
         )
+    if original := alignment.original:
+        turned = {place for place, flip in enumerate(turn) if flip}
+        oriented = replace(oriented, original=replace(original, turned=turned, backwards=backwards))
     if any(turn):
         warning = (
             f"{sum(turn)} of the {len(rows)} given correspondences went from the target to the "
@@ -73,14 +76,14 @@ def _unknown_sides(rows: list[Correspondence], source: Ontology, target: Ontolog
 
 def reverse(row: Correspondence) -> Correspondence:
     """The same statement, made from the other side."""
-    metadata = {_other_side(key): value for key, value in row.metadata.items()}
+    metadata = {other_side(key): value for key, value in row.metadata.items()}
     if cardinality := metadata.get("mapping_cardinality"):
         metadata["mapping_cardinality"] = cardinality[::-1]
-    predicate = metadata.pop(_INVERSE_OF, None)
+    predicate = metadata.pop(INVERSE_OF, None)
     if row.predicate and not predicate:
         predicate = INVERSES.get(row.predicate.lower())
         if predicate is None:
-            metadata[_INVERSE_OF] = row.predicate
+            metadata[INVERSE_OF] = row.predicate
     why, reason = row.explanation, row.reason
     return replace(
         row,
@@ -103,7 +106,8 @@ def _reversed(why: Explanation) -> Explanation:
     return Explanation(why.evidence, *names, None, None, None, words or None, *fields)
 
 
-def _other_side(column: str) -> str:
+def other_side(column: str) -> str:
+    """The name of a slot once subject and object have changed places."""
     side, _, rest = column.partition("_")
     other = {"subject": "object", "object": "subject"}.get(side)
     return f"{other}_{rest}" if other and rest else column

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.original import File
 
 if TYPE_CHECKING:
     from ontoweld.ontology.model import Ontology, Summary
@@ -24,6 +25,10 @@ class Result(Alignment):
     """In an adapted alignment: a sentence for each edit that was made."""
     ontologies: "tuple[Ontology, Ontology] | None" = field(default=None, compare=False, repr=False)
     """With `details`: the source and the target, whose entities the JSON then describes."""
+    original: File | None = field(default=None, compare=False, repr=False)
+    """The file that this was read from, if edits can be made in its text."""
+    amended: File | None = field(default=None, compare=False, repr=False)
+    """In an adapted alignment: that file with the edits."""
 
     @staticmethod
     def of(alignment: Alignment) -> "Result":
@@ -33,12 +38,14 @@ class Result(Alignment):
     @staticmethod
     def without_findings(alignment: Alignment) -> "Result":
         """Only the rows and metadata, since what one run found is untrue of the next."""
+        original = alignment.original if isinstance(alignment, Result) else None
         return Result(
             alignment.correspondences,
             prefixes=alignment.prefixes,
             metadata=alignment.metadata,
             asides=alignment.asides,
             columns=alignment.columns,
+            original=original if original and original.holds(alignment) else None,
         )
 
     def with_warnings(self, *warnings: str) -> "Result":

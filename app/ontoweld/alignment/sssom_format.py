@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -117,7 +117,7 @@ def check_copies(values: Iterable[object], rows: int) -> None:
 def write(alignment: Result) -> str:
     alignment = _credit_tool_by_row(alignment)
     short = Abbreviator({TOOL: OWN, **alignment.prefixes})
-    rows = [_cells(row, short, alignment) for row in checked((*alignment, *alignment.asides))]
+    rows = [cells_of(row, short, alignment) for row in checked((*alignment, *alignment.asides))]
     _hand_down(alignment, rows)
     filled = (key for row in rows for key in row)
     present = dict.fromkeys([*REQUIRED_COLUMNS, *alignment.columns, *filled])
@@ -202,7 +202,8 @@ class _Lines:
         self._file.write(line[:-2] + "\n")
 
 
-def _cells(row: Correspondence, short: Abbreviator, alignment: Result) -> dict[str, str]:
+def cells_of(row: Correspondence, short: Callable[[str], str], alignment: Result) -> dict[str, str]:
+    """A row's cells by column. `short` spells its IRIs."""
     record = records.to_record(row)
     cells = {
         "subject_id": row.entity1 and short(row.entity1),

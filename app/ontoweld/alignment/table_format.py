@@ -5,6 +5,7 @@ from typing import Any
 
 from ontoweld.alignment import sssom_format as sssom
 from ontoweld.alignment import sssom_reading, table_columns, table_guessing, table_relations
+from ontoweld.alignment.original import TABLE, File, Layout
 from ontoweld.alignment.result import Result
 from ontoweld.errors import LimitError, ParseError
 from ontoweld.io import tables, yamlsafe
@@ -45,7 +46,13 @@ def read(
                 _check_decimal_commas(rows, column, field)
             if table.header and "%" in table.header.cell(column):
                 rows = _with_percent_signs(rows, column)
-    return sssom_reading.read_set(metadata, columns, rows, field, warnings)
+    result = sssom_reading.read_set(metadata, columns, rows, field, warnings)
+    if not table.delimiter:
+        return result
+    layout = Layout(columns, table.delimiter, table.quoted, len(table.above), bool(external))
+    headings = table.header.cells if table.header else []
+    is_sssom = table.delimiter == "\t" and set(sssom.TRIPLE_SLOTS) <= set(headings)
+    return replace(result, original=File(data, [TABLE, *["sssom"] * is_sssom], layout))
 
 
 def _metadata(lines: list[str], field: str, warnings: list[str]) -> dict[str, Any]:

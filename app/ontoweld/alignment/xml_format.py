@@ -4,12 +4,14 @@ import json
 import math
 import re
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from ontoweld.alignment import records
 from ontoweld.alignment.curies import expand
 from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.original import File
 from ontoweld.alignment.predicates import OWN, SYMBOL, read_relation
 from ontoweld.alignment.result import Result
 from ontoweld.errors import ParseError
@@ -44,7 +46,7 @@ def write(alignment: Result) -> str:
     ]
     for tag, summary in (("onto1", alignment.source), ("onto2", alignment.target)):
         named = str(alignment.metadata.get(_SIDES[tag], ""))
-        if iri := _escape((summary and summary.iri) or expand(named, alignment.prefixes) or named):
+        if iri := escape((summary and summary.iri) or expand(named, alignment.prefixes) or named):
             parts.append(
                 f'  <{tag}><Ontology rdf:about="{iri}"><location>{iri}</location>'
                 f"</Ontology></{tag}>\n"
@@ -52,10 +54,9 @@ def write(alignment: Result) -> str:
     for key, value in alignment.metadata.items():  # where other tools look for their extensions
         start, end = _tags(key)
         if isinstance(value, str) and start.startswith("<x:"):
-            parts.append(f"  {start}{_extension(value)}{end}\n")
+            parts.append(f"  {start}{extension_text(value)}{end}\n")
     for key, value in records.to_header(alignment).items():
-        text = _escape(records.to_json(value)).replace("&quot;", '"')
-        parts.append(f"  <ow:{key}>{text}</ow:{key}>\n")
+        parts.append(f"  <ow:{key}>{json_text(value)}</ow:{key}>\n")
     parts += map(_cell, alignment)
     parts.append("</Alignment>\n</rdf:RDF>\n")
     return "".join(parts)
@@ -76,18 +77,18 @@ def _cell(row: Correspondence) -> str:
     if symbol == "?" and relation != "?":
         record["meaning"] = relation  # not `relation`, as readers often ignore namespaces
     lines = [
-        f'  <map><Cell>\n    <entity1 rdf:resource="{_escape(record.pop("entity1"))}"/>',
-        f'<entity2 rdf:resource="{_escape(record.pop("entity2"))}"/>',
-        f"<relation>{_escape(symbol)}</relation>",
+        f'  <map><Cell>\n    <entity1 rdf:resource="{escape(record.pop("entity1"))}"/>',
+        f'<entity2 rdf:resource="{escape(record.pop("entity2"))}"/>',
+        f"<relation>{escape(symbol)}</relation>",
         f'<measure rdf:datatype="{XSD}float">{record.get("confidence", 1.0)}</measure>',
     ]
     if record.pop("confidence", None) is None:
         lines.append("<ow:rated>false</ow:rated>")
     for key, value in record.items():
-        lines.append(f"<ow:{key}>{_extension(records.to_text(value))}</ow:{key}>")
+        lines.append(f"<ow:{key}>{extension_text(records.to_text(value))}</ow:{key}>")
     for key, value in metadata.items():
         start, end = _tags(key)
-        lines.append(f"{start}{_extension(str(value))}{end}")
+        lines.append(f"{start}{extension_text(str(value))}{end}")
     return "\n    ".join(lines) + "\n  </Cell></map>\n"
 
 
@@ -101,9 +102,14 @@ def _tags(key: str) -> tuple[str, str]:
     return f"<column:{name or '_'}>", f"</column:{name or '_'}>"
 
 
-def _extension(text: str) -> str:
+def json_text(value: object) -> str:
+    """The content of one of our extensions in the header."""
+    return escape(records.to_json(value)).replace("&quot;", '"')
+
+
+def extension_text(text: str) -> str:
     """An extension's content, such that MELT and `_unquoted` read it as this text."""
-    return _escape(text if _unquoted(text) == text else records.to_json(text))
+    return escape(text if _unquoted(text) == text else records.to_json(text))
 
 
 def _unquoted(text: str) -> str:
@@ -118,7 +124,7 @@ def _unquoted(text: str) -> str:
     return text
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
     """XML can't hold control characters at all, so they become U+FFFD."""
     if text.isprintable() and not ("&" in text or "<" in text or ">" in text or '"' in text):
         return text  # as nearly always, and seen faster than by the pattern
@@ -141,7 +147,7 @@ def read(data: bytes, field: str, warnings: list[str]) -> Result:
     for cell in root.iter("{*}Cell"):
         checkpoint()
         try:
-            row = _read_cell(cell)
+            row = read_cell(cell)
         except ValueError as error:
             raise ParseError(str(error), field, cell.sourceline) from None  # type: ignore[arg-type]
         if row is None:
@@ -152,7 +158,7 @@ def read(data: bytes, field: str, warnings: list[str]) -> Result:
         warnings.append(f"{complex_cells} cells between EDOAL expressions were left out")
     if clipped := sum(_MEASURE in row.metadata for row in rows):
         warnings.append(f"{clipped} measures outside 0 to 1 were clipped, and kept as {_MEASURE}")
-    return records.from_header(_read_header(top), rows)
+    return replace(records.from_header(_read_header(top), rows), original=File(data, ["alignment"]))
 
 
 def _read_header(top: Element) -> dict[str, Any]:
@@ -182,20 +188,31 @@ def _read_header(top: Element) -> dict[str, Any]:
     return header
 
 
-def _read_cell(cell: Element) -> Correspondence | None:
+def role_of(child: Element, cell: Element) -> tuple[str, str]:
+    """Whether a cell's child is the format's (`alignment`), our `own` or `metadata`; its name."""
+    namespace, name = _split(child.tag)
+    if namespace == OWN:
+        return "own", name
+    if namespace == COLUMN:
+        return "metadata", re.sub(r"_x([0-9A-F]{4,5})_", _character, name)
+    return ("alignment", name) if _is_alignment(namespace, cell) else ("metadata", namespace + name)
+
+
+def read_cell(cell: Element) -> Correspondence | None:
+    """None for a cell between EDOAL expressions."""
     record: dict[str, Any] = {}
     metadata: dict[str, str] = {}
     symbol = measure = ""
     for child in cell.iterchildren("{*}*"):
-        namespace, name = _split(child.tag)
+        part, name = role_of(child, cell)
         text = child.text or ""
-        if namespace == OWN:
+        if part == "own":
             record[name] = _unquoted(text)
-        elif namespace == COLUMN:
-            metadata[re.sub(r"_x([0-9A-F]{4,5})_", _character, name)] = _unquoted(text)
-        elif not _is_alignment(namespace, cell):
+        elif part == "metadata" and _split(child.tag)[0] == COLUMN:
+            metadata[name] = _unquoted(text)
+        elif part == "metadata":
             if text := str(child.get(_RESOURCE, "")) or "".join(map(str, child.itertext())).strip():
-                metadata[namespace + name] = _unquoted(text)
+                metadata[name] = _unquoted(text)
         elif name in ("entity1", "entity2"):
             record[name] = _entity(child)
             if not record[name] and len(child):

@@ -14,6 +14,7 @@ class Answer(NamedTuple):
 
 ANSWERS = {
     **{name: Answer(format.media_type, format.extensions) for name, format in FORMATS.items()},
+    "table": Answer("text/csv", ("csv",)),
     "markdown": Answer("text/markdown", ("md", "markdown")),
 }
 """By the name that `format` gives. Each operation lists those that it writes."""

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ontoweld import matching
 from ontoweld.alignment import FORMATS, Result, as_answer, write
+from ontoweld.alignment.original import TABLE, not_a_table
 from ontoweld.errors import InputError
 
 if TYPE_CHECKING:
@@ -183,6 +184,8 @@ RESUME = Operation(
 
 def _predict_changes(reader: "Reader") -> "ChangeReport":
     engine, alignment = reader.engine, reader.alignment("alignment")
+    if reader.request.format == TABLE and not (alignment.original and alignment.original.layout):
+        raise not_a_table()
     source, target = reader.ontology("source"), reader.ontology("target")
     (new_source,) = reader.ontologies("newSource") or [source]
     (new_target,) = reader.ontologies("newTarget") or [target]
@@ -205,7 +208,8 @@ def _write_report(report: "ChangeReport", format: str) -> bytes:
 CHANGES = Operation(
     name="changes",
     description="Predict which correspondences a new release breaks, and propose edits.\n\n"
-    "The answer is a JSON report or, with any other `format`, the adapted alignment.",
+    "The answer is a JSON report or, with any other `format`, the adapted alignment. In the "
+    "format that it came in, or as `table` for any CSV or TSV, only the edits change its bytes.",
     fields=[
         Field("source", "The old version of the first ontology.", required=True),
         Field("target", "The old version of the second ontology.", required=True),
@@ -223,6 +227,7 @@ CHANGES = Operation(
     compute=_predict_changes,
     render=_write_report,
     format="json",
+    formats=(*FORMATS, TABLE),
 )  # fmt: skip
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,11 +15,12 @@ from ontoweld.baselines.jurisch.plan import Budget, System, require_libraries
 from ontoweld.engine.core import Engine
 from ontoweld.engine.operations import CHANGES
 from ontoweld.engine.request import Request
+from ontoweld.evaluation.edits import Applied, Edits, audit, compare
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.history import StepReader, is_history, steps_of
 from ontoweld.evolution.metrics import Metrics, measure
-from ontoweld.evolution.release import IriPair, Release, pairs_of
-from ontoweld.evolution.report import SIDES, ChangeReport
+from ontoweld.evolution.release import Release, pairs_of
+from ontoweld.evolution.report import SIDES
 from ontoweld.options import Options
 
 if TYPE_CHECKING:
@@ -31,29 +32,12 @@ HEADINGS = ("F1", "Accuracy", "Precision", "Recall", "ROC AUC", "Average precisi
 
 
 @dataclass(frozen=True)
-class Edits:
-    """Pairs that the proposals add or remove, against those that the curators did."""
-
-    proposed: int
-    curated: int
-    agreed: int
-
-    @property
-    def precision(self) -> float | None:
-        return self.agreed / self.proposed if self.proposed else None
-
-    @property
-    def recall(self) -> float | None:
-        return self.agreed / self.curated if self.curated else None
-
-
-@dataclass(frozen=True)
 class HistoryResult:
     step: str
     metrics: Metrics
     edits: dict[str, Edits]
-    """`added`, `removed` and `all` for the applied proposals, where a replacement is one of each;
-    `reviewed` sets the reviews against the removals that no applied proposal makes."""
+    """By sort of proposal, as `edits.compare` describes."""
+    applied: Applied
     trained_on: bool
     """The model was trained or validated on a step of this name, so the figures flatter it."""
     seconds: float
@@ -68,6 +52,7 @@ class HistoryResult:
         }
         return asdict(self) | {
             "edits": edits,
+            "applied": asdict(self.applied) | {"share": self.applied.share},
             "baselines": [outcome.to_dict() for outcome in self.baselines],
             "budget": self.budget.model_dump() if self.budget else None,
         }
@@ -87,13 +72,17 @@ class HistoryResult:
         for name, each in self.edits.items():
             counts = map(str, (each.proposed, each.curated, each.agreed))
             edits.add_row(name, *counts, figure(each.precision), figure(each.recall))
+        applied = Table(
+            "Edits applied", "Made by the curators", "Stated by the release", "Either", "Share"
+        )
+        applied.add_row(*map(str, astuple(self.applied)), figure(self.applied.share))
         title = (
             f"{self.step}: {found.changes} changes near the alignment,"
             f" of which {found.positives} led to an edit"
         )
         if self.trained_on:
             title += "\nThe model was trained on this step, so these figures are optimistic."
-        return Group(Text(title), metrics, edits)
+        return Group(Text(title), metrics, edits, applied)
 
 
 def figure(value: float | None) -> str:
@@ -143,31 +132,19 @@ def evaluate_history(
     seconds = time.process_time() - started
 
     release = Release(Diff(old.source, new.source), Diff(old.target, new.target), old.alignment)
-    told = {(change.side, change.entity): change.probability for change in report.changes}
-    near = release.near.tolist()
-    probabilities = [told[SIDES[node >= release.offset], release.iris[node]] for node in near]
+    told = {(change.side, change.entity): change for change in report.changes}
+    near = [told[SIDES[n >= release.offset], release.iris[n]] for n in release.near.tolist()]
+    probabilities = np.array([change.probability for change in near])
+    flagged, curated = (
+        np.array([change.needs_change for change in near], bool),
+        pairs_of(new.alignment),
+    )
     training = engine.predictor.config.get("training", {})
     return HistoryResult(
         step=chosen.name,
-        metrics=measure(
-            np.array(probabilities), release.needs_change(new.alignment), report.threshold
-        ),
-        edits=_edits(report, pairs_of(old.alignment), pairs_of(new.alignment)),
+        metrics=measure(probabilities, release.needs_change(new.alignment), flagged),
+        edits=compare(report, release, curated),
+        applied=audit(pairs_of(report.adapted), release, curated),
         trained_on=chosen.name in {*training.get("steps", ()), *training.get("validation", ())},
         seconds=seconds,
     )
-
-
-def _edits(report: ChangeReport, old: set[IriPair], curated: set[IriPair]) -> dict[str, Edits]:
-    adapted = pairs_of(report.adapted)
-    reviewed = {(p.entity1, p.entity2) for p in report.proposals if p.action == "review"}
-    compared = {
-        "added": (adapted - old, curated - old),
-        "removed": (old - adapted, old - curated),
-        "all": (adapted ^ old, curated ^ old),
-        "reviewed": (reviewed, (old & adapted) - curated),
-    }
-    return {
-        name: Edits(len(ours), len(theirs), len(ours & theirs))
-        for name, (ours, theirs) in compared.items()
-    }

@@ -34,9 +34,9 @@ _LEAST_NAMED_PROBABILITY = 0.05
 class Describer:
     """`touched` is each node's probability of being an end of an edited correspondence."""
 
-    def __init__(self, release: Release, rematch: Rematch, touched: Values) -> None:
+    def __init__(self, release: Release, words: Wording, rematch: Rematch, touched: Values) -> None:
         self.release, self.touched, self.matches = release, touched, rematch.matches
-        self.words = Wording(release)
+        self.words = words
         self.partner_retired = any_of(release.partners, release.retired)
         self.own: dict[int, list[Concerned]] = defaultdict(list)
         """The correspondences of each node in the family of a change."""
@@ -61,6 +61,7 @@ class Describer:
         diffs = release.source, release.target
         before = {diff: _Version(diff.old, diff.old.links[Link.REPLACED_BY]) for diff in diffs}
         after = {diff: _Version(diff.new, diff.successors) for diff in diffs}
+        breaks = (release.retired & release.mapped).tolist()
         changes = []
         for node, probability, relative, count, family in zip(
             near.tolist(),
@@ -77,7 +78,7 @@ class Describer:
                 Change(
                     *self._difference(node),
                     probability=probability,
-                    needs_change=probability >= threshold,
+                    needs_change=probability >= threshold or breaks[node],
                     reason=self._reason(node, relative, count),
                     correspondences=[*self.own.get(node, ()), *islice(relatives, MOST_RELATIVES)],
                     correspondence_count=count,

@@ -36,6 +36,7 @@ class Diff:
         self.is_there: Flags = np.arange(len(self)) < len(new)
         self.was_live = mask_of(self.node_of_old[~old.deprecated], len(self))
         self.is_live = mask_of(np.flatnonzero(~new.deprecated), len(self))
+        self._offered: dict[str, list[Successor]] = {}
 
     def __len__(self) -> int:
         return len(self.iris)
@@ -102,7 +103,9 @@ class Diff:
 
     def offered(self, iri: str) -> list[Successor]:
         """Every successor that the new version offers for an IRI, even for one of neither."""
-        return successors_of(iri, self.new, self.old)
+        if iri not in self._offered:
+            self._offered[iri] = successors_of(iri, self.new, self.old)
+        return self._offered[iri]
 
     def _stated_successors(self) -> Nodes:
         """Pairs of a node that is not live and a node that directly replaces or absorbs it."""

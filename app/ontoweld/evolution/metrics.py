@@ -23,14 +23,16 @@ class Metrics:
     average_precision: float | None
 
 
-def measure(probabilities: NDArray[Any], labels: Flags, threshold: float) -> Metrics:
-    """The metrics of flagging from `threshold` on. Ties are one step of the ROC and PR curves.
+def measure(probabilities: NDArray[Any], labels: Flags, threshold: float | Flags) -> Metrics:
+    """The metrics of flagging from `threshold` on, or of the flags that are given in its place.
+
+    Ties are one step of the ROC and PR curves.
 
     >>> found = measure(np.array([0.9, 0.8, 0.3]), np.array([True, False, True]), 0.5)
     >>> found.f1, found.roc_auc, round(found.average_precision, 3)
     (0.5, 0.5, 0.833)
     """
-    flagged = probabilities >= threshold
+    flagged = threshold if isinstance(threshold, np.ndarray) else probabilities >= threshold
     hits, flags, positives = (int(mask.sum()) for mask in (flagged & labels, flagged, labels))
     negatives = len(labels) - positives
     _, step = np.unique(-probabilities, return_inverse=True)

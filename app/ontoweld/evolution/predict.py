@@ -1,6 +1,6 @@
 """The pipeline: from two versions and an alignment to ranked changes and proposed edits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +11,9 @@ from ontoweld.evolution.adapt import adapt
 from ontoweld.evolution.describe import Describer
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.graph import build_graph
+from ontoweld.evolution.heirs import Heirs
 from ontoweld.evolution.predictor import Predictor
-from ontoweld.evolution.proposals import propose
+from ontoweld.evolution.proposals import Proposer
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import rematch
 from ontoweld.evolution.report import ChangeReport
@@ -45,16 +46,18 @@ def predict(
         partners = np.flatnonzero(any_of(release.partners, release.changed))
         probabilities, touched = predictor.predict(graph, release.near, also=partners)
     with stage("propose"):
-        proposals = propose(release, matches, touched, predictor.threshold, options)
-        describer = Describer(release, matches, touched)
-        warnings = (*alignment.warnings, *_warnings(release))
+        proposer = Proposer(release, matches, options)
+        proposals = proposer.propose(touched, predictor.threshold)
+        describer = Describer(release, proposer.words, matches, touched)
+        adapted = adapt(release, proposals)
+        warnings = (*alignment.warnings, *_warnings(release, proposer.heirs), *adapted.warnings)
         read = {"source": source.summary, "target": target.summary}
         read |= {"newSource": diffs[0].new.summary, "newTarget": diffs[1].new.summary}
         return ChangeReport(
             changes=describer.changes(probabilities, predictor.threshold),
             proposals=[describer.labelled(proposal) for proposal in proposals],
             adapted=replace(
-                adapt(alignment, proposals),
+                adapted,
                 source=read["newSource"],
                 target=read["newTarget"],
                 warnings=warnings,
@@ -67,16 +70,23 @@ def predict(
         )
 
 
-def _warnings(release: Release) -> Iterator[str]:
+def _warnings(release: Release, heirs: Sequence[Heirs]) -> Iterator[str]:
     sides = (("source", "newSource", release.source), ("target", "newTarget", release.target))
-    for field, new_field, diff in sides:
+    for (field, new_field, diff), side in zip(sides, heirs, strict=True):
         yield from (f"{field}: {warning}" for warning in diff.old.warnings)
         yield from (f"{new_field}: {w}" for w in diff.new.warnings if w not in diff.old.warnings)
-        if 2 * (removed := int(diff.kinds["removed"].sum())) > len(diff.old):
+        for loss in side.losses.values():
             yield (
-                f"{new_field} lacks {removed} of the {len(diff.old)} entities of {field}:"
+                f"{new_field} lacks {loss}, so no row is removed for them:"
                 " check that it is a version of the same ontology, and complete"
             )
+    others = [*(row for row in release.alignment if row.rejected), *release.alignment.asides]
+    ends = release.nodes((row.entity1, row.entity2) for row in others)
+    if stale := int(((ends >= 0) & release.retired[ends]).any(axis=1).sum()):
+        yield (
+            f"{stale} of the rows that reject a pair or give no partner name a term that this"
+            " release retires; they are left as they are"
+        )
     if not release.asserted:
         yield "the alignment asserts no correspondence, so no change is near one"
     elif unknown := int((release.ends < 0).any(axis=1).sum()):

@@ -1,235 +1,223 @@
-"""The edits that a release calls for. Only facts take a curated correspondence out."""
+"""The edits that a release calls for. Only those that it dictates are applied unasked."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from ontoweld.alignment.model import Correspondence, Reason
-from ontoweld.alignment.sssom_format import TOOL
 from ontoweld.alignment.verdicts import means_same
+from ontoweld.evolution import claims
 from ontoweld.evolution.doubts import doubts
+from ontoweld.evolution.heirs import Heir, Heirs
 from ontoweld.evolution.release import IriPair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
-from ontoweld.evolution.report import ACTIONS, UNDECIDED, Basis, Proposal
-from ontoweld.evolution.successors import sole_successor
-from ontoweld.evolution.wording import Wording, listed
-from ontoweld.matching.decide.admission import Admission
+from ontoweld.evolution.report import ACTIONS, UNDECIDED, Action, Basis, Proposal
+from ontoweld.evolution.successors import Successor, sole_successor
+from ontoweld.evolution.wording import Wording
+from ontoweld.matching.decide.admission import Admission, Move
 from ontoweld.matching.decide.constraints import Constraints
-from ontoweld.matching.names.normalise import normalise_all
-from ontoweld.ontology.arrays import Values, row
+from ontoweld.ontology.arrays import Values
 from ontoweld.options import Options
+from ontoweld.progress import checked
+
+_HAS_IT = "The alignment has the pair that would follow already."
+_HAS_NO_HEIR = "Nothing takes its place."
+_Statement = tuple[str, str, str, str | None]
 
 
-class _Successor(NamedTuple):
-    """The live node that takes an end's place."""
+@dataclass(frozen=True)
+class _Broken:
+    """A row with an end that is not live in the new version."""
 
-    node: int
-    confidence: float = 1.0
-    why: str = ""
+    old: Correspondence
+    newly: bool
+    """It is this release that retires those ends."""
+    heirs: tuple[Heir, Heir]
+    new: Correspondence | None
+    """The row between the heirs, if there are two."""
+    facts: str
+    successors: Sequence[Successor]
+
+    @property
+    def basis(self) -> Basis:
+        verdicts = {heir.verdict for heir in self.heirs}
+        if self.newly and "deleted" in verdicts:
+            return "dictated"
+        if not (self.newly and self.new) or "open" in verdicts:
+            return "stated"
+        return "guessed" if "guessed" in verdicts else "dictated"
 
 
-def propose(
-    release: Release, rematch: Rematch, touched: Values, threshold: float, options: Options
-) -> list[Proposal]:
-    """By action; newly broken and confident first. `touched` and `threshold` are the network's."""
-    proposer = _Proposer(release, rematch, options)
-    doubted = doubts(release, rematch, proposer.words, touched, threshold)
-    proposals = [*proposer.repairs(), *doubted, *proposer.additions()]
-    proposals.sort(key=lambda p: (not p.newly_broken, -p.confidence, p.entity1, p.entity2))
-    return sorted(proposals, key=lambda proposal: ACTIONS.index(proposal.action))
-
-
-class _Proposer:
-    """Keeps track of the pairs and the nodes that the proposals so far have taken."""
+class Proposer:
+    """Keeps track of the pairs and the entities that the proposals so far have taken."""
 
     def __init__(self, release: Release, rematch: Rematch, options: Options) -> None:
         self.release, self.rematch, self.options = release, rematch, options
         self.words = Wording(release)
         self.present = pairs_of(release.alignment)
-        self.origins = {_statement(r): (r.entity1, r.entity2) for r in release.asserted}
-        """For each statement of the adapted alignment, the old pair that it comes from."""
-        self.successors: dict[tuple[int, int, bool], _Successor | None] = {}
-        self.taken = release.mapped.copy()
-        """The nodes with a row of any relation. The matcher suggests only the others."""
+        self.statements = set(map(_statement, release.asserted))
+        self.taken = {one for one, _ in self.present}, {two for _, two in self.present}
+        """Each side's entities with a row of any relation. The matcher suggests only the others."""
+        self.heirs = Heirs(release.source, self.taken[0]), Heirs(release.target, self.taken[1])
+
+    def propose(self, touched: Values, threshold: float) -> list[Proposal]:
+        """By action; dictated, newly broken and confident first. The network gives the scores."""
+        doubted = doubts(self.release, self.rematch, self.words, touched, threshold)
+        found = [*self._repairs(), *doubted, *self._additions()]
+        found.sort(key=lambda p: (not p.newly_broken, -p.confidence, p.entity1, p.entity2))
+        return sorted(found, key=lambda p: (ACTIONS.index(p.action), p.basis != "dictated"))
 
     @cached_property
-    def admission(self) -> Admission:
+    def _admission(self) -> Admission:
         source, target, known = self.release.source, self.release.target, self.release.alignment
+        known = replace(known, correspondences=[*known, *self._inherited_rejections()])
         constraints = Constraints.from_alignment(known, source.new, target.new, self.options)
         return Admission(constraints, (source.old, target.old))
 
-    def repairs(self) -> Iterator[Proposal]:
-        """One for each correspondence with an end that is not live in the new version."""
+    def _inherited_rejections(self) -> Iterator[Correspondence]:
+        """What a curator rejected for a term is not to be claimed unasked for its successor."""
         release = self.release
-        broken = ~((release.ends >= 0) & release.is_live[release.ends]).all(axis=1)
-        rows = np.flatnonzero(broken).tolist()
-        # Stated successors choose before the matcher does, whatever the order of the rows.
-        stated = np.diff(release.successors.indptr)[release.ends].any(axis=1)
-        for i in sorted(rows, key=lambda i: (not stated[i], *release.ends[i].tolist())):
-            old = release.asserted[i]
-            repair = self._repair(old, *release.ends[i].tolist())
-            offered = release.source.offered(old.entity1), release.target.offered(old.entity2)
-            basis: Basis = "stated" if repair.action == "review" else "dictated"
-            if repair.action == "replace" and not any(map(sole_successor, offered)):
-                basis = "guessed"
-            yield replace(repair, basis=basis, successors=[*offered[0], *offered[1]])
+        for row in release.alignment:
+            if row.rejected and (row.entity1, row.entity2) not in self.present:
+                one = sole_successor(release.source.offered(row.entity1))
+                two = sole_successor(release.target.offered(row.entity2))
+                if one or two:
+                    entity1, entity2 = one and one.entity, two and two.entity
+                    yield replace(
+                        row, entity1=entity1 or row.entity1, entity2=entity2 or row.entity2
+                    )
 
-    def _repair(self, old: Correspondence, one: int, two: int) -> Proposal:
+    def _repairs(self) -> Iterator[Proposal]:
+        """One for each broken row. What the release dictates is settled before any guess."""
         release = self.release
-        if min(one, two) < 0:
-            return self._unknown(old, one, two)
-
-        dead = [node for node in (one, two) if not release.is_live[node]]
-        newly = bool(release.retired[dead].all())
-        facts = " ".join(map(self.words.fate, dead))
-        first, second = self._successor_of(old, one, two), self._successor_of(old, two, one)
-        new, confidence = None, UNDECIDED
-        if first and second:
-            confidence = min(first.confidence, second.confidence)
-            new = self._moved(old, first.node, second.node, confidence)
-            facts = " ".join(filter(None, [facts, first.why, second.why]))
-
-        def review(reason: str, new: Correspondence | None = None) -> Proposal:
-            return Proposal("review", old, new, UNDECIDED, reason, False, newly)
-
-        if new and (conflict := self.admission.ruled_out(new, old)):
-            return review(f"{facts} {_blocked(conflict)}")
-        if not newly:
-            return review(f"Broken before this release. {facts}", self._if_open(new, old))
-        successors = [len(row(release.successors, node)) for node in dead]
-        removed = release.kinds["removed"][dead]
-        if any(not count and not gone for count, gone in zip(successors, removed, strict=True)):
-            return review(facts, self._if_open(new, old))
-        if not (first and second and new):
-            if max(successors) > 1:
-                return review(f"{facts} No one successor stands out.")
-            return Proposal(
-                "remove", old, None, 1.0, f"{facts} Nothing takes its place.", True, True
+        intact = ((release.ends >= 0) & release.is_live[release.ends]).all(axis=1)
+        places = sorted(np.flatnonzero(~intact).tolist(), key=lambda i: release.ends[i].tolist())
+        dictated = {
+            place: broken
+            for place in checked(places)
+            if (broken := self._examine(place)).basis == "dictated"
+        }
+        yield from self._settle(list(dictated.values()))
+        for place in checked([place for place in places if place not in dictated]):
+            # Examined anew, since the edits so far may have taken the matcher's choice.
+            broken = self._examine(place)
+            yield from (
+                [self._review(broken)] if broken.basis == "stated" else self._settle([broken])
             )
-        origin = old.entity1, old.entity2
-        if self.origins.get(_statement(new), origin) != origin:
-            reason = f"{facts} The alignment has the pair that would follow already."
-            return Proposal("remove", old, None, confidence, reason, True, True)
-        if conflict := self.admission.admit(new, replaces=old):
-            return review(f"{facts} {_blocked(conflict)}", new)
-        self.origins[_statement(new)] = origin
-        self.present.add((new.entity1, new.entity2))
-        self.taken[[first.node, second.node]] = True
-        return Proposal("replace", old, new, confidence, facts, True, True)
 
-    def _unknown(self, old: Correspondence, one: int, two: int) -> Proposal:
-        """An end that neither version has may have been merged away long ago."""
-        release = self.release
-        missing = [iri for iri, node in ((old.entity1, one), (old.entity2, two)) if node < 0]
-        reason, new = f"Broken before this release: neither version has {listed(missing)}.", None
-        if one < 0:
-            one = release.source.new.merged.get(old.entity1, -1)
-        if two < 0 and old.entity2 in release.target.new.merged:
-            two = release.target.new.merged[old.entity2] + release.offset
-        if min(one, two) >= 0 and release.is_live[[one, two]].all():
-            reason += " An earlier release merged it into another entity."
-            new = self._if_open(self._moved(old, one, two, 1.0), old)
-        return Proposal("review", old, new, UNDECIDED, reason, applied=False)
-
-    def _successor_of(self, old: Correspondence, node: int, partner: int) -> _Successor | None:
-        """Rows that state the same pair get the same successor."""
-        key = node, partner, means_same(old)
-        if key not in self.successors:
-            self.successors[key] = self._find_successor(*key)
-        return self.successors[key]
-
-    def _find_successor(self, node: int, partner: int, by_matching: bool) -> _Successor | None:
-        if self.release.is_live[node]:
-            return _Successor(node)
-        successors = row(self.release.successors, node)
-        if len(successors) == 1:
-            return _Successor(successors[0])
-        if not successors and (namesake := self._namesakes.get(node)) is not None:
-            return _Successor(
-                namesake, 1.0, f"The new {self.release.iris[namesake]} has its label."
-            )
-        if not by_matching:
-            return None
-        for match, probability in self.rematch.matches.get(partner, {}).items():
-            if match in successors or not (successors or self.taken[match]):
-                return _Successor(
-                    match, probability, f"The matcher finds {self.words.name(match)}."
-                )
-        return None
-
-    def additions(self) -> Iterator[Proposal]:
-        """The matcher's pairs for new and renamed entities, in the alignment's own predicate."""
-        release = self.release
-        usual = Counter((r.relation, r.predicate) for r in release.asserted if r.relation in "=~")
-        relation, predicate = max(usual, key=lambda k: (usual[k], str(k)), default=("=", None))
-        for one, two, probability in self.rematch.likely:
-            pair = self._pair(one, two)
-            fresh = [node for node in (one, two) if release.fresh[node]]
-            if not fresh or pair in self.present:
-                continue
-            if not self.options.many_to_many and (self.taken[one] or self.taken[two]):
-                continue
-            new = Correspondence(
-                *pair,
-                relation,
-                probability,
-                predicate=predicate,
-                label1=release.labels[one],
-                label2=release.labels[two],
-                metadata={
-                    "mapping_justification": "semapv:CompositeMatching",
-                    "mapping_tool": TOOL,
-                },
-            )
-            if self.admission.admit(new):
-                continue
-            self.taken[[one, two]] = True
-            reason = " ".join([*map(self.words.summary, fresh), "The matcher pairs the two."])
-            yield Proposal("add", None, new, probability, reason, applied=True)
-
-    @cached_property
-    def _namesakes(self) -> dict[int, int]:
-        """Removed nodes and the added ones that alone have the same label: a change of IRI."""
-        release = self.release
-        added = release.kinds["added"] & release.is_live
-        nodes = np.flatnonzero(added | release.kinds["removed"]).tolist()
-        groups: dict[tuple[bool, str], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for node, name in zip(
-            nodes, normalise_all([release.labels[n] for n in nodes]), strict=True
-        ):
-            groups[node < release.offset, name][int(added[node])].append(node)
-        return {old[0]: new[0] for old, new in groups.values() if len(old) == len(new) == 1}
-
-    def _moved(self, old: Correspondence, one: int, two: int, confidence: float) -> Correspondence:
-        """`old` with new ends, its predicate and its metadata."""
-        entity1, entity2 = self._pair(one, two)
-        return replace(
-            old,
-            entity1=entity1,
-            entity2=entity2,
-            label1=self.release.labels[one],
-            label2=self.release.labels[two],
-            confidence=min(old.confidence, confidence),
-            explanation=None,
+    def _examine(self, place: int) -> _Broken:
+        release, old = self.release, self.release.asserted[place]
+        nodes: list[int] = release.ends[place].tolist()
+        first = self.heirs[0].of(old.entity1, self._matches(old, nodes[1]), self.taken[0])
+        second = self.heirs[1].of(old.entity2, self._matches(old, nodes[0]), self.taken[1])
+        dead = [node for node in nodes if node >= 0 and not release.is_live[node]]
+        newly = min(nodes) >= 0 and bool(release.retired[dead].all())
+        offered = release.source.offered(old.entity1), release.target.offered(old.entity2)
+        facts = [] if newly else ["Broken before this release."]
+        for iri, node, successors in zip((old.entity1, old.entity2), nodes, offered, strict=True):
+            if node < 0:
+                facts.append(self.words.unknown(iri, successors))
+            elif node in dead:
+                facts.append(self.words.fate(node))
+        facts += filter(None, (first.why, second.why))
+        new = None
+        if first.iri and second.iri and (first.iri != second.iri or old.entity1 == old.entity2):
+            new = self._claim(old, (first.iri, second.iri), (first, second))
+        return _Broken(
+            old, newly, (first, second), new, " ".join(facts), [*offered[0], *offered[1]]
         )
 
-    def _if_open(self, new: Correspondence | None, old: Correspondence) -> Correspondence | None:
-        """`new`, unless the alignment has it or rules it out as the replacement of `old`."""
-        if not new or (new.entity1, new.entity2) in self.present:
-            return None
-        return None if self.admission.ruled_out(new, old) else new
+    def _matches(self, old: Correspondence, node: int) -> dict[str, float]:
+        """The matcher's partners for one end of a row, if names can speak for such a row."""
+        matches = self.rematch.matches.get(node, {}) if means_same(old) else {}
+        return {self.release.iris[match]: probability for match, probability in matches.items()}
 
-    def _pair(self, one: int, two: int) -> IriPair:
-        return self.release.iris[one], self.release.iris[two]
+    def _claim(self, old: Correspondence, pair: IriPair, heirs: Sequence[Heir]) -> Correspondence:
+        if scores := [heir.probability for heir in heirs if heir.probability is not None]:
+            return claims.claim(self.release, pair, old, claims.MATCHED, min(scores))
+        by_label = any(heir.is_namesake for heir in heirs)
+        return claims.claim(self.release, pair, old, claims.LEXICAL if by_label else claims.CHAINED)
+
+    def _settle(self, rows: Sequence[_Broken]) -> Iterator[Proposal]:
+        """Edits that are judged together, so that of two in conflict neither wins by its place."""
+        moves: dict[_Statement, Move] = {}
+        groups: dict[_Statement, list[_Broken]] = defaultdict(list)
+        for broken in rows:
+            if broken.new and (key := _statement(broken.new)) not in self.statements:
+                moves.setdefault(key, Move([], broken.new)).olds.append(broken.old)
+                groups[key].append(broken)
+                continue
+            if broken.basis == "dictated":
+                self._admission.withdraw(broken.old)
+            yield self._edit("remove", broken, _HAS_IT if broken.new else _HAS_NO_HEIR)
+        conflicts = self._admission.admit_all(list(moves.values())) if moves else []
+        for (key, move), conflict in zip(moves.items(), conflicts, strict=True):
+            if conflict:
+                yield from (self._review(broken, conflict) for broken in groups[key])
+            else:
+                self._take(move.new)
+                yield self._edit("replace", groups[key][0])
+                yield from (self._edit("remove", broken, _HAS_IT) for broken in groups[key][1:])
+
+    def _edit(self, action: Action, broken: _Broken, why: str = "") -> Proposal:
+        return Proposal(
+            action,
+            broken.old,
+            broken.new if action == "replace" else None,
+            broken.new.confidence if broken.new else 1.0,
+            f"{broken.facts} {why}".strip(),
+            applied=broken.basis == "dictated" or self.options.apply_guesses,
+            newly_broken=True,
+            basis=broken.basis,
+            successors=broken.successors,
+        )
+
+    def _review(self, broken: _Broken, conflict: Reason | None = None) -> Proposal:
+        """It suggests the row between the heirs, unless the alignment has that or rules it out."""
+        old, new, reason = broken.old, broken.new, broken.facts
+        if new and (ruled_out := self._admission.ruled_out(new, old)):
+            conflict, new = ruled_out, None
+        elif new and _statement(new) in self.statements:
+            reason, new = f"{reason} {_HAS_IT}", None
+        elif new:
+            conflict = conflict or self._admission.rival(new, old)
+            new = None if (new.entity1, new.entity2) in self.present else new
+        if conflict:
+            reason += f" The pair that would follow is in conflict: {conflict.text}."
+        return Proposal(
+            "review", old, new, UNDECIDED, reason, False, broken.newly, "stated", broken.successors
+        )
+
+    def _additions(self) -> Iterator[Proposal]:
+        """The matcher's pairs for new and renamed entities, within the mapped vocabularies."""
+        release, (first, second) = self.release, (heirs.vocabulary for heirs in self.heirs)
+        usual = Counter((r.relation, r.predicate) for r in release.asserted if r.relation in "=~")
+        relation, predicate = max(usual, key=lambda k: (usual[k], str(k)), default=("=", None))
+        like = Correspondence("", "", relation, predicate=predicate)
+        mapped = {(first(one), second(two)) for one, two in self.present}
+        for one, two, probability in checked(self.rematch.likely):
+            pair = entity1, entity2 = release.iris[one], release.iris[two]
+            fresh = [node for node in (one, two) if release.fresh[node]]
+            if not fresh or pair in self.present or (first(entity1), second(entity2)) not in mapped:
+                continue
+            is_taken = entity1 in self.taken[0] or entity2 in self.taken[1]
+            if is_taken and not self.options.many_to_many:
+                continue
+            new = claims.claim(release, pair, like, claims.MATCHED, probability)
+            if self._admission.admit_all([Move([], new)]) == [None]:
+                self._take(new)
+                reason = " ".join([*map(self.words.summary, fresh), "The matcher pairs the two."])
+                yield Proposal("add", None, new, probability, reason, self.options.apply_guesses)
+
+    def _take(self, row: Correspondence) -> None:
+        self.statements.add(_statement(row))
+        self.present.add((row.entity1, row.entity2))
+        self.taken[0].add(row.entity1)
+        self.taken[1].add(row.entity2)
 
 
-def _blocked(conflict: Reason) -> str:
-    return f"The pair that would follow is in conflict: {conflict.text}."
-
-
-def _statement(row: Correspondence) -> tuple[str, str, str, str | None]:
+def _statement(row: Correspondence) -> _Statement:
     return row.entity1, row.entity2, row.relation, row.predicate

@@ -77,6 +77,7 @@ class Change(Difference):
     probability: float
     """That a correspondence of the entity, a parent or a child must be added or removed."""
     needs_change: bool
+    """The probability reaches the threshold, or the change breaks a correspondence."""
     reason: str
     correspondences: Sequence[Concerned]
     """Its own, then the first of its parents' and children's."""
@@ -166,6 +167,7 @@ class ChangeReport:
                 for side in SIDES
             },
             "proposals": {action: actions[action] for action in ACTIONS},
+            "applied": sum(proposal.applied for proposal in self.proposals),
         }
 
     def to_json(self) -> bytes:

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontoweld.evolution.release import Release
-from ontoweld.ontology.arrays import row
+from ontoweld.evolution.successors import Successor
 
 _MOST_LISTED = 5  # more names make a sentence hard to read
 
 
-def listed(items: Sequence[str]) -> str:
+def listed(items: Sequence[str], most: int = _MOST_LISTED) -> str:
     """The items as a phrase.
 
     >>> listed("abc"), listed("abcdefg")
     ('a, b and c', 'a, b, c, d, e and 2 more')
     """
-    shown = list(items[:_MOST_LISTED])
+    shown = list(items[:most])
     if len(items) > len(shown):
         shown.append(f"{len(items) - len(shown)} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
@@ -61,9 +61,31 @@ class Wording:
             fate = "was added as deprecated"
         else:
             fate = "was deprecated" if "deprecated" in kinds else "was deprecated already"
-        if successors := row(self.release.successors, node):
-            verb = "merged into" if "merged" in kinds else "replaced by"
-            fate += f" and is {verb} {listed([self.name(each) for each in successors])}"
-        else:
-            fate += ", with no successor"
-        return f"“{self.release.former_labels[node]}” {fate}."
+        diff, _ = self.release.locate(node)
+        successors = diff.offered(self.release.iris[node])
+        return f"“{self.release.former_labels[node]}” {fate}{_followed(successors)}"
+
+    def unknown(self, iri: str, successors: Sequence[Successor]) -> str:
+        """The same for an IRI that neither version has."""
+        return f"{iri} is in neither version{_followed(successors) if successors else '.'}"
+
+
+def _followed(successors: Sequence[Successor]) -> str:
+    """The end of a sentence on a term that is not live, naming all that the release offers."""
+    firm = [each for each in successors if each.how != "consider"]
+    text = ", with no successor."
+    if firm:
+        verb = "merged into" if firm[0].how == "merged" else "replaced by"
+        text = f" and is {verb} {_named(firm)}."
+    if others := [each for each in successors if each.how == "consider"]:
+        text += f" The release says to consider {_named(others)}."
+    return text
+
+
+def _named(successors: Sequence[Successor]) -> str:
+    forms = {
+        "live": "“{0.label}” ({0.entity})",
+        "deprecated": "“{0.label}” ({0.entity}, deprecated too)",
+        "outside": "{0.entity} (not in this release)",
+    }
+    return listed([forms[each.status].format(each) for each in successors], most=len(successors))

@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -67,6 +67,8 @@ class Table:
     """All the rows below that are not empty."""
     delimiter: str
     """Empty for a sheet of a workbook."""
+    quoted: bool = True
+    """False for TSV in which a quotation mark is text like any other."""
 
     def body(self, field: str) -> list[Row]:
         """The rows without repeats of the header. One that is wider than the header is an error."""
@@ -98,11 +100,11 @@ def read(data: bytes, field: str, is_header: IsHeader, warn: Warn) -> Table:
     if compression.is_zip(data):
         return _read_workbook(data, field, is_header, warn)
     text, delimiter, start, _ = _layout(decode(data, field, warn), is_header)
-    rows = _split(text[start:], text.count("\n", 0, start) + 1, delimiter, field)
+    rows, quoted = _split(text[start:], text.count("\n", 0, start) + 1, delimiter, field)
     at = _find_header(rows, is_header)
     count = text.count("\n", 0, start) if at is None else rows[at].line - 1
     above = [_unpadded(line, delimiter) for line in islice(_lines(text), count)]
-    return _table(above, rows, at, delimiter)
+    return replace(_table(above, rows, at, delimiter), quoted=quoted)
 
 
 def has_header(head: str, is_header: IsHeader) -> bool:
@@ -110,8 +112,8 @@ def has_header(head: str, is_header: IsHeader) -> bool:
     return _layout(head, is_header).has_header
 
 
-def decode(data: bytes, field: str, warn: Warn) -> str:
-    """The text of a table, without a byte order mark."""
+def encoding_of(data: bytes, field: str) -> str:
+    """The name of the encoding that a table is in."""
     import chardet
 
     # MODERN_WEB has Unicode and Windows' code pages. Among all that chardet knows, it takes short
@@ -120,6 +122,12 @@ def decode(data: bytes, field: str, warn: Warn) -> str:
     guess = chardet.detect(cells, encoding_era=era, max_bytes=len(cells) or 1, prefer_superset=True)
     if (encoding := guess["encoding"]) is None or guess["confidence"] < _MIN_CONFIDENCE:
         raise ParseError("it is not clear which encoding this text has; save it as UTF-8", field)
+    return encoding
+
+
+def decode(data: bytes, field: str, warn: Warn) -> str:
+    """The text of a table, without a byte order mark."""
+    encoding = encoding_of(data, field)
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError:
@@ -268,13 +276,14 @@ def _unpadded(line: str, delimiter: str) -> str:
     return line[1:].removesuffix('"').replace('""', '"') if line[:1] == '"' else line
 
 
-def _split(text: str, line: int, delimiter: str, field: str) -> list[Row]:
+def _split(text: str, line: int, delimiter: str, field: str) -> tuple[list[Row], bool]:
+    """The rows, and whether quotation marks were read as such."""
     try:
-        return list(_rows(_parse(text, line, delimiter, field, quoted=True), field))
+        return list(_rows(_parse(text, line, delimiter, field, quoted=True), field)), True
     except ParseError as error:
         # Programs write TSV without quoting, so a cell may begin with a quotation mark.
         if delimiter == "\t" and "expected after" in error.cause:
-            return list(_rows(_parse(text, line, delimiter, field, quoted=False), field))
+            return list(_rows(_parse(text, line, delimiter, field, quoted=False), field)), False
         raise
 
 

@@ -1,8 +1,12 @@
-"""Letting rows into a curated alignment one at a time, as a release's proposals need."""
+"""Letting rows into a curated alignment as a release's proposals need."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from ontoweld.alignment.model import Correspondence, Reason
+from ontoweld.alignment.verdicts import means_same
 from ontoweld.matching.decide import reasons
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.eligibility import kinds_fit
@@ -10,6 +14,13 @@ from ontoweld.matching.decide.merger import Merger
 from ontoweld.matching.decide.pairs import Pair
 from ontoweld.ontology.model import Link, Ontology
 from ontoweld.progress import checked
+
+
+class Move(NamedTuple):
+    """A new row, and the known rows that it would replace: none for an addition."""
+
+    olds: list[Correspondence]
+    new: Correspondence
 
 
 class Admission:
@@ -20,9 +31,12 @@ class Admission:
         self._constraints, self._curated_for = constraints, curated_for
         self._rejected = {(r.entity1, r.entity2) for r in constraints.known if r.rejected}
         # By IRI, since a row whose other end is gone still holds its entity until it is edited.
-        self._matches: tuple[dict[str, Correspondence], dict[str, Correspondence]] = {}, {}
+        self._rows: dict[tuple[int, str], dict[int, Correspondence]] = defaultdict(dict)
+        """By side and entity, the rows that it is an end of, by their identity."""
+        self._origins: dict[int, Correspondence] = {}
+        """By a replacement's identity, the row that it replaces."""
         for row in constraints.known:
-            if row.relation == "=" and not row.rejected:
+            if not row.rejected:
                 self._hold(row)
 
     def ruled_out(self, row: Correspondence, replaces: Correspondence | None) -> Reason | None:
@@ -42,28 +56,65 @@ class Admission:
         excused = row.relation != "=" if reason.code == "no_partner" else self._mixes(replaces)
         return None if excused else reason
 
-    def admit(self, row: Correspondence, replaces: Correspondence | None = None) -> Reason | None:
-        """Let a row in, or say why not. An end that it shares with `replaces` gains no partner."""
-        reason = self.ruled_out(row, replaces)
-        if reason or row.relation != "=":
-            return reason
-        if reason := self._other_partner(row, replaces):
-            return reason
-        if self._merger and (incoherence := self._merger.add(*self._pair(row))):
-            return reasons.incoherent(incoherence, self._constraints)
-        self._hold(row)
-        return None
+    def rival(self, row: Correspondence, replaces: Correspondence | None) -> Reason | None:
+        """Another partner of an entity that the row brings in.
 
-    def _other_partner(self, row: Correspondence, old: Correspondence | None) -> Reason | None:
+        Only loose links may share an entity, and the rows that one predecessor had together, unless
+        both are exact. An end that the row shares with `replaces` gains no partner.
+        """
         if self._constraints.options.many_to_many:
             return None
-        ends, kept = (row.entity1, row.entity2), (old.entity1, old.entity2) if old else ("", "")
-        for end, kept_end, matches in zip(ends, kept, self._matches, strict=True):
-            other = matches.get(end)
-            if other and end != kept_end and (other.entity1, other.entity2) != ends:
-                words = f"{self._label(other.entity1, 0)!r} = {self._label(other.entity2, 1)!r}"
-                text = reasons.KNOWN_PARTNER.format(words)
-                return Reason("known_partner", text, other.entity1, other.entity2)
+        for side, end in enumerate(_ends(row)):
+            former = _ends(replaces)[side] if replaces else None
+            for other in checked(self._rows[side, end].values()) if end != former else ():
+                is_sibling = _ends(self._origins.get(id(other), other))[side] == former
+                both_exact = row.relation == other.relation == "=" and _ends(row) != _ends(other)
+                is_close = means_same(row) or means_same(other)
+                if other is not row and (both_exact or (is_close and not is_sibling)):
+                    return self._yields_to(other)
+        return None
+
+    def admit_all(self, moves: Sequence[Move]) -> list[Reason | None]:
+        """Let rows in, or say for each why not. Two that rival each other both stay out."""
+        olds = [move.olds[0] if move.olds else None for move in moves]
+        found = [self.ruled_out(move.new, old) for move, old in zip(moves, olds, strict=True)]
+        open_ = [at for at, reason in enumerate(found) if not reason]
+        for at in open_:
+            self._exchange(moves[at].olds, [moves[at].new])
+            self._origins[id(moves[at].new)] = olds[at] or moves[at].new
+        for at in checked(open_):
+            found[at] = self.rival(moves[at].new, olds[at]) or self._incoherence(moves[at].new)
+        for at in open_:
+            if found[at]:
+                self._exchange([moves[at].new], moves[at].olds)
+                del self._origins[id(moves[at].new)]
+        return found
+
+    def withdraw(self, row: Correspondence) -> None:
+        """Take a row out, so that its entities are free for others."""
+        for key in enumerate(_ends(row)):
+            self._rows[key].pop(id(row), None)
+
+    def _hold(self, row: Correspondence) -> None:
+        for key in enumerate(_ends(row)):
+            self._rows[key][id(row)] = row
+
+    def _exchange(self, out: Sequence[Correspondence], into: Sequence[Correspondence]) -> None:
+        for row in out:
+            self.withdraw(row)
+        for row in into:
+            self._hold(row)
+
+    def _yields_to(self, other: Correspondence) -> Reason:
+        one, two = self._label(other.entity1, 0), self._label(other.entity2, 1)
+        text = "{} would follow too" if id(other) in self._origins else reasons.KNOWN_PARTNER
+        words = f"{one!r} {other.relation} {two!r}"
+        return Reason("known_partner", text.format(words), other.entity1, other.entity2)
+
+    def _incoherence(self, row: Correspondence) -> Reason | None:
+        """Merge an equivalence into the ontologies, or say what that would make unsatisfiable."""
+        if row.relation == "=" and self._merger and (found := self._merger.add(*self._pair(row))):
+            return reasons.incoherent(found, self._constraints)
         return None
 
     @cached_property
@@ -86,9 +137,6 @@ class Admission:
             return False
         return not kinds_fit(source.kinds.item(one), target.kinds.item(two))
 
-    def _hold(self, row: Correspondence) -> None:
-        self._matches[0][row.entity1] = self._matches[1][row.entity2] = row
-
     def _pair(self, row: Correspondence) -> Pair:
         source, target = self._constraints.source, self._constraints.target
         return source.index[row.entity1], target.index[row.entity2]
@@ -96,3 +144,7 @@ class Admission:
     def _label(self, iri: str, side: int) -> str:
         ontology = (self._constraints.source, self._constraints.target)[side]
         return ontology.labels[ontology.index[iri]] if iri in ontology.index else iri
+
+
+def _ends(row: Correspondence) -> tuple[str, str]:
+    return row.entity1, row.entity2

@@ -16,6 +16,8 @@ const EFFECTS = {
   replace: "Accepting replaces the first pair by the second.",
 };
 
+const BASES = { dictated: "The release dictates this. ", guessed: "This is a guess. " };
+
 export const actionTag = ({ action }) => tag(action, ACTION_TONES[action]);
 
 const more = (total, shown) => total > shown && h("p.muted", `and ${count(total - shown)} more`);
@@ -65,11 +67,11 @@ export function oldAgainstNew(change) {
 function edit(proposal, model) {
   const state = model.isMade(proposal)
     ? "The export has this edit."
-    : "The export leaves it as it was.";
+    : "The export does not have this edit.";
   return [
     proposal.old && pairLine(proposal.old, "del"),
     proposal.new && pairLine(proposal.new, "ins"),
-    h("p.muted", `${EFFECTS[effect(proposal)]} ${state}`),
+    h("p.muted", `${BASES[proposal.basis] ?? ""}${EFFECTS[effect(proposal)]} ${state}`),
   ];
 }
 

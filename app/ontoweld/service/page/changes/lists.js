@@ -62,6 +62,7 @@ export function proposalList(model, workspace) {
   const status = (proposal) => model.status(proposal);
   const decide = (proposal, verdict) => workspace.decide(proposal, verdict);
   const age = (proposal) => (proposal.newly_broken ? "newly_broken" : "other");
+  const made = (proposal) => (model.isMade(proposal) ? "made" : "not made");
   const rows = (proposal) => [proposal.old, proposal.new].filter(Boolean);
   return {
     name: "Proposals",
@@ -73,18 +74,20 @@ export function proposalList(model, workspace) {
       textColumn("Source", "1fr", ({ label1, entity1 }) => label1 || localName(entity1)),
       textColumn("Target", "1fr", ({ label2, entity2 }) => label2 || localName(entity2)),
       scoreColumn("Confidence", (proposal) => proposal.confidence),
+      textColumn("Edit", "82px", made, { live: true }),
       decisionColumn(status, decide),
     ],
     order: { by: "Action" },
     filters: [
       filterOn("Action", model.proposals, (proposal) => proposal.action),
       filterOn("Cause", model.proposals, age),
+      filterOn("Basis", model.proposals, (proposal) => proposal.basis ?? []),
       { name: "Decision", values: [UNDECIDED, ACCEPTED, REJECTED], of: status },
     ],
     tone: status,
     status,
     // Accepting a review drops a curated row, which takes a look at that row.
-    inBulk: (proposal) => proposal.applied,
+    inBulk: (proposal) => proposal.action !== "review",
     changes: (proposal, verdict) => model.changes(proposal, verdict),
     detail: (proposal) => proposalDetail(model, proposal, (verdict) => decide(proposal, verdict)),
   };

@@ -3,8 +3,9 @@
 import { ACCEPTED, REJECTED, UNDECIDED } from "../shared/decisions.js";
 import { numbering, statement } from "../shared/rows.js";
 
+/** The cardinality is left out, since an edit of another row may have changed it. */
 const identity = (row) =>
-  JSON.stringify([statement(row), row.predicate, row.rejected, row.metadata]);
+  JSON.stringify([statement(row), row.predicate, row.rejected, withoutCardinality(row).metadata]);
 const ENDS = { source: "entity1", target: "entity2" };
 
 function group(items, keysOf) {
@@ -67,22 +68,27 @@ export class Model {
     const rows = [...this.result.adapted.correspondences];
     const verdicts = new Map();
     const suggested = new Map();
+    const affected = new Set();
     for (const proposal of this.proposals) {
       const status = this.status(proposal);
       if (status === UNDECIDED) continue;
-      if (status === REJECTED && !proposal.applied) continue;
+      if (this.isMade(proposal) !== proposal.applied)
+        for (const entity of entitiesOf(proposal)) affected.add(entity);
+      if (status === REJECTED && !proposal.applied && proposal.old) continue;
       const row = status === ACCEPTED || !proposal.old ? proposal.new : proposal.old;
       if (row && row === proposal.new) verdicts.set(row, status);
-      if (row && !proposal.applied) suggested.set(row, statement(proposal.old));
+      if (row && !proposal.applied && proposal.old) suggested.set(row, statement(proposal.old));
       rows[proposal.place ?? rows.length] = row;
     }
     const edits = this.proposals.filter((proposal) => this.isMade(proposal)).map(inWords);
-    const correspondences = once(rows.filter(Boolean), suggested);
+    const kept = once(rows.filter(Boolean), suggested);
+    const checked = (row) =>
+      endsOf(row).some((entity) => affected.has(entity)) ? withoutCardinality(row) : row;
     return {
-      alignment: { ...this.result.adapted, edits, correspondences },
-      decisions: correspondences
+      alignment: { ...this.result.adapted, edits, correspondences: kept.map(checked) },
+      decisions: kept
         .filter((row) => verdicts.has(row))
-        .map((row) => ({ row, verdict: verdicts.get(row) })),
+        .map((row) => ({ row: checked(row), verdict: verdicts.get(row) })),
     };
   }
 }
@@ -98,10 +104,13 @@ function once(rows, suggested) {
   });
 }
 
-function entitiesOf(proposal) {
-  const rows = [proposal.old, proposal.new].filter(Boolean);
-  return rows.flatMap((row) => Object.entries(ENDS).map(([side, end]) => `${side} ${row[end]}`));
+function withoutCardinality(row) {
+  const { mapping_cardinality, ...metadata } = row.metadata ?? {};
+  return { ...row, metadata };
 }
+
+const endsOf = (row) => Object.entries(ENDS).map(([side, end]) => `${side} ${row[end]}`);
+const entitiesOf = (proposal) => [proposal.old, proposal.new].filter(Boolean).flatMap(endsOf);
 
 /** What accepting it does, which for a `review` depends on whether it has a replacement. */
 export const effect = (proposal) => (!proposal.old ? "add" : proposal.new ? "replace" : "remove");

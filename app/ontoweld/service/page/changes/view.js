@@ -38,7 +38,7 @@ export function review(session) {
       const made = model.proposals.filter((proposal) => model.isMade(proposal));
       fill(
         edits,
-        `The export makes ${plural(made.length, "edit")}: those accepted, and undecided ones other than reviews.`,
+        `The export makes ${plural(made.length, "edit")}: those accepted, and the undecided ones that are shown as made.`,
       );
       const having = (status) => model.proposals.filter((each) => model.status(each) === status);
       return [ACCEPTED, REJECTED, UNDECIDED]

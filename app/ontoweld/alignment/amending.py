@@ -1,0 +1,89 @@
+"""Editing an alignment, and its own file with it: the original bytes plus the edits."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ontoweld.alignment import cardinality, table_amending, xml_amending
+from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.orientation import other_side, reverse
+from ontoweld.alignment.original import File, RowEdit, UneditableError
+from ontoweld.alignment.records import is_aside
+from ontoweld.alignment.result import Result
+
+Changed = Mapping[int, Correspondence | None]
+
+
+def amend(
+    alignment: Result, changed: Changed, added: Sequence[Correspondence], slots: Mapping[str, str]
+) -> Result:
+    """The alignment with edits made, and with each `mapping_cardinality` that they alter made true.
+
+    `changed` gives the new row, or None, by the old one's place among the correspondences and then
+    the asides. `slots` are new values for the header. If the alignment has its `original`, the
+    result has the `amended` file, which `write` prefers. Its warnings are only about the writing.
+    """
+    before = [*alignment, *alignment.asides]
+    after = [*(changed.get(place, row) for place, row in enumerate(before)), *added]
+    if changed or added:
+        after = cardinality.updated(before, after)
+    pairs, asides = after[: len(alignment)], after[len(alignment) : len(before)]
+    result = Result(
+        [row for row in (*pairs, *after[len(before) :]) if row],
+        prefixes=alignment.prefixes,
+        metadata={**alignment.metadata, **slots},
+        asides=tuple(row for row in asides if row),
+        columns=alignment.columns,
+    )
+    if (original := alignment.original) is None:
+        return result
+
+    warnings: list[str] = []
+    try:
+        data = _write(alignment, original, list(_edits(before, after, original)), slots, warnings)
+    except UneditableError as error:
+        return result.with_warnings(f"the alignment is written anew, since {error}")
+    amended = File(data, original.formats, None, (*result, *result.asides), dict(result.metadata))
+    return replace(result, original=original, amended=amended, warnings=tuple(warnings))
+
+
+def _write(
+    alignment: Result,
+    original: File,
+    edits: Sequence[RowEdit],
+    slots: Mapping[str, str],
+    warnings: list[str],
+) -> bytes:
+    if original.layout and original.layout.external:
+        warnings.append("the alignment's .sssom.yml is not written; keep it beside the table")
+    if not (edits or slots):
+        return original.data
+    spelt = other_side if original.backwards else str
+    values = {spelt(slot): (str(alignment.metadata[slot]), new) for slot, new in slots.items()}
+    if original.layout is None:
+        return xml_amending.amend(original.data, edits, values)
+    table = table_amending.TableText(original.data, original.layout, alignment.prefixes)
+    return table.amend(edits, values, warnings)
+
+
+def _edits(
+    before: Sequence[Correspondence], after: Sequence[Correspondence | None], original: File
+) -> Iterator[RowEdit]:
+    def edit(place: int, new: Correspondence | None, added: bool = False) -> RowEdit:
+        if place in original.turned:
+            return RowEdit(place, reverse(before[place]), new and reverse(new), added)
+        return RowEdit(place, before[place], new, added)
+
+    for place, (old, new) in enumerate(zip(before, after, strict=False)):
+        if new is not old and new != old:
+            yield edit(place, new)
+    if added := [row for row in after[len(before) :] if row]:
+        # A new row is modelled on one with its predicate, so that it is spelt as the others are.
+        models = {
+            (row.relation, row.predicate): place
+            for place, row in enumerate(before)
+            if not (row.rejected or is_aside(row))
+        }
+        if not models:
+            raise UneditableError("it has no row to model a new one on")
+        last = max(models.values())
+        yield from (edit(models.get((r.relation, r.predicate), last), r, True) for r in added)

@@ -1,0 +1,53 @@
+"""The rows that proposals put in. Each is a new claim, which no curator has made."""
+
+from dataclasses import replace
+
+from ontoweld.alignment import cardinality
+from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.orientation import INVERSE_OF
+from ontoweld.alignment.predicates import SYMBOL
+from ontoweld.alignment.sssom_format import TOOL
+from ontoweld.evolution.release import IriPair, Release
+from ontoweld.evolution.versions import new_versions
+
+CHAINED, LEXICAL, MATCHED = (
+    f"semapv:{name}" for name in ("MappingChaining", "LexicalMatching", "CompositeMatching")
+)
+"""A row's justification: the release's successor links, a shared label, or the matcher."""
+
+_INHERITED = {
+    "subject_source", "subject_source_version", "subject_type", "subject_category",
+    "object_source", "object_source_version", "object_type", "object_category",
+    "predicate_label", "predicate_type", "license", cardinality.SLOT, cardinality.SCOPE,
+    SYMBOL, INVERSE_OF,
+}  # fmt: skip
+"""The slots about the vocabularies and the predicate. Any other may be about the curator."""
+
+
+def claim(
+    release: Release,
+    pair: IriPair,
+    like: Correspondence,
+    justification: str,
+    probability: float | None = None,
+) -> Correspondence:
+    """A row for a pair of live entities, with the predicate of `like`."""
+    inherited = {slot: value for slot, value in like.metadata.items() if slot in _INHERITED}
+    versions, _ = new_versions(inherited, release)
+    made = {"mapping_justification": justification, "mapping_tool": TOOL}
+    row = Correspondence(
+        *pair,
+        like.relation,
+        1.0 if probability is None else probability,
+        predicate=like.predicate,
+        kind=like.kind,
+        metadata=inherited | versions | made,
+        rated=probability is not None,
+    )
+    label1, label2 = release.labels_of(row)
+    # The curators' wording stays for an end that stays.
+    return replace(
+        row,
+        label1=(row.entity1 == like.entity1 and like.label1) or label1,
+        label2=(row.entity2 == like.entity2 and like.label2) or label2,
+    )
