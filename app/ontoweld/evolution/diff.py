@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontoweld.evolution.successors import Successor, successors_of
-from ontoweld.ontology.arrays import Flags, Nodes, adjacency, degrees, mask_of
+from ontoweld.ontology.arrays import Flags, Nodes, adjacency, degrees, mask_of, ranges
 from ontoweld.ontology.model import Link, Ontology, Scope
 from ontoweld.ontology.structure import grouped, reachable
 
@@ -122,16 +122,24 @@ class Diff:
         """The nodes whose labels differ, and those whose synonyms do."""
         renamed = np.zeros((2, len(self)), np.bool_)
         if self.old is not self.new:
-            old = _names(self.old, self.node_of_old)
-            new = _names(self.new, np.arange(len(self.new)))
-            differing = {node for node, _, _ in old ^ new}
-            old, new = (
-                {(node, kind, _respaced(text)) for node, kind, text in names if node in differing}
-                for names in (old, new)
-            )
-            for node, is_synonym, _ in old ^ new:
+            suspects = self._with_other_names()
+            old = _names(self.old, self.old_of_node[suspects], suspects)
+            for node, is_synonym, _ in old ^ _names(self.new, suspects, suspects):
                 renamed[int(is_synonym), node] = True
         return renamed[0], renamed[1]
+
+    def _with_other_names(self) -> Nodes:
+        """The nodes of both versions whose names are not the very same, in the same order."""
+        nodes = np.flatnonzero(self.was_there & self.is_there)
+        old, new, entities = self.old, self.new, self.old_of_node[nodes]
+        counts = np.diff(new.name_starts)[nodes]
+        differs = counts != np.diff(old.name_starts)[entities]
+        counts[differs] = 0
+        owners, after = ranges(new.name_starts[nodes], counts)
+        _, before = ranges(old.name_starts[entities], counts)
+        unlike = np.array(old.names.text, object)[before] != np.array(new.names.text, object)[after]
+        differs[owners[unlike | (old.names.scope[before] != new.names.scope[after])]] = True
+        return np.asarray(nodes[differs])
 
     def _redefined(self) -> Flags:
         redefined = np.zeros(len(self), np.bool_)
@@ -148,7 +156,10 @@ def _respaced(text: str) -> str:
     return _SPACES.sub(" ", text)
 
 
-def _names(ontology: Ontology, nodes: Nodes) -> set[tuple[int, bool, str]]:
-    names = ontology.names
-    is_synonym = names.scope > Scope.LOCAL_NAME
-    return set(zip(nodes[names.entity].tolist(), is_synonym.tolist(), names.text, strict=True))
+def _names(ontology: Ontology, entities: Nodes, nodes: Nodes) -> set[tuple[int, bool, str]]:
+    """The names of these entities: each with its entity's node, and whether it is a synonym."""
+    names, starts = ontology.names, ontology.name_starts
+    owners, rows = ranges(starts[entities], np.diff(starts)[entities])
+    is_synonym = names.scope[rows] > Scope.LOCAL_NAME
+    texts = (_respaced(names.text[row]) for row in rows.tolist())
+    return set(zip(nodes[owners].tolist(), is_synonym.tolist(), texts, strict=True))

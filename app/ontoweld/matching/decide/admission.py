@@ -15,6 +15,8 @@ from ontoweld.matching.decide.pairs import Pair
 from ontoweld.ontology.model import Link, Ontology
 from ontoweld.progress import checked
 
+_ByEntity = dict[str, list[Correspondence]]
+
 
 class Move(NamedTuple):
     """A new row, and the known rows that it would replace: none for an addition."""
@@ -31,8 +33,9 @@ class Admission:
         self._constraints, self._curated_for = constraints, curated_for
         self._rejected = {(r.entity1, r.entity2) for r in constraints.known if r.rejected}
         # By IRI, since a row whose other end is gone still holds its entity until it is edited.
-        self._rows: dict[tuple[int, str], dict[int, Correspondence]] = defaultdict(dict)
-        """By side and entity, the rows that it is an end of, by their identity."""
+        self._rows: tuple[_ByEntity, _ByEntity] = defaultdict(list), defaultdict(list)
+        self._withdrawn: set[int] = set()
+        """The identities of those of `_rows` that are out."""
         self._origins: dict[int, Correspondence] = {}
         """By a replacement's identity, the row that it replaces."""
         for row in constraints.known:
@@ -66,11 +69,13 @@ class Admission:
             return None
         for side, end in enumerate(_ends(row)):
             former = _ends(replaces)[side] if replaces else None
-            for other in checked(self._rows[side, end].values()) if end != former else ():
+            for other in checked(self._rows[side][end]) if end != former else ():
+                if other is row or id(other) in self._withdrawn:
+                    continue
                 is_sibling = _ends(self._origins.get(id(other), other))[side] == former
                 both_exact = row.relation == other.relation == "=" and _ends(row) != _ends(other)
                 is_close = means_same(row) or means_same(other)
-                if other is not row and (both_exact or (is_close and not is_sibling)):
+                if both_exact or (is_close and not is_sibling):
                     return self._yields_to(other)
         return None
 
@@ -80,30 +85,24 @@ class Admission:
         found = [self.ruled_out(move.new, old) for move, old in zip(moves, olds, strict=True)]
         open_ = [at for at, reason in enumerate(found) if not reason]
         for at in open_:
-            self._exchange(moves[at].olds, [moves[at].new])
+            self._withdrawn.update(map(id, moves[at].olds))
+            self._hold(moves[at].new)
             self._origins[id(moves[at].new)] = olds[at] or moves[at].new
         for at in checked(open_):
             found[at] = self.rival(moves[at].new, olds[at]) or self._incoherence(moves[at].new)
         for at in open_:
             if found[at]:
-                self._exchange([moves[at].new], moves[at].olds)
-                del self._origins[id(moves[at].new)]
+                self._withdrawn.difference_update(map(id, moves[at].olds))
+                self.withdraw(moves[at].new)
         return found
 
     def withdraw(self, row: Correspondence) -> None:
         """Take a row out, so that its entities are free for others."""
-        for key in enumerate(_ends(row)):
-            self._rows[key].pop(id(row), None)
+        self._withdrawn.add(id(row))
 
     def _hold(self, row: Correspondence) -> None:
-        for key in enumerate(_ends(row)):
-            self._rows[key][id(row)] = row
-
-    def _exchange(self, out: Sequence[Correspondence], into: Sequence[Correspondence]) -> None:
-        for row in out:
-            self.withdraw(row)
-        for row in into:
-            self._hold(row)
+        self._rows[0][row.entity1].append(row)
+        self._rows[1][row.entity2].append(row)
 
     def _yields_to(self, other: Correspondence) -> Reason:
         one, two = self._label(other.entity1, 0), self._label(other.entity2, 1)
