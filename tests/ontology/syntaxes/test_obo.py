@@ -118,6 +118,13 @@ def test_a_visible_cut_is_an_error(end):
         load(f"{HEADER}\n[Term]\nid: T:1\n{end}")
 
 
+@pytest.mark.parametrize(("parent", "whole"), [("T:9", False), ("BFO:9", True)])
+def test_only_a_missing_parent_of_its_own_shows_that_a_release_is_not_whole(parent, whole):
+    terms = f"[Term]\nid: BFO:1\n\n[Term]\nid: T:1\nis_a: {parent}\n"
+    ontology = load(f"format-version: 1.2\nontology: t\n\n{terms}")
+    assert (len(ontology.warnings), not ontology.gap) == (1, whole)
+
+
 def test_undefined_parents_of_the_files_own_are_reported():
     assert term("is_a: T:2\nis_a: BFO:1").warnings == (
         "parents are not defined, as in an extract or a cut file: T:2",

@@ -292,6 +292,8 @@ class _Reader:
                 number,
             )
         if missing:
-            graph.warn_of_gap(
-                f"parents are not defined, as in an extract or a cut file: {listing(missing)}"
-            )
+            # A whole release may hold some terms of other ontologies without their parents.
+            home = {space for space in own if self.numbers.unprefixed == f"{OBO}{space.lower()}#"}
+            is_gap = not home or any(name.partition(":")[0] in home for name in missing)
+            warn = graph.warn_of_gap if is_gap else graph.warn
+            warn(f"parents are not defined, as in an extract or a cut file: {listing(missing)}")
