@@ -101,7 +101,7 @@ def test_a_retired_end_is_an_error_that_names_its_successors(term, kind, success
         ("S:1 exact T:1 Not", "Remove the row: line 3 rejects this mapping for S:1."),
         (
             "S:1 exact T:2 -",
-            "Decide between this row and line 3, where S:1 has another exact match.",
+            "Decide between this row and line 3, where S:1 has another partner.",
         ),
         ("S:1 exact U:1 -", "Replace it with S:1."),
     ],
@@ -172,3 +172,16 @@ def test_the_term_that_has_the_rows_label_is_named():
         "See whether S:2, which has this label, is the same term.",
         "It is the label of S:3: correct it, or the identifier.",
     ]
+
+
+def test_a_term_that_is_no_longer_defined_still_has_its_successor():
+    source = f"""@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix : <{OBO}> .
+    :S_1 a owl:Class . :S_7 :IAO_0100001 :S_1 ."""
+    (found,) = check("S:7 exact T:1", source=source.encode()).findings
+    assert (found.kind, found.advice) == ("obsolete", "Replace it with S:1.")
+
+
+def test_a_successor_is_not_urged_over_a_term_to_consider():
+    source = obo("s", *SOURCE_TERMS, "S:20|horn|is_obsolete: true|replaced_by: S:1|consider: S:2")
+    (found,) = check("S:20 exact T:1", source=source).findings
+    assert found.advice == "Replace it with S:1, unless a term to consider fits better."

@@ -69,3 +69,11 @@ def test_the_manuals_recipe_for_ci(here, source, status, verdict):
     done = subprocess.run(["bash", "-e", "-c", step], env=environment, capture_output=True)
     assert done.returncode == status, done.stderr
     assert (here / "summary.md").read_text().startswith(f"## Alignment check {verdict}")
+
+
+def test_a_release_is_applied_with_a_report_and_check_then_finds_what_was_left_to_decide(run, here):
+    line = "changes source.ttl target.owl reference.sssom.tsv --new-source source-v2.ttl"
+    assert run(f"{line} --in-place -o report.md").status == 0
+    assert "### Needs a decision (2)" in (here / "report.md").read_text()
+    left = [each["row"]["text"].split()[0] for each in json.loads(run(BROKEN).out)["findings"]]
+    assert left == ["ws:Tandem", "ws:TubelessTyre"]

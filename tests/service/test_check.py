@@ -34,3 +34,9 @@ def test_a_route_refuses_the_formats_of_others(fake, broken, route, formats):
     response = fake.client.post(route, files=broken)
     assert (response.status_code, response.json()["field"]) == (400, "format")
     assert response.json()["detail"].endswith(formats)
+
+
+def test_a_release_has_a_report_in_markdown_too(service, release):
+    response = service.client.post("/changes?format=markdown", files=release)
+    assert response.headers["Content-Type"] == "text/markdown; charset=utf-8"
+    assert response.text.startswith("## New release: 2 edited, 2 to decide\n")

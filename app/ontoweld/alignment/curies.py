@@ -6,7 +6,6 @@ from collections.abc import Mapping
 
 from ontoweld.alignment.predicates import BUILT_IN_PREFIXES
 from ontoweld.ontology.identifiers import OBO
-from ontoweld.ontology.identifiers import namespace as namespace_of
 from ontoweld.ontology.model import Ontology
 
 _PREFIX = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
@@ -56,9 +55,17 @@ class Abbreviator:
         self.used.add(prefix)
         return f"{prefix}:{iri[len(namespace) :]}"
 
-    def declared_prefix(self, iri: str) -> str | None:
-        """The declared prefix that fits an IRI best, if any does."""
-        return self._by_namespace.get(self._declared(iri))
+    def curie(self, iri: str) -> str | None:
+        """Under a declared prefix or by OBO's convention, but never under a made-up prefix.
+
+        >>> short = Abbreviator({})
+        >>> short.curie("http://purl.obolibrary.org/obo/CL_1"), short.curie("http://example.org/1")
+        ('CL:1', None)
+        """
+        namespace = self._declared(iri)
+        if len(namespace) <= len(OBO) and (term := _OBO_TERM.match(iri)):
+            return f"{term[1]}:{iri[term.end() :]}"
+        return f"{self._by_namespace[namespace]}:{iri[len(namespace) :]}" if namespace else None
 
     def _declared(self, iri: str) -> str:
         for length in self._lengths:
@@ -76,36 +83,6 @@ class Abbreviator:
             self._taken.add(prefix.lower())
             self.prefixes[prefix], self._by_namespace[namespace] = namespace, prefix
         return namespace
-
-
-class Prefixes:
-    """The vocabularies that IRIs are of, by the prefixes that a file declares."""
-
-    def __init__(self, declared: Mapping[str, str]) -> None:
-        self._abbreviator = Abbreviator(declared)
-
-    def vocabulary(self, iri: str) -> str:
-        """The beginning that an IRI shares with the other terms of its vocabulary.
-
-        >>> [Prefixes({}).vocabulary(iri) for iri in ("https://a.example/MESH:D1", "MESH:D1", "D1")]
-        ['https://a.example/MESH:', 'MESH:', '']
-        """
-        if found := self._prefix(iri):
-            return found[1]
-        return iri[: max(len(namespace_of(iri)), iri.rfind(":") + 1)]
-
-    def curie(self, iri: str) -> str | None:
-        """Under a declared prefix or by OBO's convention, but never under a made-up prefix."""
-        found = self._prefix(iri)
-        return found and f"{found[0]}:{iri.removeprefix(found[1])}"
-
-    def _prefix(self, iri: str) -> tuple[str, str] | None:
-        """A prefix and its namespace."""
-        prefix = self._abbreviator.declared_prefix(iri)
-        start = self._abbreviator.prefixes[prefix] if prefix else ""
-        if len(start) <= len(OBO) and iri.startswith(OBO) and (own := namespace_of(iri))[-1] == "_":
-            return own[len(OBO) : -1], own
-        return (prefix, start) if prefix else None
 
 
 def own_prefixes(ontology: Ontology) -> dict[str, str]:

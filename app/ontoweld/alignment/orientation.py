@@ -131,7 +131,7 @@ def _iri(identifier: str, *ontologies: Ontology) -> str:
         return identifier
     for ontology in ontologies:
         iri = expand(identifier, ontology.prefixes, ontology.prefixes.get("", ""))
-        if iri in ontology.index or iri in ontology.merged:
+        if ontology.knows(iri):
             return iri
     # An entity of another release still belongs under its neighbours' prefix.
     known = (curies.expand(identifier, ontology.prefixes) for ontology in ontologies)

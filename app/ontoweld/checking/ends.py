@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.records import NO_ENTITY, is_aside
+from ontoweld.alignment.verdicts import means_same
 from ontoweld.checking.report import Finding
 from ontoweld.checking.subject import End, Subject
 from ontoweld.checking.terms import Terms, quoted
@@ -27,12 +28,12 @@ def check_ends(subject: Subject) -> Iterator[Finding]:
         for end, other in (ends, ends[::-1]):
             if end.is_live or end.iri in NO_ENTITY or end.iri in end.terms.ontology.non_entities:
                 continue
-            if end.terms.knows(end.iri):
+            if end.terms.ontology.knows(end.iri):
                 yield lost.retired(row, end, other, is_subject=end.iri == written.entity1)
             elif end.terms.covers(end.iri) or end.terms.meant_by(end.iri):
                 yield lost.unknown(row, end)
             else:
-                outside[end.terms, subject.prefixes.vocabulary(end.iri)].append((row, end))
+                outside[end.terms, end.vocabulary].append((row, end))
     for (terms, vocabulary), ((row, end), *more) in outside.items():
         problem = (
             f"The {terms.side} has no term that begins with {quoted(vocabulary)}, so such ends "
@@ -71,8 +72,10 @@ class _LostEnds:
             if terms.short(meant) != meant:
                 advice += f" Its IRI is {quoted(meant)}, and the row's is {quoted(end.iri)}."
         elif terms.ontology.gap:
-            problem += " But it was not read whole, so the term may be in an import."
-            advice, certain = "Check with its imports followed, or with a merged release.", False
+            problem += (
+                " But it was not read whole, as a warning says, so the term may be in the rest."
+            )
+            advice, certain = "Check against the whole release, with its imports followed.", False
         elif terms.borrows(end.iri):
             problem += " But it holds only some terms of that vocabulary, which is not its own."
             advice, certain = "Check the row against that vocabulary itself.", False
@@ -123,15 +126,15 @@ class _LostEnds:
         if same := rows.get(other.iri):
             verb = "rejects" if same.rejected else "already has"
             return f"Remove the row: {place(same)} {verb} this mapping for {short}."
-        vocabulary = self._subject.prefixes.vocabulary
-        if row.relation == "=":
+        if means_same(row):
             for partner, rival in rows.items():
-                if not rival.rejected and vocabulary(partner) == vocabulary(other.iri):
+                if not rival.rejected and other.terms.vocabulary(partner) == other.vocabulary:
                     return (
                         f"Decide between this row and {place(rival)}, "
-                        f"where {short} has another exact match."
+                        f"where {short} has another partner."
                     )
-        return f"Replace it with {short}."
+        caveat = ", unless a term to consider fits better" if successors[1:] else ""
+        return f"Replace it with {short}{caveat}."
 
     @cached_property
     def _rows_by_end(self) -> dict[tuple[str, str, str], dict[str, Correspondence]]:

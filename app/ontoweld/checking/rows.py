@@ -96,7 +96,7 @@ def check_exact_matches(subject: Subject) -> Iterator[Finding]:
                 # A lost end has a finding of its own, and is often the rival's former identifier.
                 if all(end.is_live or not end.terms.covers(end.iri) for end in ends):
                     partner = ends[1 - side]
-                    by_vocabulary[subject.prefixes.vocabulary(partner.iri)].append(row)
+                    by_vocabulary[partner.vocabulary].append(row)
             for rivals in by_vocabulary.values():
                 partners = [subject.ends(row)[1 - side] for row in rivals]
                 if len(rivals) > 1 and not _stated_equivalent(partners):

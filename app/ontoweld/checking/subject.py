@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ontoweld.alignment.curies import Prefixes
+from ontoweld.alignment.curies import Abbreviator
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.orientation import orient, resolved
 from ontoweld.checking.report import Finding, Row, Severity
@@ -30,6 +30,10 @@ class End(NamedTuple):
         return self.terms.name(self.iri, self.label)
 
     @property
+    def vocabulary(self) -> str:
+        return self.terms.vocabulary(self.iri)
+
+    @property
     def is_live(self) -> bool:
         return self.terms.live(self.iri) is not None
 
@@ -42,8 +46,8 @@ class Subject:
         self._given = alignment
         self.alignment = orient(alignment, source, target)
         """From the source to the target."""
-        self.prefixes = Prefixes(alignment.prefixes)
-        self.sides = Terms("source", source, self.prefixes), Terms("target", target, self.prefixes)
+        prefixes = Abbreviator(alignment.prefixes)
+        self.sides = Terms("source", source, prefixes), Terms("target", target, prefixes)
 
     @cached_property
     def rows(self) -> list[Correspondence]:

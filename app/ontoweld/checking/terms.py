@@ -1,12 +1,12 @@
 """The identifiers in an alignment, as one of its two ontologies sees them."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from ontoweld.alignment.curies import Prefixes, own_prefixes
+from ontoweld.alignment.curies import Abbreviator, own_prefixes
 from ontoweld.evolution.report import Side
+from ontoweld.evolution.vocabularies import Vocabularies
 from ontoweld.matching.names.provenance import authority, home
 from ontoweld.ontology.identifiers import OBO, expand, local_name, namespace
 from ontoweld.ontology.model import Ontology, Scope
@@ -28,29 +28,21 @@ def _cut(text: str) -> str:
 class Terms:
     """What the source or the target says of the IRIs on its side of the rows."""
 
-    def __init__(self, side: Side, ontology: Ontology, prefixes: Prefixes) -> None:
+    def __init__(self, side: Side, ontology: Ontology, prefixes: Abbreviator) -> None:
         self.side, self.ontology, self._prefixes = side, ontology, prefixes
+        self.vocabulary = Vocabularies(ontology.index)
 
     def live(self, iri: str) -> int | None:
         """The number of the entity, unless there is none or it is deprecated."""
         entity = self.ontology.index.get(iri)
         return None if entity is None or self.ontology.deprecated[entity] else entity
 
-    def knows(self, iri: str) -> bool:
-        """Whether it is an entity, deprecated or not, or was merged into one."""
-        return iri in self.ontology.index or iri in self.ontology.merged
-
     def covers(self, iri: str) -> bool:
         """Whether it is of a vocabulary of which the ontology has any term."""
-        if self.knows(iri):
+        if self.ontology.knows(iri) or ":" not in iri:
             return True
-        iris = self.ontology.iris
         # A CURIE whose prefix nobody declared may be an OBO identifier.
-        for start in map(self._prefixes.vocabulary, {iri, expand(iri, {}, "")}):
-            at = bisect_left(iris, start)
-            if (at < len(iris) and iris[at].startswith(start)) or self.knows(start[:-1]):
-                return True
-        return False
+        return any(self.vocabulary(each) in self._vocabularies for each in (iri, expand(iri, {})))
 
     def borrows(self, iri: str) -> bool:
         """Whether it is of another ontology, of which this one holds only the terms it needs."""
@@ -82,7 +74,7 @@ class Terms:
         """A CURIE by the alignment's prefixes or the ontology's; failing those, as little as tells
         an entity from the ontology's others."""
         curie = self._prefixes.curie(iri) or self._own_prefixes.curie(iri)
-        is_own = not curie and self.knows(iri) and namespace(iri) == self.main_namespace
+        is_own = not curie and self.ontology.knows(iri) and namespace(iri) == self.main_namespace
         return _cut(curie or (local_name(iri) if is_own else iri))
 
     @cached_property
@@ -92,8 +84,12 @@ class Terms:
         return namespace(iris[len(iris) // 2]) if iris else ""
 
     @cached_property
-    def _own_prefixes(self) -> Prefixes:
-        return Prefixes(own_prefixes(self.ontology))
+    def _vocabularies(self) -> set[str]:
+        return set(map(self.vocabulary, (*self.ontology.iris, *self.ontology.merged)))
+
+    @cached_property
+    def _own_prefixes(self) -> Abbreviator:
+        return Abbreviator(own_prefixes(self.ontology))
 
     @cached_property
     def _own_authority(self) -> str:

@@ -54,7 +54,7 @@ def changes(
         ),
     ] = False,
 ) -> None:
-    """In JSON, the result is the report; in another format, it is the adapted alignment."""
+    """In JSON or Markdown, the result is the report; otherwise it is the adapted alignment."""
     path = _editable(request) if in_place else None
     report, document = run_here(_in_format(request, format, output), output)
     if path:

@@ -201,15 +201,23 @@ def _predict_changes(reader: "Reader") -> "ChangeReport":
     return predict(source, target, first, second, alignment, engine.matcher, predictor, options)
 
 
+_REPORTS = ("json", "markdown")
+
+
+def _write_findings(report: "ChangeReport | CheckReport", format: str) -> bytes:
+    return report.to_json() + b"\n" if format == "json" else report.to_markdown().encode()
+
+
 def _write_report(report: "ChangeReport", format: str) -> bytes:
-    return report.to_json() + b"\n" if format == "json" else write(report.adapted, format)
+    return _write_findings(report, format) if format in _REPORTS else write(report.adapted, format)
 
 
 CHANGES = Operation(
     name="changes",
     description="Predict which correspondences a new release breaks, and propose edits.\n\n"
-    "The answer is a JSON report or, with any other `format`, the adapted alignment. In the "
-    "format that it came in, or as `table` for any CSV or TSV, only the edits change its bytes.",
+    "The answer is a report in JSON or Markdown or, with any other `format`, the adapted "
+    "alignment. In the format that it came in, or as `table` for any CSV or TSV, only the edits "
+    "change its bytes.",
     fields=[
         Field("source", "The old version of the first ontology.", required=True),
         Field("target", "The old version of the second ontology.", required=True),
@@ -227,7 +235,7 @@ CHANGES = Operation(
     compute=_predict_changes,
     render=_write_report,
     format="json",
-    formats=(*FORMATS, TABLE),
+    formats=(*FORMATS, TABLE, "markdown"),
 )  # fmt: skip
 
 
@@ -237,10 +245,6 @@ def _check(reader: "Reader") -> "CheckReport":
     from ontoweld.checking.check import check
 
     return check(source, target, alignment, reader.request.options, lambda: reader.engine.matcher)
-
-
-def _write_check(report: "CheckReport", format: str) -> bytes:
-    return report.to_json() + b"\n" if format == "json" else report.to_markdown().encode()
 
 
 CHECK = Operation(
@@ -256,9 +260,9 @@ CHECK = Operation(
     ],
     stages=("fetch", "read", "check", "write"),
     compute=_check,
-    render=_write_check,
+    render=_write_findings,
     format="json",
-    formats=("json", "markdown"),
+    formats=_REPORTS,
 )
 
 

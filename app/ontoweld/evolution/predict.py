@@ -66,6 +66,7 @@ def predict(
             read=read,
             correspondences=len(alignment),
             threshold=predictor.threshold,
+            given=alignment,
             warnings=warnings,
         )
 

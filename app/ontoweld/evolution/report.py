@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import pydantic_core
 
-from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.records import to_header, to_record
 from ontoweld.alignment.result import Result
 from ontoweld.evolution.successors import Successor
@@ -144,6 +144,8 @@ class ChangeReport:
     """How many the old alignment has."""
     threshold: float
     """The probability from which a change is flagged."""
+    given: Alignment
+    """The old alignment, from the source to the target."""
     warnings: Sequence[str] = ()
 
     @property
@@ -185,6 +187,12 @@ class ChangeReport:
             },
         }
         return pydantic_core.to_json(document)
+
+    def to_markdown(self) -> str:
+        """A short report for a pull request."""
+        from ontoweld.evolution.markdown import write
+
+        return write(self)
 
 
 def _proposal(proposal: Proposal) -> dict[str, Any]:

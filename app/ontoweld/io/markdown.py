@@ -12,7 +12,7 @@ _LONGEST_TEXT = 1000  # characters of one cell, so that a single row can't fill 
 
 _INVISIBLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 # A word of these characters means nothing to Markdown. Seven hex digits could name a commit.
-_PLAIN = re.compile(r"(?!.*(?:[0-9a-fA-F]{7}|[gG][hH]-[0-9]))(?:[^\W_]|[-'’,;?%=+…])*")
+_PLAIN = re.compile(r"(?!.*(?:[0-9a-fA-F]{7}|[gG][hH]-[0-9]))(?:[^\W_]|[-'’,;?%=+…→])*")
 
 
 def text(words: str) -> str:

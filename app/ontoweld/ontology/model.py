@@ -152,6 +152,11 @@ class Ontology:
         qualified = (iri for text, iri in given.items() if text.startswith(f"{name} ("))
         return given.get(name) or next(qualified, "") or None
 
+    def knows(self, iri: str) -> bool:
+        """Whether it is an entity, deprecated or not, or a former one that has a successor."""
+        known = self.index, self.merged, self.outside_successors, self.consider
+        return any(iri in each for each in known)
+
     def linked(self, link: Link, entity: int) -> list[int]:
         """The entities that `entity` has this link to."""
         return row(self.links[link], entity)
