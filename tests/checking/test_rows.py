@@ -89,3 +89,12 @@ def test_no_term_found_is_at_odds_only_with_a_match_in_that_vocabulary(searched,
     rows = "S:1 exact T:1 obo:t", f"S:1 exact sssom:NoTermFound {searched}"
     report = check(*rows, columns=["object_source"])
     assert brief(report) == [("doubt", "matched_and_unmatched", 3)] * count
+
+
+@pytest.mark.parametrize("bare_is_rejected", [True, False])
+def test_a_row_without_a_predicate_is_at_odds_with_any_of_its_relation(bare_is_rejected):
+    exact = "http://www.w3.org/2004/02/skos/core#exactMatch"
+    bare = Correspondence("S:1", "T:1", rejected=bare_is_rejected)
+    named = Correspondence("S:1", "T:1", rejected=not bare_is_rejected, predicate=exact)
+    report = ontoweld.check(SOURCE, TARGET, Alignment([bare, named]))
+    assert brief(report) == [("error", "accepted_and_rejected", None)]

@@ -51,23 +51,19 @@ def check_pairs(subject: Subject) -> Iterator[Finding]:
 
 def _rejections(subject: Subject, rows: Sequence[Correspondence]) -> Iterator[Finding]:
     """Rejecting one predicate leaves room for another: not an exact match, but a broad one."""
-    rejections = [row for row in rows if row.rejected]
+    rejections = {(row.relation, row.predicate): row for row in rows if row.rejected}
+    by_relation = {relation: row for (relation, _), row in rejections.items()}
     for row in (row for row in rows if not row.rejected):
-        alike = [other for other in checked(rejections) if other.relation == row.relation]
-        same = [
-            o for o in alike if row.predicate == o.predicate or not (row.predicate and o.predicate)
-        ]
-        if others := same or (alike if row.relation in _LOGICAL else []):
+        alike = by_relation.get(row.relation)
+        # A row without a predicate stands for every predicate of its relation.
+        same = rejections.get((row.relation, row.predicate)) or rejections.get((row.relation, None))
+        same = same if row.predicate else alike
+        if other := same or (alike if row.relation in _LOGICAL else None):
             how = "" if same else ", under another predicate of much the same meaning"
-            problem = f"This row accepts what {subject.place(others[0])} rejects{how}."
+            problem = f"This row accepts what {subject.place(other)} rejects{how}."
             advice = "Decide, and remove one of the two."
             yield subject.finding(
-                "accepted_and_rejected",
-                row,
-                problem,
-                advice,
-                error=bool(same),
-                other_rows=others[:1],
+                "accepted_and_rejected", row, problem, advice, error=bool(same), other_rows=[other]
             )
 
 
