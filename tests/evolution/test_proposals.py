@@ -116,6 +116,12 @@ def test_a_release_that_lost_an_implausible_share_removes_no_row(had, lost, acti
     assert [each.action for each in run(release)] == [action]
 
 
+def test_a_release_that_is_cut_near_its_end_removes_no_row():
+    names = [f"a{number}" for number in range(100, 300)]
+    release = release_of(onto(S, " ".join(names)), onto(S, " ".join(names[:-5])), "a299=x")
+    assert "cut short" in reviewed(release)
+
+
 def test_a_mapped_vocabulary_that_is_lost_from_a_large_release_removes_no_row():
     own = " ".join(f"a{number}" for number in range(200))
     release = release_of(onto(S, f"{own} CL:1 CL:2"), onto(S, own), "CL:1=x")

@@ -64,6 +64,15 @@ def test_a_saved_release_opens_with_every_decision(returning):
     }
 
 
+def test_an_addition_that_a_saved_release_had_made_is_still_made_without_a_decision(returning):
+    returning.click("Changes", "link")
+    returning.click("Proposals", "tab")
+    returning.find("tyre")
+    returning.press("c")
+    expect(returning.state).to_contain_text("1 undecided")
+    assert rows(returning.export())["tyre", "tyre"] == (False, "")
+
+
 def test_an_export_resumes_with_every_decision(curator):
     inputs = next(body["inputs"] for key, body in SAVED["stores"]["bodies"] if "match" in key)
     sides = {side: inputs[side]["text"].encode() for side in ("source", "target")}

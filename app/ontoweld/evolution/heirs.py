@@ -1,8 +1,9 @@
 """What takes the place of a term on one side of a release, and how sure that is."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -72,15 +73,22 @@ class Heirs:
         lost = [iri for iri in gone if not (diff.offered(iri) or iri in self._namesakes)]
         if not lost:
             return {}
-        had = [diff.iris[node] for node in np.flatnonzero(diff.was_live).tolist()]
-        if _is_implausible(len(lost), len(had)):
+        had = list(compress(diff.old.iris, ~diff.old.deprecated))
+        if _is_implausible(set(lost), had):
             return {None: f"{len(lost):,} of the old version's {len(had):,} terms"}
-        sizes = Counter(map(self.vocabulary, had))
-        return {
-            space: f"{count:,} of the old version's {sizes[space]:,} terms under {space}"
-            for space, count in Counter(map(self.vocabulary, lost)).items()
-            if space in self._mapped and _is_implausible(count, sizes[space])
-        }
+        losses: dict[str | None, str] = {}
+        terms = self._by_vocabulary(had)
+        for space, some in self._by_vocabulary(lost).items():
+            if space in self._mapped and _is_implausible(set(some), terms[space]):
+                size = len(terms[space])
+                losses[space] = f"{len(some):,} of the old version's {size:,} terms under {space}"
+        return losses
+
+    def _by_vocabulary(self, iris: Iterable[str]) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for iri in iris:
+            groups[self.vocabulary(iri)].append(iri)
+        return groups
 
     def _among(self, offered: Sequence[Successor], matches: Mapping[str, float]) -> Heir:
         if sole := sole_successor(offered):
@@ -160,5 +168,8 @@ class Heirs:
         return {old[0]: new[0] for old, new in groups.values() if len(old) == len(new) == 1}
 
 
-def _is_implausible(lost: int, had: int) -> bool:
-    return lost > 1 and (2 * lost > had or (lost >= _HANDFUL and lost > _MOST_LOST_SHARE * had))
+def _is_implausible(lost: set[str], had: Sequence[str]) -> bool:
+    """`had` is in the order of the IRIs, as most files are, so a cut loses its last ones."""
+    if len(lost) < _HANDFUL:
+        return len(lost) > 1 and 2 * len(lost) > len(had)
+    return len(lost) > _MOST_LOST_SHARE * len(had) or lost.issuperset(had[-_HANDFUL:])
