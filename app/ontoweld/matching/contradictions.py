@@ -29,7 +29,7 @@ def contradictions(
         sides.append(encode_with(builder.build(), matcher.encoder))
     first, second = (side.entries.starts[:-1] for side in sides)
     lexicons = matcher.background.lexicons(background)
-    found = matcher.differences(Vocabulary(*sides), first, second, lexicons)
+    found = matcher.differences(Vocabulary(sides[0], sides[1]), first, second, lexicons)
     same, found = found[:, SAME_MEANING].sum(1), found[:, CONTRADICTIONS]
     places = np.flatnonzero((found.sum(1) > _LEAST_CONTRADICTION) & (same < _MOST_SAME_MEANING))
     return {place: CONTRADICTIONS[found[place].argmax()] for place in places.tolist()}
