@@ -5,6 +5,9 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+TARGET_SCOPE = ("target_roots", "target_prefixes", "exclude", "ignore_names", "label_language")
+"""The options of scope and names that an operation with only a target ontology takes too."""
+
 
 class Options(BaseModel):
     """How to read and match. Keys may be in snake case or camel case."""
@@ -43,6 +46,26 @@ class Options(BaseModel):
     )
     source_language: str | None = Field(None, description="The source's main language (ISO 639).")
     target_language: str | None = Field(None, description="The target's main language (ISO 639).")
+
+    source_roots: tuple[str, ...] = Field(
+        (), description="Match only these terms of the source, and all below them."
+    )
+    target_roots: tuple[str, ...] = Field((), description="The same for the target.")
+    source_prefixes: tuple[str, ...] = Field(
+        (), description="Match only the source's terms with these prefixes, or its `own`."
+    )
+    target_prefixes: tuple[str, ...] = Field((), description="The same for the target.")
+    exclude: tuple[str, ...] = Field(
+        (), description="Leave out these terms of either side, and all below them."
+    )
+    ignore_names: tuple[str, ...] = Field((), description="Names never to match on.")
+    label_language: str | None = Field(
+        None, description="Show labels in this language where there are any (ISO 639)."
+    )
+    only_new: bool = Field(
+        False, description="Give only new rows, ready to append to the input alignment."
+    )
+    list_unmatched: bool = Field(False, description="List the unmatched terms in scope.")
 
     label_properties: tuple[str, ...] = Field(
         (), description="IRIs of further properties whose values are names."

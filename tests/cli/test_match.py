@@ -22,12 +22,15 @@ def pairs(content):
 def test_the_alignment_goes_to_stdout_and_what_was_read_to_stderr(run):
     result = run("match source.ttl target.owl")
     assert BELLS in pairs(result.out)
+    count = len(pairs(result.out))
     assert result.err.splitlines() == [
         "source (Turtle): 54 classes, 4 object properties, 3 data properties; "
         "100% labelled; languages: en",
         "target (RDF/XML): 57 classes, 3 object properties, 3 data properties; "
         "100% labelled; languages: en",
-        f"{len(pairs(result.out))} correspondences",
+        f"{count} correspondences",
+        f"source: {61 - count} of 61 terms unmatched; matches by prefix: ws {count}",
+        f"target: {63 - count} of 63 terms unmatched; matches by prefix: store {count}",
     ]
 
 
@@ -127,3 +130,14 @@ def test_running_out_of_memory_is_one_line(run, monkeypatch):
     result = run("match source.ttl target.owl")
     assert result.status == 1
     assert result.err.endswith("error: the input needs more memory than this process can have\n")
+
+
+@pytest.mark.parametrize("method", ["ontoweld", "bento2020"])
+def test_a_scope_takes_repeated_flags_and_commas_and_lists_what_is_unmatched(run, method):
+    result = run(
+        f"match source.ttl target.owl --method {method} --source-roots ws:Bell,ws:Tyre"
+        " --source-roots ws:Saddle --exclude ws:Saddle,ws:TubelessTyre"
+        " --ignore-names tyre --list-unmatched"
+    )
+    assert pairs(result.out) == {BELLS}
+    assert f"unmatched in the source: {WORKSHOP}Tyre tyre" in result.err.splitlines()

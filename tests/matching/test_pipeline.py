@@ -253,8 +253,8 @@ def test_given_pairs_stay_and_rejected_ones_are_not_proposed(matcher):
     )
     found = align(matcher, build("s:", "anvil, oar"), build("t:", "anvil, forge, oar"), known)
     assert pairs(found) == set()
-    assert [(r.entity1, r.rejected, r.conflict) for r in found if r.known] == [
-        ("s:anvil", False, None),
+    assert [(r.entity1, r.rejected, r.conflict and r.conflict[:37]) for r in found if r.known] == [
+        ("s:anvil", False, "the matcher prefers 'anvil' = 'anvil'"),
         ("s:oar", True, None),
         ("s:gone", False, "the source has no such entity"),
     ]

@@ -143,3 +143,15 @@ def test_changes_gives_an_untouched_table_back_as_it_came(service, release):
         "/changes?format=table", files=release | {"alignment": b'{"correspondences": []}'}
     )
     assert (refused.status_code, refused.json()["field"]) == (400, "format")
+
+
+def test_a_scope_comes_by_query_and_a_slip_in_it_is_a_bad_request(service, examples):
+    files = {"source": "source.ttl", "target": "target.owl"}
+    files = {field: (examples / name).read_bytes() for field, name in files.items()}
+    query = "/match?format=json&targetPrefixes=own&sourceRoots=ws:Bell&sourceRoots="
+    answer = service.client.post(query + "ws:Bell,ws:Bell", files=files).json()
+    assert [row["label1"] for row in answer["correspondences"]] == ["bell"]
+    assert answer["coverage"]["source"] == {"terms": 1, "unmatched": 0, "prefixes": {"ws": 1}}
+    refused = service.client.post(query + "ws:Bel", files=files)
+    assert refused.status_code == 400
+    assert "did you mean ws:Bell (bell)" in refused.text

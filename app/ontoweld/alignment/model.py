@@ -10,9 +10,11 @@ if TYPE_CHECKING:
 Evidence = Literal["identical", "synonym", "background", "similar", "structure", "given"]
 ReasonCode = Literal[
     "rejected", "no_partner", "better_partner", "known_partner", "incoherent", "below_threshold",
-    "incompatible_kinds", "not_compared",
+    "incompatible_kinds", "not_compared", "out_of_scope",
 ]  # fmt: skip
 RELATIONS = ("=", "<", ">", "?", "~")
+CLASH = "the matcher prefers"
+"""How a known row's `conflict` says that the matcher would much rather have another pair."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,6 +49,7 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Result:
             target=alignment.source,
             candidates=tuple(map(reverse, alignment.candidates)),
             left_out=tuple(map(reverse, alignment.left_out)),
+            coverage={},
             columns=tuple(map(other_side, alignment.columns)),
             metadata={other_side(key): value for key, value in alignment.metadata.items()},
         )

@@ -2,7 +2,7 @@
 
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.result import Result
-from ontoweld.ontology.identifiers import OIO, OWL, RDF, RDFS, SKOS, XSD
+from ontoweld.ontology.identifiers import OIO, OWL, RDF, RDFS, SKOS, XSD, local_name
 from ontoweld.ontology.model import Kind
 
 SEMAPV = "https://w3id.org/semapv/vocab/"
@@ -64,6 +64,11 @@ _SPELLINGS = {
     **dict.fromkeys(["⊒", "subsumes", "subsumerelation"], ">"),
     "incompatrelation": "%",
 }
+# By local name. The last two are Wikidata's "exact match" and "equivalent class".
+_IDENTITIES = {
+    "equivalentclass", "equivalentproperty", "equivalentto", "sameas", "identicalto", "hasdbxref",
+    "dbxref", "xref", "databasecrossreference", "p2888", "p1709",
+}  # fmt: skip
 _PROPERTY = (f"{OWL}equivalentProperty", f"{RDFS}subPropertyOf")
 _OWL_PREDICATES = {
     Kind.CLASS: (f"{OWL}equivalentClass", f"{RDFS}subClassOf"),
@@ -97,7 +102,25 @@ def read_relation(written: str) -> tuple[dict[str, str | bool], dict[str, str]]:
     relation = _SPELLINGS.get(written.lower().rpartition(".rel.")[2])
     if relation == "%":
         return {"relation": "=", "rejected": True}, {}
+    if relation == "~" and states_identity(written):
+        return {"relation": relation, "predicate": f"{OIO}hasDbXref"}, {}
     return ({"relation": relation}, {}) if relation else ({"relation": "~"}, {SYMBOL: written})
+
+
+def states_identity(predicate: str) -> bool:
+    """Whether a predicate says that two terms stand for one thing, in logic or more loosely.
+
+    >>> states_identity(OIO + "hasDbXref"), states_identity(SKOS + "closeMatch")
+    (True, False)
+    """
+    name = "".join(filter(str.isalnum, local_name(predicate).lower()))
+    return name in _IDENTITIES or name.endswith("exactmatch")
+
+
+def owl_equivalence(predicate: str | None, kind: Kind | None) -> str | None:
+    """The predicate itself or, for one of OWL's equivalences, the one for this kind of entity."""
+    is_owls = any(predicate == same for same, _ in _OWL_PREDICATES.values())
+    return _OWL_PREDICATES[kind][0] if is_owls and kind in _OWL_PREDICATES else predicate
 
 
 def triple_of(row: Correspondence, alignment: Result) -> tuple[str, str, str]:

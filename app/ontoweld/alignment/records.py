@@ -15,7 +15,7 @@ from ontoweld.alignment.model import (
     ReasonCode,
 )
 from ontoweld.alignment.predicates import SSSOM, relation_of
-from ontoweld.alignment.result import Result
+from ontoweld.alignment.result import Coverage, Result
 from ontoweld.ontology.model import Kind, Summary
 from ontoweld.progress import checked, checkpoint
 
@@ -37,7 +37,7 @@ FIELDS = (
 )  # fmt: skip
 HEADER_FIELDS = (
     "source", "target", "warnings", "edits", "threshold", "prefixes", "metadata", "candidates",
-    "asides",
+    "asides", "coverage",
 )  # fmt: skip
 
 
@@ -166,8 +166,17 @@ def to_header(alignment: Result) -> Record:
         "metadata": dict(alignment.metadata),
         "candidates": [to_record(row) for row in alignment.candidates],
         "asides": [to_record(row) for row in alignment.asides],
+        "coverage": _coverage_record(alignment),
     }
     return {key: value for key, value in header.items() if value not in (None, [], {})}
+
+
+def _coverage_record(alignment: Result) -> Record:
+    """By side, the fields of its coverage that have a value."""
+    return {
+        name: {key: value for key, value in vars(side).items() if value is not None}
+        for name, side in alignment.coverage.items()
+    }
 
 
 def from_header(header: Mapping[str, Any], rows: list[Correspondence]) -> Result:
@@ -187,6 +196,7 @@ def from_header(header: Mapping[str, Any], rows: list[Correspondence]) -> Result
         candidates=tuple(map(from_record, checked(_typed(header, "candidates", list)))),
         left_out=tuple(map(from_record, checked(_typed(header, "left_out", list)))),
         asides=asides,
+        coverage={name: _coverage(side) for name, side in _typed(header, "coverage", dict).items()},
     )
 
 
@@ -258,6 +268,20 @@ def _reason(record: Record) -> Reason | None:
         raise ValueError(f"the reason {code!r} is none of {', '.join(_REASONS)}")
     other1, other2 = _text(record, "entity1"), _text(record, "entity2")
     return Reason(record["code"], _text(record, "text"), other1 or None, other2 or None)
+
+
+def _coverage(record: Any) -> Coverage:
+    try:
+        listed = record.get("unmatched_terms")
+        return Coverage(
+            int(record["terms"]),
+            int(record["unmatched"]),
+            {prefix: int(count) for prefix, count in record["prefixes"].items()},
+            _text(record, "advice") or None,
+            None if listed is None else {iri: str(label) for iri, label in listed.items()},
+        )
+    except (AttributeError, KeyError, TypeError, OverflowError) as error:
+        raise ValueError("the coverage of an ontology is incomplete") from error
 
 
 def _summary(record: Any) -> Summary | None:

@@ -1,6 +1,6 @@
 """An alignment together with what the run that made it found out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,21 @@ from ontoweld.alignment.original import File
 
 if TYPE_CHECKING:
     from ontoweld.ontology.model import Ontology, Summary
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What an alignment covers of one ontology."""
+
+    terms: int
+    """The live entities in scope, of the kinds that are matched."""
+    unmatched: int
+    prefixes: Mapping[str, int]
+    """How many rows have an entity with each prefix, the commonest first."""
+    advice: str | None = None
+    """How to keep to the ontology's own terms, if many matches are to imported ones."""
+    unmatched_terms: Mapping[str, str] | None = None
+    """With `list_unmatched`: their labels by IRI."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +36,8 @@ class Result(Alignment):
     left_out: Sequence[Correspondence] = ()
     """The likely pairs that are not in the alignment, each with its `reason`."""
     threshold: float | None = None
+    coverage: Mapping[str, Coverage] = field(default_factory=dict, compare=False)
+    """By side, `source` and `target`."""
     edits: Sequence[str] = ()
     """In an adapted alignment: a sentence for each edit that was made."""
     ontologies: "tuple[Ontology, Ontology] | None" = field(default=None, compare=False, repr=False)

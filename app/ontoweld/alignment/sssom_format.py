@@ -57,7 +57,8 @@ EXTENSIONS = {
     )
 }  # fmt: skip
 HEADER_EXTENSIONS = {
-    f"ext_{name}": name for name in ("source", "target", "warnings", "edits", "threshold")
+    f"ext_{name}": name
+    for name in ("source", "target", "warnings", "edits", "threshold", "coverage")
 }
 JUSTIFICATIONS = {
     "identical": "semapv:LexicalMatching",

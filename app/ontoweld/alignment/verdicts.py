@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ontoweld.alignment.model import Correspondence
-from ontoweld.alignment.predicates import SKOS_PREDICATES
+from ontoweld.alignment.orientation import INVERSE_OF
+from ontoweld.alignment.predicates import SKOS_PREDICATES, SYMBOL, states_identity
 from ontoweld.alignment.records import to_confidence
 
 Statement = tuple[str, str, str]
@@ -22,6 +23,14 @@ def statement(row: Correspondence) -> Statement:
 def means_same(row: Correspondence) -> bool:
     """Whether a row says that its ends are much the same thing, as most cross-references do."""
     return row.relation in "=~" and row.predicate != SKOS_PREDICATES["~"]
+
+
+def is_identity(row: Correspondence) -> bool:
+    """Whether a row is an equivalence or its kin, such as a cross-reference."""
+    if row.relation != "~":
+        return row.relation == "="
+    written = row.predicate or row.metadata.get(INVERSE_OF) or row.metadata.get(SYMBOL, "")
+    return states_identity(written)
 
 
 def is_reviewed(row: Correspondence) -> bool:

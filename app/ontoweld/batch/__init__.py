@@ -38,6 +38,8 @@ class Outcome:
     """`kept` is a result of an earlier run that is still up to date."""
     correspondences: int | None = None
     error: str = ""
+    unmatched: Sequence[int] = ()
+    """How many terms of the source and of the target have no row, if that is known."""
 
 
 class Batch:
@@ -81,8 +83,8 @@ class Batch:
 
             stamps = {entry: _fingerprint(entry, each, models) for entry, each in requests.items()}
             for entry, stamp in stamps.items():
-                if (count := self._finished(entry, stamp)) is not None:
-                    outcomes[entry] = Outcome(entry, "kept", count)
+                if kept := self._finished(entry, stamp):
+                    outcomes[entry] = kept
             todo = {entry: each for entry, each in requests.items() if entry not in outcomes}
             self._folder.check([REPORT, *(self.result(entry).name for entry in todo)])
             try:
@@ -94,18 +96,21 @@ class Batch:
             finally:
                 self._write_report(outcomes[entry] for entry in entries if entry in outcomes)
 
-    def _finished(self, entry: Entry, fingerprint: str) -> int | None:
-        """The size of the pair's result, if it has one that is up to date."""
+    def _finished(self, entry: Entry, fingerprint: str) -> Outcome | None:
+        """The pair's outcome, if it has a result that is up to date."""
         stamp = self._folder.stamp(self.result(entry).name)
         current = stamp.get("fingerprint") == fingerprint and self.result(entry).is_file()
-        return stamp.get("correspondences") if current else None
+        if not current or (count := stamp.get("correspondences")) is None:
+            return None
+        return Outcome(entry, "kept", count, unmatched=stamp.get("unmatched", ()))
 
     def _store(self, entry: Entry, answer: Answer, fingerprint: str) -> Outcome:
         if answer.error is not None:
             return Outcome(entry, "failed", error=answer.error)
         name, count = self.result(entry).name, answer.correspondences
-        self._folder.write(name, answer.content, fingerprint=fingerprint, correspondences=count)
-        return Outcome(entry, "done", count)
+        counts = {"correspondences": count, "unmatched": answer.unmatched}
+        self._folder.write(name, answer.content, fingerprint=fingerprint, **counts)
+        return Outcome(entry, "done", count, unmatched=answer.unmatched)
 
     def _write_report(self, outcomes: Iterable[Outcome]) -> None:
         text = io.StringIO()
@@ -114,9 +119,8 @@ class Batch:
         for each in outcomes:
             places = (_without_secrets(each.entry.source), _without_secrets(each.entry.target))
             result = "" if each.status == "failed" else self.result(each.entry).name
-            writer.writerow(
-                [*map(guard, places), each.status, result, each.correspondences, guard(each.error)]
-            )
+            cells = [each.status, result, each.correspondences, guard(each.error)]
+            writer.writerow([*map(guard, places), *cells, *(each.unmatched or ("", ""))])
         self._folder.write(REPORT, text.getvalue().encode(errors="backslashreplace"))
 
 

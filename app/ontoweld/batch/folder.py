@@ -13,7 +13,8 @@ from ontoweld.io.documents import Document
 from ontoweld.io.files import write_output
 
 REPORT = "report.tsv"
-REPORT_COLUMNS = ("source", "target", "status", "result", "correspondences", "error")
+_FIRST_COLUMNS = ("source", "target", "status", "result", "correspondences", "error")
+REPORT_COLUMNS = (*_FIRST_COLUMNS, "unmatched_source", "unmatched_target")
 
 _STAMPS = ".ontoweld"
 
@@ -65,7 +66,7 @@ class Folder:
             return _digest(path.read_bytes()) in stamp["digests"]
         # Release 0.1.0 gave its report no stamp, and its results a row count but no digest.
         if name == REPORT:
-            header = "\t".join(REPORT_COLUMNS).encode() + b"\n"
+            header = "\t".join(_FIRST_COLUMNS).encode() + b"\n"
             return (self.path / _STAMPS).is_dir() and path.read_bytes().startswith(header)
         return "correspondences" in stamp and _count_rows(path) == stamp["correspondences"]
 

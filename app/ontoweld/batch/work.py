@@ -1,6 +1,6 @@
 """Matching one pair of a batch, in this process or in one of Ray's."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
@@ -26,13 +26,16 @@ class Answer:
     content: bytes = b""
     correspondences: int = 0
     error: str | None = None
+    unmatched: Sequence[int] = ()
+    """How many terms of the source and of the target have no row."""
 
 
 def perform(request: Request[Result], engine: Engine) -> Answer:
     """Only missing weights raise, since they would fail every pair."""
     try:
         result = engine.run(request)
-        return Answer(request.render(result), len(result))
+        unmatched = [side.unmatched for side in result.coverage.values()]
+        return Answer(request.render(result), len(result), unmatched=unmatched)
     except ModelError:
         raise
     except OntoweldError as error:

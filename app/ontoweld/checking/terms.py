@@ -6,10 +6,10 @@ from functools import cached_property
 
 from ontoweld.alignment.curies import Abbreviator, own_prefixes
 from ontoweld.evolution.report import Side
-from ontoweld.evolution.vocabularies import Vocabularies
 from ontoweld.matching.names.provenance import authority, home
 from ontoweld.ontology.identifiers import OBO, expand, local_name, namespace
 from ontoweld.ontology.model import Ontology, Scope
+from ontoweld.ontology.vocabularies import Vocabularies
 
 _LONGEST_QUOTE = 200  # characters; a label or an IRI is repeated in every finding about it
 _BEGINNINGS = ("https://", "http://", "www.", OBO.removeprefix("http://"))

@@ -9,11 +9,21 @@ import typer
 from ontoweld.alignment import FORMATS, Result
 from ontoweld.alignment.original import TABLE
 from ontoweld.cli import flags
-from ontoweld.cli.output import console, counted, emit, printable, say, say_read, say_warnings
+from ontoweld.cli.output import (
+    console,
+    counted,
+    emit,
+    printable,
+    say,
+    say_coverage,
+    say_read,
+    say_warnings,
+)
 from ontoweld.cli.running import run_here
 from ontoweld.engine.operations import CHANGES
 from ontoweld.errors import InputError
 from ontoweld.io.files import check_output
+from ontoweld.options import TARGET_SCOPE
 
 if TYPE_CHECKING:
     from ontoweld.engine.request import Request
@@ -37,6 +47,10 @@ FormatName: TypeAlias = Literal[tuple(CHANGES.formats)]  # type: ignore[valid-ty
         "target_language",
         "label_properties",
         "follow_imports",
+        "source_roots",
+        "source_prefixes",
+        *TARGET_SCOPE,
+        "list_unmatched",
     ),
 )
 def changes(
@@ -145,6 +159,7 @@ def _summarise(report: "ChangeReport") -> None:
     guesses = sum(p.action != "review" and not p.applied for p in report.proposals)
     hint = f"; --apply-guesses would apply {guesses:,} more" if guesses else ""
     say(f"applied: {counted(summary['applied'], 'edit')}{hint}")
+    say_coverage(report.adapted)
     total = counted(report.correspondences, "correspondence")
     say(f"newly broken: {report.newly_broken:,} of {total}")
 

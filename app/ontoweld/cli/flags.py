@@ -126,7 +126,8 @@ def _option_flags() -> list[inspect.Parameter]:
         kind: Any = list[str] if repeated else field.annotation
         default = {True: "on", False: "off"}[field.default] if kind is bool else field.default
         text = f"{field.description}  [default: {default}]" if default else field.description
-        flags.append(_flag(name, kind, help=text, metavar="IRI" if repeated else None))
+        metavar = {"prefixes": "PREFIX", "names": "NAME"}.get(name.rpartition("_")[2], "IRI")
+        flags.append(_flag(name, kind, help=text, metavar=metavar if repeated else None))
     return flags
 
 

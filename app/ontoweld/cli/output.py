@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ontoweld.ontology.model import Summary
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+_SHOWN_PREFIXES = 6
 _PLURALS = {"class": "classes", "property": "properties"}
 
 
@@ -126,3 +127,19 @@ def say_alignment(alignment: "Result", format: str) -> None:
     if alignment.asides:
         line += f", and {counted(len(alignment.asides), 'row')} with a literal or without a partner"
     say(line)
+    say_coverage(alignment)
+
+
+def say_coverage(alignment: "Result") -> None:
+    for side, covered in alignment.coverage.items():
+        counts = [f"{prefix} {count:,}" for prefix, count in covered.prefixes.items()]
+        if more := len(counts[_SHOWN_PREFIXES:]):
+            counts[_SHOWN_PREFIXES:] = [f"and {more} more"]
+        by_prefix = f"; matches by prefix: {', '.join(counts)}" if counts else ""
+        terms = counted(covered.terms, "term")
+        say(f"{side}: {covered.unmatched:,} of {terms} unmatched{by_prefix}")
+        if covered.advice:
+            say(f"note: {covered.advice}")
+    for side, covered in alignment.coverage.items():
+        for iri, label in (covered.unmatched_terms or {}).items():
+            say(f"unmatched in the {side}: {iri} {label}")

@@ -82,7 +82,12 @@ def _match(reader: "Reader") -> Result:
     source, target = reader.ontology("source"), reader.ontology("target")
     from ontoweld.alignment.orientation import orient
 
-    result = _align(reader, source, target, orient(given, source, target))
+    known = orient(given, source, target)
+    result = _align(reader, source, target, known)
+    if reader.request.options.only_new:
+        from ontoweld.alignment.appending import only_new
+
+        result = only_new(result, known)
     return as_answer(result, reader.request.format)
 
 
@@ -90,6 +95,7 @@ def _align(reader: "Reader", source: "Ontology", target: "Ontology", known: Resu
     engine, options = reader.engine, reader.request.options
     background = reader.ontologies("backgroundOntology")
     from ontoweld.alignment.curies import own_prefixes
+    from ontoweld.ontology.labels import shown_in
 
     if options.method == "bento2020":
         from ontoweld.engine import baseline
@@ -98,11 +104,12 @@ def _align(reader: "Reader", source: "Ontology", target: "Ontology", known: Resu
     else:
         encoded = reader.encoded(source), reader.encoded(target)
         found = matching.match(*encoded, engine.matcher, options, known, background)
+    shown = partial(shown_in, language=options.label_language)
     return replace(
         found,
         prefixes=own_prefixes(target) | own_prefixes(source) | dict(known.prefixes),
         columns=known.columns,
-        ontologies=(source, target) if options.details else None,
+        ontologies=(shown(source), shown(target)) if options.details else None,
     ).with_warnings(
         *(f"inputAlignment: {text}" for text in known.warnings),
         *(f"backgroundOntology: {text}" for other in background for text in other.warnings),

@@ -14,7 +14,7 @@ from ontoweld.options import Options
 MELT = "http://oaei.ontologymatching.org/"
 MAX_BYTES = 1 << 20
 
-_MELT_KEY = re.compile("^matching|^nonMatching|Language$")
+_MELT_KEY = re.compile("^matching|^nonMatching|^(source|target)Language$")
 _LANGUAGE = re.compile("[a-z]{2,3}([-_][a-z0-9]+)*")
 _FIELDS = {name.replace("_", ""): name for name in Options.model_fields}
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ontoweld.alignment import Result, json_format, write
+from ontoweld.alignment.appending import only_new
 from ontoweld.alignment.orientation import orient
 from ontoweld.engine.footprint import rows_in, size_of
 from ontoweld.engine.reading import Reader, digest_of
@@ -44,6 +45,8 @@ def review(reader: Reader) -> Reviewed:
     reader.footprint.add_review(prepared.source, prepared.target, prepared.result)
     decisions = _curated(reader, "decisions", prepared.source, prepared.target)
     result = prepared.apply(decisions, request.options)
+    if request.options.only_new:
+        result = only_new(result)
     return Reviewed(result.with_warnings(*(f"decisions: {w}" for w in decisions.warnings)), basis)
 
 

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
-from ontoweld.alignment import cardinality
+from ontoweld.alignment.appending import INHERITED
 from ontoweld.alignment.model import Correspondence
-from ontoweld.alignment.orientation import INVERSE_OF
-from ontoweld.alignment.predicates import SYMBOL
 from ontoweld.alignment.sssom_format import TOOL
 from ontoweld.evolution.release import IriPair, Release
 from ontoweld.evolution.versions import new_versions
@@ -14,14 +12,6 @@ CHAINED, LEXICAL, MATCHED = (
     f"semapv:{name}" for name in ("MappingChaining", "LexicalMatching", "CompositeMatching")
 )
 """A row's justification: the release's successor links, a shared label, or the matcher."""
-
-_INHERITED = {
-    "subject_source", "subject_source_version", "subject_type", "subject_category",
-    "object_source", "object_source_version", "object_type", "object_category",
-    "predicate_label", "predicate_type", "license", cardinality.SLOT, cardinality.SCOPE,
-    SYMBOL, INVERSE_OF,
-}  # fmt: skip
-"""The slots about the vocabularies and the predicate. Any other may be about the curator."""
 
 
 def claim(
@@ -32,7 +22,7 @@ def claim(
     probability: float | None = None,
 ) -> Correspondence:
     """A row for a pair of live entities, with the predicate of `like`."""
-    inherited = {slot: value for slot, value in like.metadata.items() if slot in _INHERITED}
+    inherited = {slot: value for slot, value in like.metadata.items() if slot in INHERITED}
     versions, _ = new_versions(inherited, release)
     made = {"mapping_justification": justification, "mapping_tool": TOOL}
     row = Correspondence(

@@ -104,7 +104,7 @@ class Describer:
         checkpoint()
         release = self.release
         side = SIDES[node >= release.offset]
-        return side, release.iris[node], release.labels[node], self.words.kinds[node]
+        return side, release.iris[node], release.shown[node], self.words.kinds[node]
 
     def _reason(self, node: int, relative: int, count: int) -> str:
         if own := len(self.own.get(node, ())):

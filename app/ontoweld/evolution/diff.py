@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from ontoweld.evolution.successors import Successor, successors_of
 from ontoweld.ontology.arrays import Flags, Nodes, adjacency, degrees, mask_of, ranges
+from ontoweld.ontology.labels import shown_in
 from ontoweld.ontology.model import Link, Ontology, Scope
 from ontoweld.ontology.structure import grouped, reachable
 
@@ -44,8 +45,13 @@ class Diff:
     @cached_property
     def labels(self) -> list[str]:
         """Each node's latest label."""
-        removed = self.old_of_node[len(self.new) :].tolist()
-        return [*self.new.labels, *(self.old.labels[entity] for entity in removed)]
+        return self.labels_in(None)
+
+    def labels_in(self, language: str | None) -> list[str]:
+        """The same, in this language where it has one."""
+        old, new = shown_in(self.old, language), shown_in(self.new, language)
+        removed = self.old_of_node[len(new) :].tolist()
+        return [*new.labels, *(old.labels[entity] for entity in removed)]
 
     def old_links(self, link: Link) -> csr_array:
         rows, columns = self.old.links[link].nonzero()

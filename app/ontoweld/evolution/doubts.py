@@ -10,16 +10,21 @@ from ontoweld.evolution.rematch import Rematch
 from ontoweld.evolution.report import UNDECIDED, Proposal
 from ontoweld.evolution.wording import Wording
 from ontoweld.matching.names.normalise import normalise_all
-from ontoweld.ontology.arrays import Values
+from ontoweld.ontology.arrays import Flags, Values
 from ontoweld.progress import checkpoint
 
 
 def doubts(
-    release: Release, rematch: Rematch, words: Wording, touched: Values, threshold: float
+    release: Release,
+    rematch: Rematch,
+    words: Wording,
+    touched: Values,
+    threshold: float,
+    wanted: Flags,
 ) -> Iterator[Proposal]:
     """A review for each doubted correspondence whose ends are both live, and one changed.
 
-    `touched` and `threshold` are the network's.
+    `touched` and `threshold` are the network's. `wanted` are the asserted rows to look at.
     """
     ends = release.ends
     intact = ((ends >= 0) & release.is_live[ends]).all(axis=1) & release.changed[ends].any(axis=1)
@@ -29,7 +34,7 @@ def doubts(
     single = np.diff(release.partners.indptr)[ends].min(axis=1) == 1
     likelihood = touched[ends].min(axis=1) * single
     for i in np.flatnonzero(
-        intact & (release.renamed[ends].any(axis=1) | (likelihood >= threshold))
+        wanted & intact & (release.renamed[ends].any(axis=1) | (likelihood >= threshold))
     ):
         checkpoint()
         old, (one, two) = release.asserted[i], ends[i].tolist()

@@ -11,12 +11,12 @@ import numpy as np
 from ontoweld.evolution.diff import Diff
 from ontoweld.evolution.successors import Successor, sole_successor
 from ontoweld.evolution.versions import date_of
-from ontoweld.evolution.vocabularies import Vocabularies
 from ontoweld.matching.names.normalise import normalise_all
 from ontoweld.matching.names.provenance import home
 from ontoweld.ontology.arrays import Flags
 from ontoweld.ontology.model import Link
 from ontoweld.ontology.structure import grouped, reachable
+from ontoweld.ontology.vocabularies import Vocabularies
 
 # In the real histories, no release deleted as much as 2 % of its terms. A small vocabulary can
 # lose more than that by a few deliberate deletions, so it takes a handful, or most of its terms.

@@ -89,6 +89,9 @@ def write(report: ChangeReport) -> str:
         f"the adapted alignment has {len(report.adapted):,}. "
         f"Changed terms: {summary['changed']:,}, of which {summary['near']:,} near the alignment."
     )
+    if covered := report.adapted.coverage:
+        counts = (f"{side.unmatched:,} in the {name}" for name, side in covered.items())
+        sentences += f" Unmatched terms: {', '.join(counts)}."
     return markdown.report(heading, sentences, tables)
 
 

@@ -18,6 +18,8 @@ from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import rematch
 from ontoweld.evolution.report import ChangeReport
 from ontoweld.matching import Encoded, Matcher
+from ontoweld.matching.decide.coverage import coverage
+from ontoweld.matching.names.ignoring import without_names
 from ontoweld.ontology.arrays import any_of
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
@@ -38,19 +40,24 @@ def predict(
     with stage("diff"):
         alignment = orient(alignment, source, target)
         diffs = Diff(source, new_source.ontology), Diff(target, new_target.ontology)
-        release = Release(*diffs, alignment)
+        release = Release(*diffs, alignment, options.label_language)
     matches = rematch(release, new_source, new_target, matcher, options)
     with stage("graph"):
         graph = build_graph(release, matches)
     with stage("predict"):
         partners = np.flatnonzero(any_of(release.partners, release.changed))
         probabilities, touched = predictor.predict(graph, release.near, also=partners)
+    # The network reads the scores as it learned them; only the proposals do without some names.
+    first, second, unknown = without_names(new_source, new_target, options.ignore_names)
+    is_same = first is new_source and second is new_target
+    offered = matches if is_same else rematch(release, first, second, matcher, options)
     with stage("propose"):
-        proposer = Proposer(release, matches, options)
+        proposer = Proposer(release, offered, options)
         proposals = proposer.propose(touched, predictor.threshold)
         describer = Describer(release, proposer.words, matches, touched)
         adapted = adapt(release, proposals)
         warnings = (*alignment.warnings, *_warnings(release, proposer.heirs), *adapted.warnings)
+        warnings += (*unknown, *proposer.scope.warnings())
         read = {"source": source.summary, "target": target.summary}
         read |= {"newSource": diffs[0].new.summary, "newTarget": diffs[1].new.summary}
         return ChangeReport(
@@ -61,6 +68,7 @@ def predict(
                 source=read["newSource"],
                 target=read["newTarget"],
                 warnings=warnings,
+                coverage=coverage(adapted, proposer.constraints),
             ),
             other_changes=describer.others(),
             read=read,

@@ -15,6 +15,7 @@ from ontoweld.evolution.heirs import Heir, Heirs
 from ontoweld.evolution.release import IriPair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
 from ontoweld.evolution.report import ACTIONS, UNDECIDED, Action, Basis, Proposal
+from ontoweld.evolution.scope import ReleaseScope
 from ontoweld.evolution.successors import Successor, sole_successor
 from ontoweld.evolution.wording import Wording
 from ontoweld.matching.decide.admission import Admission, Move
@@ -56,7 +57,7 @@ class Proposer:
 
     def __init__(self, release: Release, rematch: Rematch, options: Options) -> None:
         self.release, self.rematch, self.options = release, rematch, options
-        self.words = Wording(release)
+        self.words, self.scope = Wording(release), ReleaseScope(release, options)
         self.present = pairs_of(release.alignment)
         self.statements = set(map(_statement, release.asserted))
         self.taken = {one for one, _ in self.present}, {two for _, two in self.present}
@@ -65,17 +66,24 @@ class Proposer:
 
     def propose(self, touched: Values, threshold: float) -> list[Proposal]:
         """By action; dictated, newly broken and confident first. The network gives the scores."""
-        doubted = doubts(self.release, self.rematch, self.words, touched, threshold)
+        doubted = doubts(
+            self.release, self.rematch, self.words, touched, threshold, self.scope.rows
+        )
         found = [*self._repairs(), *doubted, *self._additions()]
         found.sort(key=lambda p: (not p.newly_broken, -p.confidence, p.entity1, p.entity2))
         return sorted(found, key=lambda p: (ACTIONS.index(p.action), p.basis != "dictated"))
 
     @cached_property
-    def _admission(self) -> Admission:
+    def constraints(self) -> Constraints:
+        """Those of the old alignment and the scope, between the new versions."""
         source, target, known = self.release.source, self.release.target, self.release.alignment
         known = replace(known, correspondences=[*known, *self._inherited_rejections()])
         constraints = Constraints.from_alignment(known, source.new, target.new, self.options)
-        return Admission(constraints, (source.old, target.old))
+        return replace(constraints, found_scopes=self.scope.new)
+
+    @cached_property
+    def _admission(self) -> Admission:
+        return Admission(self.constraints, (self.release.source.old, self.release.target.old))
 
     def _inherited_rejections(self) -> Iterator[Correspondence]:
         """What a curator rejected for a term is not to be claimed unasked for its successor."""
@@ -94,7 +102,8 @@ class Proposer:
         """One for each broken row. What the release dictates is settled before any guess."""
         release = self.release
         intact = ((release.ends >= 0) & release.is_live[release.ends]).all(axis=1)
-        places = sorted(np.flatnonzero(~intact).tolist(), key=lambda i: release.ends[i].tolist())
+        wanted = np.flatnonzero(~intact & self.scope.rows)
+        places = sorted(wanted.tolist(), key=lambda i: release.ends[i].tolist())
         dictated = {
             place: broken
             for place in checked(places)
@@ -133,7 +142,8 @@ class Proposer:
     def _matches(self, old: Correspondence, node: int) -> dict[str, float]:
         """The matcher's partners for one end of a row, if names can speak for such a row."""
         matches = self.rematch.matches.get(node, {}) if means_same(old) else {}
-        return {self.release.iris[match]: probability for match, probability in matches.items()}
+        iris, inside = self.release.iris, self.scope.nodes
+        return {iris[match]: chance for match, chance in matches.items() if inside[match]}
 
     def _claim(self, old: Correspondence, pair: IriPair, heirs: Sequence[Heir]) -> Correspondence:
         if scores := [heir.probability for heir in heirs if heir.probability is not None]:

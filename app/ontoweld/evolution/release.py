@@ -25,11 +25,17 @@ def pairs_of(alignment: Alignment) -> set[IriPair]:
 class Release:
     """Numbers the nodes of both diffs as one graph: the source's, then the target's."""
 
-    def __init__(self, source: Diff, target: Diff, alignment: Alignment) -> None:
+    def __init__(
+        self, source: Diff, target: Diff, alignment: Alignment, language: str | None = None
+    ) -> None:
+        """`language` is the one preferred for the labels that are shown."""
         self.source, self.target, self.alignment = source, target, alignment
         self.offset = len(source)
         self.iris = source.iris + target.iris
         self.labels = source.labels + target.labels
+        self.shown = (
+            source.labels_in(language) + target.labels_in(language) if language else self.labels
+        )
         self.kinds = {kind: np.r_[source.kinds[kind], target.kinds[kind]] for kind in KINDS}
         self.changed: Flags = np.r_[source.changed, target.changed]
         self.was_live: Flags = np.r_[source.was_live, target.was_live]
@@ -63,8 +69,8 @@ class Release:
         """The latest labels of its ends; for an end that neither version has, the row's own."""
         one, two = self.source.index.get(row.entity1), self.target.index.get(row.entity2)
         return (
-            row.label1 if one is None else self.source.labels[one],
-            row.label2 if two is None else self.target.labels[two],
+            row.label1 if one is None else self.shown[one],
+            row.label2 if two is None else self.shown[self.offset + two],
         )
 
     @cached_property

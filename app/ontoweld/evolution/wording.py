@@ -34,7 +34,7 @@ class Wording:
         """The kinds of change of each node that has any."""
 
     def name(self, node: int) -> str:
-        return f"“{self.release.labels[node]}”"
+        return f"“{self.release.shown[node]}”"
 
     def summary(self, node: int) -> str:
         """One sentence on what this release does to a node."""

@@ -35,7 +35,7 @@ def explain(
     evidence = np.select(signs, range(len(signs)), len(signs))
     reasons = decision.reasons(ScoredPairs(scores.source, scores.target, scores.probability), rows)
 
-    one, two, first = source.ontology, target.ontology, scores.source[rows]
+    one, two, first = decision.constraints.source, decision.constraints.target, scores.source[rows]
     rivals = _runners_up(rows, scores, offered, len(one))
     columns = (
         first, scores.target[rows], np.round(scores.probability[rows].astype(float), 3),

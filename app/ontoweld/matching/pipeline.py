@@ -1,8 +1,7 @@
 """The matcher from end to end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -16,7 +15,9 @@ from ontoweld.matching.decide.pairs import ScoredPairs, among, as_arrays
 from ontoweld.matching.explain import explain
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.encoding import Encoded, encode_with
-from ontoweld.matching.scoring import Scores, score
+from ontoweld.matching.names.ignoring import without_names
+from ontoweld.matching.scoring import Scores
+from ontoweld.matching.searching import Search
 from ontoweld.ontology.arrays import join, pair_ranks
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
@@ -42,28 +43,16 @@ def match(
 ) -> Result:
     """Align two ontologies. `known` is the input alignment, from `source` to `target`."""
     constraints = Constraints.from_alignment(known, source.ontology, target.ontology, options)
-    find_and_score = _scorer(source, target, matcher, constraints, background)
+    source, target, warnings = without_names(source, target, options.ignore_names)
+    find_and_score = Search(source, target, matcher, constraints, background)
     scores = find_and_score()
     pairs = ScoredPairs(scores.source, scores.target, scores.probability)
     decision = decide(pairs, constraints, matcher.threshold)
     chosen, left_out = _explain_decision(decision, scores, source, target)
     candidates = _other_candidates(decision, find_and_score, source, target)
-    return decision.result(chosen, left_out, candidates, _of_other_kinds(decision, source, target))
-
-
-def _scorer(
-    source: Encoded,
-    target: Encoded,
-    matcher: Matcher,
-    constraints: Constraints,
-    background: Sequence[Ontology],
-) -> Callable[..., Scores]:
-    """`score` for this task, with the known pairs as evidence for their neighbours."""
-    accepted, rejected = as_arrays(constraints.equivalent), as_arrays(constraints.rejected)
-    return partial(
-        score, source, target, matcher, constraints.options,
-        accepted=accepted, rejected=rejected, background=background,
-    )  # fmt: skip
+    warnings += _of_other_kinds(decision, source, target)
+    clashes = find_and_score.clashes(scores)
+    return decision.result(chosen, left_out, candidates, warnings, clashes=clashes)
 
 
 def _explain_decision(
@@ -81,10 +70,14 @@ def _of_other_kinds(decision: Decision, source: Encoded, target: Encoded) -> lis
     """A warning, if entities without a partner have a namesake that only its kind rules out."""
     constraints, sides = decision.constraints, (source, target)
     families = families_of_both(source.ontology, target.ontology, constraints.options)
-    matched = as_arrays([*constraints.equivalent, *decision.pairs.at(decision.chosen)])
+    matched = as_arrays([*constraints.held, *decision.pairs.at(decision.chosen)])
     free = []
-    for family, taken in zip(families, matched, strict=True):
-        family[taken] = LEFT_OUT
+    for family, taken, scope, side in zip(
+        families, matched, constraints.scopes, sides, strict=True
+    ):
+        family[taken] = family[list(side.nameless)] = LEFT_OUT
+        if scope is not None:
+            family[~scope] = LEFT_OUT
         free.append(np.flatnonzero(family != LEFT_OUT))
     labels1, labels2 = (s.signatures[s.entries.starts[e]] for s, e in zip(sides, free, strict=True))
     first, second = (
@@ -102,7 +95,7 @@ def _of_other_kinds(decision: Decision, source: Encoded, target: Encoded) -> lis
 
 
 def _other_candidates(
-    decision: Decision, find_and_score: Callable[..., Scores], source: Encoded, target: Encoded
+    decision: Decision, find_and_score: Search, source: Encoded, target: Encoded
 ) -> list[Correspondence]:
     """Each entity's `top_k` best other pairs. Their wider search cannot move the alignment."""
     first, top_k = decision.pairs, decision.constraints.options.top_k

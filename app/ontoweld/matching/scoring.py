@@ -1,6 +1,6 @@
 """From two encoded ontologies to a probability for each candidate pair."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -32,6 +32,8 @@ from ontoweld.progress import checkpoint, stage
 Ends = tuple[Ints, Ints]
 """Some entities of the source, and some of the target."""
 NO_PAIRS: Ends = (np.empty(0, np.int64), np.empty(0, np.int64))
+Keep = Callable[[Side, Side, Candidates], Flags]
+"""Says which of the candidates that were found are to be scored."""
 
 _TIE = 0.06  # about what a loose synonym is discounted by
 # Features of rivalry, and the values that they have for a pair without rivals.
@@ -98,6 +100,7 @@ def gather(
     include: Ends = NO_PAIRS,
     background: Sequence[Ontology] = (),
     per_entity: int = PER_ENTITY,
+    keep: Keep | None = None,
 ) -> Evidence:
     """Find the candidates and compute their features. `score` describes the arguments."""
     with stage("candidates"):
@@ -106,6 +109,8 @@ def gather(
         one = Side.prepare(source, families[0], options.source_language, lexicons, focus[0])
         two = Side.prepare(target, families[1], options.target_language, lexicons, focus[1])
         candidates = find_candidates(one, two, encoder.worker, include, per_entity)
+        if keep:
+            candidates = candidates.take(keep(one, two, candidates))
     with stage("score"):
         vocabulary = Vocabulary(source, target)
         features = list(describe(one, two, vocabulary, candidates, encoder))
@@ -183,6 +188,7 @@ def score(
     rejected: Ends = NO_PAIRS,
     background: Sequence[Ontology] = (),
     per_entity: int = PER_ENTITY,
+    keep: Keep | None = None,
 ) -> Scores:
     """Find and classify candidates.
 
@@ -207,6 +213,7 @@ def score(
             rejected=rejected[::-1],
             background=background,
             per_entity=per_entity,
+            keep=keep,
         ).swapped()
 
     wanted1, wanted2 = (
@@ -223,6 +230,7 @@ def score(
         include=(wanted1, wanted2),
         background=background,
         per_entity=per_entity,
+        keep=keep,
     )
     with stage("score"):
         pairs, features, width = evidence.candidates, evidence.features, len(target.ontology)

@@ -202,6 +202,17 @@ def mask_of(nodes: Ints | Sequence[int], size: int) -> Flags:
     return mask
 
 
+def reached(links: Sequence[Any], start: Flags) -> Flags:
+    """The `start` nodes, and all that chains of these sparse matrices' links lead to from them."""
+    matrix, found = csr_array(sum(links[1:], links[0])), start.copy()
+    front: Ints = np.flatnonzero(start)
+    while len(front):
+        front = distinct(neighbours(matrix, front)[1])
+        front = front[~found[front]]
+        found[front] = True
+    return found
+
+
 def degrees(matrix: csr_array) -> Values:
     """For each node, how many neighbours it has."""
     return np.asarray(np.diff(matrix.indptr), np.float32)

@@ -9,10 +9,12 @@ from ontoweld.alignment.result import Result
 from ontoweld.baselines.bento.candidates import close, identical
 from ontoweld.baselines.bento.labels import Classes
 from ontoweld.baselines.bento.model import Model
+from ontoweld.matching.decide.clashes import find_clashes
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.decision import Decision, decide
 from ontoweld.matching.decide.eligibility import CLASSES, families
 from ontoweld.matching.decide.pairs import ScoredPairs, among
+from ontoweld.matching.names.ignoring import Ignored
 from ontoweld.ontology.arrays import Flags, Ints, pair_ranks
 from ontoweld.ontology.model import Kind, Ontology
 from ontoweld.options import Options
@@ -34,7 +36,11 @@ def match(
     constraints = Constraints.from_alignment(known, source, target, options)
     with stage("encode"):
         one, two = Classes.from_ontology(source), Classes.from_ontology(target)
-        entities = [np.flatnonzero(families(o, options) == CLASSES) for o in (source, target)]
+        ignored = Ignored(options.ignore_names, source.names.text, target.names.text)
+        entities = [
+            _classes(ontology, scope, ignored, options)
+            for ontology, scope in zip((source, target), constraints.scopes, strict=True)
+        ]
     with stage("candidates"):
         first, second, same = _candidates(one, two, entities[0], entities[1])
     with stage("score"):
@@ -51,9 +57,16 @@ def match(
         _describe(decision.chosen, decision, same),
         _describe(decision.left_out, decision, same),
         _describe(_other_candidates(decision), decision, same),
-        ["bento2020 uses no background ontology"] if background else [],
+        [*ignored.warnings(), *["bento2020 uses no background ontology"] * bool(background)],
         why_empty,
+        find_clashes(decision.pairs, constraints),
     )
+
+
+def _classes(ontology: Ontology, scope: Flags | None, ignored: Ignored, options: Options) -> Ints:
+    """Those to compare. The method reads one label of each, so an ignored one leaves it none."""
+    wanted = (families(ontology, options) == CLASSES) & ~ignored(ontology.labels)
+    return np.flatnonzero(wanted if scope is None else wanted & scope)
 
 
 def _candidates(
@@ -83,6 +96,9 @@ def _describe(rows: Ints, decision: Decision, same: Flags) -> list[Correspondenc
     for row, reason in zip(rows.tolist(), decision.reasons(pairs, rows), strict=True):
         first, second = pairs.source[row], pairs.target[row]
         labels = source.labels[first], target.labels[second]
+        names = (
+            side.names.text[side.name_starts[e]] for side, e in ((source, first), (target, second))
+        )
         described.append(
             Correspondence(
                 source.iris[first],
@@ -91,7 +107,7 @@ def _describe(rows: Ints, decision: Decision, same: Flags) -> list[Correspondenc
                 label1=labels[0],
                 label2=labels[1],
                 kind=Kind(source.kinds[first]),
-                explanation=Explanation("identical" if same[row] else "similar", *labels),
+                explanation=Explanation("identical" if same[row] else "similar", *names),
                 reason=reason,
             )
         )

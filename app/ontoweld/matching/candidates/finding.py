@@ -60,6 +60,9 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.source)
 
+    def take(self, rows: Flags) -> "Candidates":
+        return Candidates(**{name: column[rows] for name, column in vars(self).items()})
+
 
 def find_candidates(
     one: Side, two: Side, worker: Worker, include: tuple[Ints, Ints], per_entity: int = PER_ENTITY
@@ -79,7 +82,7 @@ def find_candidates(
     keep |= _promising(one, source, target, cosine, per_entity) & (
         pair_ranks(source, target, cosine) < per_entity
     )
-    return Candidates(**{name: column[keep] for name, column in vars(found).items()})
+    return found.take(keep)
 
 
 def _alike_names(one: Side, two: Side, worker: Worker, per_entity: int) -> tuple[Ints, Ints]:

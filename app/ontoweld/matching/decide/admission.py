@@ -32,6 +32,7 @@ class Admission:
         """`curated_for` are the versions between which the known alignment was made."""
         self._constraints, self._curated_for = constraints, curated_for
         self._rejected = {(r.entity1, r.entity2) for r in constraints.known if r.rejected}
+        self._not_equivalent = {*constraints.rejected, *constraints.alike}
         # By IRI, since a row whose other end is gone still holds its entity until it is edited.
         self._rows: tuple[_ByEntity, _ByEntity] = defaultdict(list), defaultdict(list)
         self._withdrawn: set[int] = set()
@@ -50,9 +51,11 @@ class Admission:
         """
         pair = self._pair(row)
         if (row.entity1, row.entity2) in self._rejected or (
-            row.relation == "=" and pair in self._constraints.rejected
+            row.relation == "=" and pair in self._not_equivalent
         ):
             return reasons.REJECTED
+        if reason := reasons.outside(pair, self._constraints):
+            return reason
         reason = reasons.ruled_out(pair, self._constraints)
         if not (reason and replaces):
             return reason
@@ -105,10 +108,8 @@ class Admission:
         self._rows[1][row.entity2].append(row)
 
     def _yields_to(self, other: Correspondence) -> Reason:
-        one, two = self._label(other.entity1, 0), self._label(other.entity2, 1)
         text = "{} would follow too" if id(other) in self._origins else reasons.KNOWN_PARTNER
-        words = f"{one!r} {other.relation} {two!r}"
-        return Reason("known_partner", text.format(words), other.entity1, other.entity2)
+        return reasons.known_partner(other, self._constraints, text)
 
     def _incoherence(self, row: Correspondence) -> Reason | None:
         """Merge an equivalence into the ontologies, or say what that would make unsatisfiable."""
@@ -139,10 +140,6 @@ class Admission:
     def _pair(self, row: Correspondence) -> Pair:
         source, target = self._constraints.source, self._constraints.target
         return source.index[row.entity1], target.index[row.entity2]
-
-    def _label(self, iri: str, side: int) -> str:
-        ontology = (self._constraints.source, self._constraints.target)[side]
-        return ontology.labels[ontology.index[iri]] if iri in ontology.index else iri
 
 
 def _ends(row: Correspondence) -> tuple[str, str]:

@@ -1,11 +1,17 @@
-"""What is fixed before any pair is selected: the input alignment, and borrowed entities."""
+"""What is fixed before any pair is selected: the input alignment, borrowed entities, the scope."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from ontoweld.alignment.model import Alignment
+from ontoweld.alignment.verdicts import is_identity
 from ontoweld.matching.decide.pairs import Pair
+from ontoweld.matching.decide.scope import Scopes
+from ontoweld.matching.decide.settled import Settled
 from ontoweld.matching.names.provenance import home
+from ontoweld.ontology.labels import shown_in
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 
@@ -25,15 +31,27 @@ class Constraints:
     accepted: list[Pair]
     """The input alignment's equivalences between live entities, in its order."""
     rejected: set[Pair]
-    """The pairs that it rejects, or relates otherwise than by equivalence."""
+    """The pairs that it rejects, or relates otherwise than by identity."""
+    alike: list[Pair]
+    """Those that it gives an identity-like predicate which is no logical equivalence."""
+    picked: Collection[tuple[str, str]]
+    """The IRIs of its rows that are a review's choice among rivals of any namespace."""
+    found_scopes: Scopes | None = None
+    """For a caller that has found the scope already."""
 
     @classmethod
     def from_alignment(
-        cls, known: Alignment | None, source: Ontology, target: Ontology, options: Options
+        cls,
+        known: Alignment | None,
+        source: Ontology,
+        target: Ontology,
+        options: Options,
+        picked: Collection[tuple[str, str]] = (),
     ) -> Self:
         """`known` must go from `source` to `target`. A pair that it also rejects is rejected."""
         known = Alignment([]) if known is None else known
         asserted: dict[Pair, None] = {}
+        alike: dict[Pair, None] = {}
         denied, related = set(), set()
         for row in known:
             first, second = source.index.get(row.entity1), target.index.get(row.entity2)
@@ -41,22 +59,25 @@ class Constraints:
                 continue
             if source.deprecated[first] or target.deprecated[second]:
                 continue
-            if row.relation != "=":
+            if not is_identity(row):
                 if not row.rejected:
                     related.add((first, second))
             elif row.rejected:
                 denied.add((first, second))
             else:
-                asserted[first, second] = None
+                (asserted if row.relation == "=" else alike)[first, second] = None
+        rejected = denied | (related - asserted.keys() - alike.keys())
         return cls(
-            source,
-            target,
+            shown_in(source, options.label_language),
+            shown_in(target, options.label_language),
             options,
             known,
             borrowed(source, target),
             _no_partner(known, source, target),
             accepted=[pair for pair in asserted if pair not in denied],
-            rejected=denied | (related - asserted.keys()),
+            rejected=rejected,
+            alike=[pair for pair in alike if pair not in denied and pair not in asserted],
+            picked=picked,
         )
 
     @property
@@ -65,9 +86,35 @@ class Constraints:
         return [*self.borrowed, *self.accepted]
 
     @property
+    def held(self) -> list[Pair]:
+        """Those, and the pairs that are known to be alike. All of them guide their neighbours."""
+        return [*self.equivalent, *self.alike]
+
+    @property
+    def exclusive(self) -> list[Pair]:
+        """The pairs whose entities get no other partner, in whatever namespace."""
+        source, target = self.source.iris, self.target.iris
+        known = (*self.accepted, *self.alike) if self.picked else ()
+        return [*self.borrowed, *(p for p in known if (source[p[0]], target[p[1]]) in self.picked)]
+
+    @cached_property
+    def settled(self) -> Settled:
+        """The entities that get no other partner in a known one's namespace."""
+        known = () if self.options.many_to_many else self.known
+        rows = [row for row in known if is_identity(row)]
+        void = {*self.picked, *((row.entity1, row.entity2) for row in rows if row.rejected)}
+        rows = [row for row in rows if (row.entity1, row.entity2) not in void]
+        return Settled(rows, self.source, self.target)
+
+    @cached_property
+    def scopes(self) -> Scopes:
+        """Raises InputError if the options' scope names nothing."""
+        return self.found_scopes or Scopes.of(self.source, self.target, self.options)
+
+    @property
     def decided(self) -> list[Pair]:
         """The pairs that are not up for selection, because they are known to hold or not to."""
-        return [*self.equivalent, *self.rejected]
+        return [*self.held, *self.rejected]
 
 
 def _no_partner(known: Alignment, source: Ontology, target: Ontology) -> tuple[set[int], set[int]]:

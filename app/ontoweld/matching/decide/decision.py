@@ -9,7 +9,9 @@ import numpy as np
 from ontoweld.alignment.model import Correspondence, Reason
 from ontoweld.alignment.result import Result
 from ontoweld.matching.decide import reasons
+from ontoweld.matching.decide.clashes import Clashes, with_clash
 from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.coverage import coverage
 from ontoweld.matching.decide.eligibility import LEFT_OUT, families_of_both
 from ontoweld.matching.decide.merger import Incoherence
 from ontoweld.matching.decide.pairs import Pair, ScoredPairs, among
@@ -62,7 +64,7 @@ class Decision:
     def left_out(self) -> Ints:
         """The rows that are likely, or rejected, and are not in the alignment."""
         source, target, probability = self.pairs
-        wanted = (probability >= LIKELY) & ~among(source, target, self.constraints.equivalent)
+        wanted = (probability >= LIKELY) & ~among(source, target, self.constraints.held)
         wanted |= among(source, target, self.constraints.rejected)
         wanted[self.selected] = True
         wanted[self.chosen] = False
@@ -75,7 +77,8 @@ class Decision:
         def why(pair: Pair, passes: bool) -> Reason:
             if pair in self.constraints.rejected:
                 return reasons.REJECTED
-            reason = reasons.ruled_out(pair, self.constraints)
+            reason = reasons.outside(pair, self.constraints)
+            reason = reason or reasons.ruled_out(pair, self.constraints)
             return reason or (self._outdone(pair) if passes else below)
 
         chosen = self.pairs.source[self.chosen] << 32 | self.pairs.target[self.chosen]
@@ -91,6 +94,7 @@ class Decision:
         candidates: Sequence[Correspondence] = (),
         warnings: Sequence[str] = (),
         why_empty: str | None = None,
+        clashes: Clashes | None = None,
     ) -> Result:
         """The known rows, and the `chosen` and `left_out` ones as the method describes them.
 
@@ -100,14 +104,20 @@ class Decision:
             self.constraints,
             reasons.flag_conflicts(self.constraints, self.incoherent),
         )
+        known = [with_clash(row, clashes) for row in known] if clashes else known
         warnings = list(warnings)
         if count := len(constraints.borrowed):
             warnings.append(
                 f"{count} entities have the same IRI on both sides and need no correspondence"
             )
         if count := sum(row.conflict is not None for row in known):
-            warnings.append(f"{count} rows of the input alignment are in conflict; each says how")
-        if not len(self.chosen) and not constraints.accepted:
+            where = (
+                "without onlyNew, each says how"
+                if constraints.options.only_new
+                else "each says how"
+            )
+            warnings.append(f"{count} rows of the input alignment are in conflict; {where}")
+        if not len(self.chosen) and not (constraints.accepted or constraints.alike):
             warnings.append(f"no correspondences: {why_empty or self._why_empty()}")
         return Result(
             [*known, *chosen],
@@ -119,6 +129,7 @@ class Decision:
             threshold=self.threshold,
             candidates=candidates,
             left_out=left_out,
+            coverage=coverage([*known, *chosen], constraints),
         )
 
     def _outdone(self, pair: Pair) -> Reason:
@@ -126,6 +137,8 @@ class Decision:
         constraints = self.constraints
         if pair in self.incoherent:
             return reasons.incoherent(self.incoherent[pair], constraints)
+        if row := next(constraints.settled.holders(pair), None):
+            return reasons.known_partner(row, constraints)
         known, selected = self._holders
         if rival := known[0].get(pair[0]) or known[1].get(pair[1]):
             return reasons.yields_to(rival, "known_partner", reasons.KNOWN_PARTNER, constraints)
@@ -139,7 +152,7 @@ class Decision:
     @cached_property
     def _holders(self) -> list[list[dict[int, Pair]]]:
         """For the known pairs and the selected ones, and for each side: the pair of each entity."""
-        groups = self.constraints.equivalent, self.pairs.at(self.selected)
+        groups = self.constraints.exclusive, self.pairs.at(self.selected)
         if self.constraints.options.many_to_many:
             groups = [], []
         return [[{pair[side]: pair for pair in group} for side in (0, 1)] for group in groups]
@@ -152,7 +165,8 @@ class Decision:
         if len(self.selected):
             return "every likely pair would make a class unsatisfiable"
         if not len(self.pairs.source):
-            return "no names of the two are alike"
+            within = " within the scope" if self.constraints.scopes.limited else ""
+            return f"no names of the two are alike{within}"
         best = self.pairs.probability.max()
         if best >= self.threshold:
             return "every likely pair is already settled"

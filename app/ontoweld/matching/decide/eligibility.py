@@ -3,9 +3,8 @@
 from functools import cache
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from ontoweld.ontology.arrays import Flags, Ints
+from ontoweld.ontology.arrays import Flags, Ints, mask_of, reached
 from ontoweld.ontology.model import Kind, Link, Ontology
 from ontoweld.ontology.syntaxes.detect import TABLE
 from ontoweld.options import Options
@@ -72,13 +71,6 @@ def kinds_fit(kind1: int, kind2: int) -> bool:
 
 def _instances(ontology: Ontology, classes: tuple[str, ...]) -> Flags:
     """The individuals of these classes and of their subclasses."""
-    reached = np.zeros(len(ontology), bool)
-    if not classes:
-        return reached
-    below = csr_array((ontology.links[Link.PARENT] + ontology.links[Link.TYPE]).T)
-    front = np.array([ontology.index[iri] for iri in classes if iri in ontology.index], int)
-    while len(front):
-        reached[front] = True
-        front = np.unique(below[front].indices)
-        front = front[~reached[front]]
-    return reached
+    start = mask_of([ontology.index[i] for i in classes if i in ontology.index], len(ontology))
+    below = [ontology.links[link].T for link in (Link.PARENT, Link.TYPE)] if classes else []
+    return reached(below, start) if below else start

@@ -10,6 +10,7 @@ from ontoweld.matching.decide.eligibility import ignores_kinds, kinds_fit
 from ontoweld.matching.decide.merger import Incoherence
 from ontoweld.matching.decide.pairs import Pair
 from ontoweld.ontology.model import Kind
+from ontoweld.ontology.namespaces import Namespaces
 from ontoweld.progress import checked
 
 REJECTED = Reason("rejected", "it is rejected, or known to have another relation")
@@ -30,6 +31,25 @@ def ruled_out(pair: Pair, constraints: Constraints) -> Reason | None:
         return None
     one, other = (Kind(kind).name.lower().replace("_", " ") for kind in kinds)
     return Reason("incompatible_kinds", f"the two are of different kinds, {one} and {other}")
+
+
+def outside(pair: Pair, constraints: Constraints) -> Reason | None:
+    """The end that is out of scope, if one is. That is no fault in a known row."""
+    sides = constraints.source, constraints.target
+    for ontology, entity, scope in zip(sides, pair, constraints.scopes, strict=True):
+        if scope is not None and not scope[entity]:
+            return Reason("out_of_scope", f"{ontology.labels[entity]!r} is out of scope")
+    return None
+
+
+def known_partner(
+    row: Correspondence, constraints: Constraints, text: str = KNOWN_PARTNER
+) -> Reason:
+    """A reason that names a known row, which the ontologies may lack an end of."""
+    ends = (constraints.source, row.entity1), (constraints.target, row.entity2)
+    one, two = (side.labels[side.index[iri]] if iri in side.index else iri for side, iri in ends)
+    words = text.format(f"{one!r} {row.relation} {two!r}")
+    return Reason("known_partner", words, row.entity1, row.entity2)
 
 
 def yields_to(other: Pair, code: ReasonCode, text: str, constraints: Constraints) -> Reason:
@@ -54,7 +74,9 @@ def flag_conflicts(
     asserted = {
         (r.entity1, r.entity2) for r in constraints.known if r.relation == "=" and not r.rejected
     }
-    partners1, partners2 = (Counter(pair[side] for pair in asserted) for side in (0, 1))
+    spaces = [Namespaces(side) for side in (source, target) if asserted]
+    partners1 = Counter((one, spaces[1](two)) for one, two in asserted)
+    partners2 = Counter((two, spaces[0](one)) for one, two in asserted)
 
     def conflict(row: Correspondence, pair: Pair) -> str | None:
         if source.deprecated[pair[0]] or target.deprecated[pair[1]]:
@@ -67,7 +89,8 @@ def flag_conflicts(
             return incoherent(incoherences[pair], constraints).text
         if reason := ruled_out(pair, constraints):
             return reason.text
-        several = max(partners1[row.entity1], partners2[row.entity2]) > 1
+        one, two = row.entity1, row.entity2
+        several = max(partners1[one, spaces[1](two)], partners2[two, spaces[0](one)]) > 1
         if several and not constraints.options.many_to_many:
             return "one of the entities has several partners"
         return None

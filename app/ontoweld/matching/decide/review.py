@@ -12,7 +12,9 @@ import numpy as np
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.result import Result
 from ontoweld.alignment.verdicts import Statement, is_reviewed, reviewed, statement, unreviewed
+from ontoweld.matching.decide.clashes import clash_of, with_clash
 from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.coverage import coverage
 from ontoweld.matching.decide.decision import LIKELY, Decision, decide
 from ontoweld.matching.decide.pairs import ScoredPairs, among, as_arrays
 from ontoweld.matching.decide.reasons import NOT_COMPARED, flag_conflicts
@@ -79,12 +81,15 @@ class Review:
         known = Alignment([rows[place] for place in order], asides=asides)
         thresholds = options.threshold, Result.of(decisions).threshold, self.result.threshold
         threshold = next((each for each in thresholds if each is not None), None)
-        constraints = Constraints.from_alignment(known, self.source, self.target, options)
+        picked = {(row.entity1, row.entity2) for row in rows if not row.known}
+        constraints = Constraints.from_alignment(known, self.source, self.target, options, picked)
         decision, left_out = self._decide(constraints, 1.0 if threshold is None else threshold)
 
         for place, row in zip(order, flag_conflicts(constraints, decision.incoherent), strict=True):
             if self._matched or rows[place].known or place in decided:
-                rows[place] = replace(row, known=rows[place].known)
+                # A clash is the match's finding, and stands until the curator has looked.
+                clashes = {} if place in decided else clash_of(rows[place])
+                rows[place] = with_clash(replace(row, known=rows[place].known), clashes)
         chosen = (self._rows[place] for place in decision.chosen.tolist())
         rows += [replace(row, reason=None) if row.reason else row for row in chosen]
         fixed = len(self._fixed)
@@ -97,6 +102,7 @@ class Review:
             threshold=threshold,
             asides=asides,
             ontologies=None,
+            coverage=coverage(rows, constraints),
         )
 
     def _with_verdicts(self, decisions: Alignment) -> tuple[list[Correspondence], set[int]]:

@@ -18,13 +18,16 @@ def select(
     """The rows to propose, in order. `preferred` rows get their partners before the others do."""
     source, target, probability = pairs
     allowed = (probability >= threshold) & ~among(source, target, constraints.decided)
+    allowed &= constraints.scopes.contain(source, target) & ~constraints.settled.bars(
+        source, target
+    )
     for entities, without in zip((source, target), constraints.no_partner, strict=True):
         allowed &= ~np.isin(entities, list(without))
     if constraints.options.many_to_many:
         return np.flatnonzero(allowed)
 
     selected = np.empty(0, np.int64)
-    taken1, taken2 = as_arrays(constraints.equivalent)
+    taken1, taken2 = as_arrays(constraints.exclusive)
     for group in [allowed] if preferred is None else [allowed & preferred, allowed & ~preferred]:
         rows = np.flatnonzero(group)
         rows = rows[~np.isin(source[rows], taken1) & ~np.isin(target[rows], taken2)]

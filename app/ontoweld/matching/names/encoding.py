@@ -68,6 +68,8 @@ class Encoded:
     name_vectors: Floats
     """A unit vector for each of `entries.texts`."""
     table: WordTable
+    nameless: Sequence[int] = ()
+    """The entities all of whose names the caller wants ignored."""
 
     @property
     def nbytes(self) -> int:
@@ -102,12 +104,16 @@ class Encoded:
 
     @lazy
     def stubs(self) -> Flags:
-        """Bare declarations of outside terms, where an own labelled term has the same name."""
+        """Bare declarations of outside terms, where an own labelled term has the same name.
+
+        They are passed over, and so are the `nameless`.
+        """
         entries, outside = self.entries, self.imported[self.entries.entity]
         own = entries.name[(entries.scope == Scope.LABEL) & ~outside]
         bare = (entries.scope == Scope.LOCAL_NAME) & outside
         found = np.zeros(len(self.ontology), bool)
         found[entries.entity[bare][np.isin(entries.name[bare], own)]] = True
+        found[list(self.nameless)] = True
         return found
 
     @lazy

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -53,6 +53,10 @@ class Entries:
     """Primary language subtags; the first is the empty one."""
     starts: Ints
     """Entity `e` has the rows from `starts[e]` to `starts[e + 1]`; a deprecated one has none."""
+
+    ROW_ARRAYS: ClassVar = (
+        "entity", "name", "scope", "acronym", "as_property", "two_readings", "language",
+    )  # fmt: skip
 
     @classmethod
     def from_ontology(cls, ontology: Ontology) -> Self:

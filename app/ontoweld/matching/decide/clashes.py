@@ -1,0 +1,64 @@
+"""The known rows in whose place the matcher would much rather have another pair."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ontoweld.alignment.model import CLASH, Correspondence
+from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.pairs import Pair, ScoredPairs, among
+from ontoweld.ontology.arrays import Flags
+
+Clashes = Mapping[tuple[str, str], str]
+"""By the two IRIs of a known row, the clash in words."""
+
+# A curator outranks the matcher, so it objects only when it is sure, and far surer than of theirs.
+_SURE, _LEAD = 0.8, 0.5
+
+
+def challenges(
+    pairs: ScoredPairs, wanted: Flags, constraints: Constraints
+) -> Iterator[tuple[int, Correspondence, int | None]]:
+    """Each `wanted` row that a known row keeps out, that known row, and its own row, if any."""
+    source, target = constraints.source.index, constraints.target.index
+    is_held = among(pairs.source, pairs.target, constraints.held)
+    places = dict(zip(pairs.at(held := np.flatnonzero(is_held)), held.tolist(), strict=True))
+    wanted = wanted & constraints.scopes.contain(pairs.source, pairs.target)
+    rows = np.flatnonzero(wanted & ~among(pairs.source, pairs.target, constraints.decided))
+    for row, pair in zip(rows.tolist(), pairs.at(rows), strict=True):
+        for known in constraints.settled.holders(pair):
+            own: Pair = source.get(known.entity1, -1), target.get(known.entity2, -1)
+            yield row, known, places.get(own)
+
+
+def find_clashes(pairs: ScoredPairs, constraints: Constraints) -> Clashes:
+    """`pairs` must have been scored without taking the doubted rows for granted."""
+    if not constraints.settled:
+        return {}
+    source, target, probability = constraints.source, constraints.target, pairs.probability
+    found = {}
+    strong = challenges(pairs, probability >= _SURE, constraints)
+    for row, known, own in sorted(strong, key=lambda each: probability[each[0]]):
+        if own is None or probability[row] - probability[own] >= _LEAD:
+            one, two = pairs.source.item(row), pairs.target.item(row)
+            other = source.iris[one] if source.iris[one] != known.entity1 else target.iris[two]
+            against = "" if own is None else f" against {probability[own]:.2f}"
+            found[known.entity1, known.entity2] = (
+                f"{CLASH} {source.labels[one]!r} = {target.labels[two]!r} ({other}),"
+                f" with confidence {probability[row]:.2f}{against}"
+            )
+    return found
+
+
+def with_clash(row: Correspondence, clashes: Clashes) -> Correspondence:
+    """A known row with its clash, after any other conflict."""
+    if row.rejected or not (clash := clashes.get((row.entity1, row.entity2))):
+        return row
+    return replace(row, conflict=f"{row.conflict}; {clash}" if row.conflict else clash)
+
+
+def clash_of(row: Correspondence) -> Clashes:
+    """The reverse of `with_clash`."""
+    _, start, rest = (row.conflict or "").partition(CLASH)
+    return {(row.entity1, row.entity2): start + rest} if start else {}

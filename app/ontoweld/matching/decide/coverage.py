@@ -1,0 +1,63 @@
+"""How much of each ontology's scope an alignment covers."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.result import Coverage
+from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.eligibility import LEFT_OUT, families_of_both
+from ontoweld.matching.decide.pairs import as_arrays
+from ontoweld.matching.decide.references import OWN
+from ontoweld.matching.decide.scope import SIDES
+from ontoweld.ontology.arrays import Ints, mask_of
+from ontoweld.ontology.model import Ontology
+from ontoweld.ontology.namespaces import Namespaces, under
+
+# From this share of imported terms among the matches, and so many, they are worth a word.
+_MANY_SHARE, _MANY = 0.2, 3
+
+
+def coverage(rows: Iterable[Correspondence], constraints: Constraints) -> dict[str, Coverage]:
+    """By side. A row counts if it is not rejected, and joins two live entities in scope."""
+    sides, options = (constraints.source, constraints.target), constraints.options
+    first, second = sides[0].index, sides[1].index
+    pairs = [(first.get(r.entity1, -1), second.get(r.entity2, -1)) for r in rows if not r.rejected]
+    one, two = as_arrays([pair for pair in pairs if min(pair) >= 0])
+    live = ~(sides[0].deprecated[one] | sides[1].deprecated[two])
+    counted = live & constraints.scopes.contain(one, two)
+    families, borrowed = families_of_both(*sides, options), as_arrays(constraints.borrowed)
+
+    found = {}
+    for side, (ontology, ends) in enumerate(zip(sides, (one[counted], two[counted]), strict=True)):
+        terms = families[side] != LEFT_OUT
+        if (scope := constraints.scopes[side]) is not None:
+            terms &= scope
+        unmatched = np.flatnonzero(terms & ~mask_of(np.r_[ends, borrowed[side]], len(ontology)))
+        spaces, name, advice = Namespaces(ontology), SIDES[side], None
+        imported = ends[~under(ontology, spaces.own)[ends]]
+        is_chosen = getattr(options, f"{name}_prefixes")
+        if not is_chosen and len(imported) >= max(_MANY, _MANY_SHARE * len(ends)):
+            advice = (
+                f"{len(imported):,} of {len(ends):,} matches are to terms that the {name} imports;"
+                f" {name}Prefixes={OWN} (--{name}-prefixes {OWN}) keeps to its own"
+            )
+        sizes = Counter(dict(_own_counts(ontology, spaces, ends)))
+        for space, size in Counter(spaces(ontology.iris[e]) for e in imported.tolist()).items():
+            sizes[spaces.name(space)] += size
+        listed = None
+        if options.list_unmatched:
+            listed = {ontology.iris[e]: ontology.labels[e] for e in unmatched.tolist()}
+        by_prefix = dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0])))
+        found[name] = Coverage(int(terms.sum()), len(unmatched), by_prefix, advice, listed)
+    return found
+
+
+def _own_counts(ontology: Ontology, spaces: Namespaces, ends: Ints) -> Iterator[tuple[str, int]]:
+    for space in spaces.own:
+        inside = under(ontology, [space])[ends]
+        if inside.any():
+            yield spaces.name(space), int(inside.sum())
+            ends = ends[~inside]

@@ -1,0 +1,116 @@
+import pytest
+
+import ontoweld
+from ontoweld import alignment
+from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.predicates import read_relation
+from ontoweld.matching.decide.review import Review
+from ontoweld.options import Options
+from tests.matching.samples import align, build, pairs
+
+IDENTITIES = [
+    "=", "skos:exactMatch", "owl:equivalentClass", "semapv:crossSpeciesExactMatch", "hasDbXref",
+    "http://www.geneontology.org/formats/oboInOwl#hasDbXref", "https://schema.org/sameAs",
+]  # fmt: skip
+
+
+def known(one, two, written="=", **more):
+    fields, metadata = read_relation(written)
+    return Alignment([Correspondence(one, two, metadata=metadata, **fields, **more)])
+
+
+@pytest.fixture(scope="module")
+def sides():
+    return build("s:", "anvil").build(), build("t:", "anvil, forge").build()
+
+
+@pytest.mark.parametrize("predicate", IDENTITIES)
+def test_an_identity_settles_a_term_and_a_clash_is_reported(matcher, sides, predicate):
+    found = align(matcher, *sides, known("s:anvil", "t:forge", predicate))
+    assert not pairs(found)
+    assert found.correspondences[0].conflict.startswith("the matcher prefers 'anvil' = 'anvil'")
+    assert [row.reason.code for row in found.left_out] in ([], ["known_partner"])
+
+
+@pytest.mark.parametrize(
+    "predicate", ["skos:closeMatch", "skos:broadMatch", "semapv:crossSpeciesBroadMatch"]
+)
+def test_a_looser_row_settles_nothing(matcher, sides, predicate):
+    found = align(matcher, *sides, known("s:anvil", "t:forge", predicate))
+    assert pairs(found) == {("anvil", "anvil")}
+
+
+@pytest.mark.parametrize("rejected", [False, True])
+def test_a_cross_reference_is_not_proposed_again_as_an_equivalence(matcher, sides, rejected):
+    found = align(matcher, *sides, known("s:anvil", "t:anvil", "hasDbXref", rejected=rejected))
+    assert not pairs(found)
+    assert found.correspondences[0].conflict is None
+    assert [row.reason.code for row in found.left_out] == ["rejected"] * rejected
+
+
+@pytest.mark.parametrize(
+    ("partner", "is_free"),
+    [("x:anvil", True), ("mesh:D1", True), ("t:retired", True), ("t:of_a_later_release", False)],
+)
+def test_a_term_is_settled_only_within_its_partners_namespace(matcher, partner, is_free):
+    target = build("t:", "anvil").entity("x:anvil", "anvil").entity("t:retired", deprecated=True)
+    found = align(matcher, build("s:", "anvil"), target, known("s:anvil", partner), top_k=1)
+    assert any(row.entity2 == "t:anvil" for row in found) is is_free
+
+
+def test_partners_in_two_namespaces_are_no_conflict(matcher):
+    rows = Alignment([*known("s:anvil", "t:anvil"), *known("s:anvil", "x:anvil")])
+    found = align(matcher, build("s:", "anvil"), build("t:", "anvil").entity("x:anvil"), rows)
+    assert [row.conflict for row in found if row.known] == [None, None]
+
+
+def test_accepting_a_pair_in_a_review_lets_in_no_rival_from_another_namespace(matcher):
+    source, target = build("s:", "anvil").build(), build("t:", "anvil").entity("x:anvil").build()
+    result = align(matcher, source, target, threshold=0.01, top_k=2)
+    found = Review(source, target, result).apply(known("s:anvil", "t:anvil"), Options())
+    assert [row.entity2 for row in found if row.entity1 == "s:anvil"] == ["t:anvil"]
+
+
+def test_a_review_keeps_a_settled_term_and_its_clash_until_the_row_is_rejected(matcher, sides):
+    result = align(
+        matcher, *sides, known("s:anvil", "t:forge", "hasDbXref"), threshold=0.01, top_k=1
+    )
+    review = Review(*sides, result)
+    assert list(review.apply(Alignment([]), Options())) == list(result)
+    rejection = known("s:anvil", "t:forge", "hasDbXref", rejected=True)
+    assert ("anvil", "anvil") in pairs(review.apply(rejection, Options()))
+
+
+def obo(prefix, *names):
+    terms = (f"[Term]\nid: {prefix}:{n}\nname: {name}\n" for n, name in enumerate(names, 1))
+    return "\n".join([f"format-version: 1.2\nontology: {prefix.lower()}\n", *terms]).encode()
+
+
+HEADER = (
+    "#curie_map:\n#  fish: http://purl.obolibrary.org/obo/AA_\n"
+    "#  mouse: http://purl.obolibrary.org/obo/BB_\n#  orcid: https://orcid.org/\n"
+    "subject_id\tpredicate_id\tobject_id\tmapping_justification\tauthor_id\n"
+)
+ROW = "{}\tsemapv:crossSpeciesExactMatch\t{}\tsemapv:{}\t{}\n"
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_only_new_rows_are_written_as_the_given_ones_are(way):
+    sides = obo("AA", "liver", "kidney", "heart"), obo("BB", "liver", "kidney", "heart", "spleen")
+    given = HEADER + "".join(
+        ROW.format(*pair[::way], "ManualMappingCuration", "orcid:0")
+        for pair in (("fish:1", "mouse:1"), ("fish:3", "mouse:4"))
+    )
+    found = ontoweld.match(*sides, input_alignment=given.encode(), only_new=True)
+    new = ROW.format(*("fish:2", "mouse:2")[::way], "LexicalMatching", "")
+    assert alignment.write(found, "sssom").decode() == HEADER + new
+    assert "line 7: 'heart' = 'spleen' is known, but the matcher prefers" in found.warnings[-1]
+    assert not ontoweld.match(*sides, input_alignment=(given + new).encode(), only_new=True)
+
+
+def test_a_review_gives_only_new_rows_with_the_known_predicate():
+    sides = obo("AA", "liver", "kidney"), obo("BB", "liver", "kidney")
+    given = HEADER + ROW.format("fish:1", "mouse:1", "ManualMappingCuration", "")
+    result = ontoweld.match(*sides, input_alignment=given.encode())
+    (row,) = ontoweld.review(*sides, result, only_new=True)
+    assert (row.label1, row.predicate[-22:]) == ("kidney", "crossSpeciesExactMatch")
