@@ -14,6 +14,7 @@ import time
 from contextlib import closing
 from dataclasses import astuple
 from pathlib import Path
+from statistics import mean
 
 from benchmarks.pages import DOCS, publish, table
 
@@ -33,10 +34,14 @@ from ontoweld.training.changes.split import relatives
 VARIANTS = {
     "full": "Full model",
     "unseen": "Without its own earlier steps",
+    "unseen-plain": "The same, without pre-training",
     "no-layers": "Without graph layers",
     "node-only": "Node features alone",
 }
 ABLATIONS = {"full": {}, "no-layers": {"layers": 0}, "node-only": {"layers": 0, "pooling": False}}
+PLAIN = Config().model_dump(
+    include={"pretrain", "epochs", "patience", "learning_rate", "averaging"}
+)
 
 
 def compare(histories: list[Path], config: Config, only: list[str], settings: Settings) -> str:
@@ -69,13 +74,16 @@ def compare(histories: list[Path], config: Config, only: list[str], settings: Se
             for folder in histories:
                 groups.setdefault(frozenset(relatives(steps, [folder.name])), []).append(folder)
             for group in groups.values():
-                run(variant, {"leave_out": (group[0].name,)}, group)
+                plain = PLAIN if variant == "unseen-plain" else {}
+                run(variant, {"leave_out": (group[0].name,), **plain}, group)
 
     rows = []
     for folder, example in examples.items():
         found = [results[variant][folder] for variant in only]
         cells = [f"{figure(each.average_precision)} ({each.f1:.2f})" for each in found]
         rows.append([example.name, found[0].changes, found[0].positives, *cells])
+    means = [mean(each.average_precision or 0 for each in results[v].values()) for v in only]
+    rows.append(["Mean", "", "", *map(figure, means)])
     header = ["Step", "Changes", "Positives", *(VARIANTS[variant] for variant in only)]
     title = f"Average precision (F1) of models trained anew, each of {config.members} network(s):"
     return f"{title}\n\n{table(header, rows)}"
@@ -109,7 +117,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("folder", type=Path, help="the folder that holds the histories")
+    parser.add_argument("folder", type=Path, help="the `history` folder of a training folder")
     parser.add_argument("--work", type=Path, required=True, help="where to keep the graphs")
     parser.add_argument("--validation", action="store_true", help="use second-to-last steps")
     parser.add_argument("--only", action="append", choices=[*VARIANTS, "installed"])
@@ -120,7 +128,9 @@ def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
 
     histories = sorted(each.resolve() for each in args.folder.iterdir() if is_history(each))
-    config = Config.parse(args.set, hold_out=1 + args.validation, work=args.work)
+    config = Config.parse(
+        args.set, hold_out=1 + args.validation, work=args.work, pretrain=args.folder.parent
+    )
     # The installed weights have learnt from the second-to-last steps.
     only = args.only or [*VARIANTS, *([] if args.validation else ["installed"])]
     if "installed" in only:

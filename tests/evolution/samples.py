@@ -4,8 +4,12 @@ import numpy as np
 
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.evolution.diff import Diff
+from ontoweld.evolution.graph import build_graph
+from ontoweld.evolution.proposals import Proposer
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import Rematch
+from ontoweld.evolution.rows import row_evidence
+from ontoweld.matching.differences.kinds import Difference
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.model import Link
 
@@ -48,14 +52,29 @@ def release_of(old, new, *rows, target=None, new_target=None):
     return Release(Diff(old, new), Diff(target, new_target or target), aligned(*rows))
 
 
-def scored(release, probabilities=None):
-    """What a matcher that gives these pairs these probabilities would say."""
+def scored(release, probabilities=None, difference=Difference.SIBLING):
+    """What a matcher that gives these pairs these probabilities would say.
+
+    The unlikely ones have this `difference`.
+    """
     probabilities = probabilities or {}
     ends = release.nodes((row.entity1, row.entity2) for row in map(pair, probabilities))
     values = np.array(list(probabilities.values()), np.float32)
     old = {short(row) for row in release.asserted}
     known = np.array([text in old for text in probabilities], bool)
-    return Rematch(*ends.T, values, values, values > 0.95, known, release.fresh, 0.5)
+    differences = np.where(values < 0.5, difference, Difference.SYNONYM)
+    return Rematch(*ends.T, values, values, values > 0.95, differences, known, release.fresh, 0.5)
+
+
+def graph_of(release, probabilities=None):
+    matches = scored(release, probabilities)
+    return build_graph(release, matches, row_evidence(release, matches))
+
+
+def proposed(release, matches, options, removal=0.0):
+    """The proposals, if the model gives every intact row this probability of being taken out."""
+    rows = row_evidence(release, matches)
+    return Proposer(release, matches, options).propose(rows, removal * rows.intact)
 
 
 def node(release, name):

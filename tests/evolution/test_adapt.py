@@ -3,7 +3,6 @@
 import gzip
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from ontoweld import alignment
@@ -11,14 +10,13 @@ from ontoweld.alignment.orientation import orient
 from ontoweld.errors import InputError
 from ontoweld.evolution.adapt import adapt
 from ontoweld.evolution.diff import Diff
-from ontoweld.evolution.proposals import Proposer
 from ontoweld.evolution.release import Release
 from ontoweld.io.documents import Document
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.identifiers import OBO
 from ontoweld.ontology.model import Scope
 from ontoweld.options import Options
-from tests.evolution.samples import S, T, dead, onto, scored, short
+from tests.evolution.samples import S, T, dead, onto, proposed, scored, short
 
 TARGET = onto(T, "w x y z")
 OLD = replace(onto(S, "kept a gone renamed"), versions=["releases/2023-01-01"])
@@ -29,8 +27,7 @@ NEW = replace(NEW, versions=["releases/2024-05-31"])
 def adapted(file, new=NEW, old=OLD, scores=None, target=TARGET):
     given = alignment.read(Document("alignment", file), findings=False)
     release = Release(Diff(old, new), Diff(target, target), orient(given, old, target))
-    proposer = Proposer(release, scored(release, scores), Options(apply_guesses=True))
-    return adapt(release, proposer.propose(np.zeros(len(release), np.float32), 0.5))
+    return adapt(release, proposed(release, scored(release, scores), Options(apply_guesses=True)))
 
 
 def written(text, format="table", **given):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from ontoweld.evolution.graph import RELATIONS, build_graph
+from ontoweld.evolution.graph import RELATIONS
 from ontoweld.evolution.network import ChangeNetwork, RelationalConvolution
-from tests.evolution.samples import S, dead, node, onto, release_of, scored
+from tests.evolution.samples import S, dead, graph_of, node, onto, release_of
 
 
 def chain():
@@ -12,7 +12,7 @@ def chain():
     links = {f"n{i}": {"parents": f"n{i - 1}"} for i in range(1, 8)}
     new = links | {"n1": {"parents": "n0", "label": "other"}}
     release = release_of(onto(S, "n0", **links), onto(S, "n0", **new), "n0=x")
-    return release, build_graph(release, scored(release))
+    return release, graph_of(release)
 
 
 def random_network(graph, layers, pooling=True):
@@ -23,8 +23,8 @@ def random_network(graph, layers, pooling=True):
     return network
 
 
-def apply(network, graph, centres, also=None, device="cpu"):
-    neighbourhood, _ = graph.around(centres, len(network.convolutions), also)
+def apply(network, graph, centres, device="cpu"):
+    neighbourhood, _ = graph.around(centres, len(network.convolutions))
     with torch.no_grad():
         return network.to(device)(*(torch.from_numpy(a).to(device) for a in neighbourhood))
 
@@ -39,7 +39,7 @@ def test_features_tell_what_happened_and_what_the_matcher_finds():
         c={"parents": "root"},
     )
     release = release_of(old, new, "a=x", "b=y")
-    graph = build_graph(release, scored(release, {"c=x": 0.75, "waiting=z": 0.5}))
+    graph = graph_of(release, {"c=x": 0.75, "waiting=z": 0.5})
 
     def feature(name, entity):
         return graph.features[node(release, entity), graph.feature_names.index(name)]
@@ -63,7 +63,7 @@ def test_only_what_the_layers_can_see_is_computed(layers, nodes):
 def test_the_neighbourhood_gives_the_same_answer_as_the_whole_graph():
     release, graph = chain()
     network = random_network(graph, 2)
-    whole = apply(network, graph, release.near, also=np.arange(len(release)))[0]
+    whole = apply(network, graph, np.arange(len(release)))[0][release.near]
     assert torch.allclose(apply(network, graph, release.near)[0], whole, atol=1e-5)
 
 

@@ -1,28 +1,25 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from ontoweld import alignment
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.evolution.adapt import adapt
 from ontoweld.evolution.diff import Diff
-from ontoweld.evolution.proposals import Proposer
 from ontoweld.evolution.release import Release
 from ontoweld.io.documents import Document
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.identifiers import OBO
 from ontoweld.ontology.model import Kind, Link
 from ontoweld.options import Options
-from tests.evolution.samples import S, T, dead, onto, pair, release_of, scored, short
+from tests.evolution.samples import S, T, dead, onto, pair, proposed, release_of, scored, short
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 XREF = "http://www.geneontology.org/formats/oboInOwl#hasDbXref"
 
 
-def run(release, scores=None, touched=0.0, **options):
-    touched = np.full(len(release), touched, np.float32)
-    return Proposer(release, scored(release, scores), Options(**options)).propose(touched, 0.5)
+def run(release, scores=None, removal=0.0, **options):
+    return proposed(release, scored(release, scores), Options(**options), removal)
 
 
 def outcome(release, *args, **kwargs):
@@ -357,7 +354,8 @@ def test_an_addition_is_justified_by_a_curie_and_names_our_tool():
 
 def test_no_correspondence_is_dropped_on_a_probability():
     release = release_of(onto(S, "a b"), onto(S, "b", a={"definition": "New."}), "a=x", "b=y")
-    assert outcome(release, touched=1.0) == ([("review", "a=x", None)], ["a=x", "b=y"])
+    reviews = [("review", "a=x", None), ("review", "b=y", None)]
+    assert outcome(release, removal=1.0, apply_guesses=True) == (reviews, ["a=x", "b=y"])
 
 
 def test_a_rename_that_parts_two_namesakes_is_reviewed():

@@ -27,6 +27,12 @@ def changes(
         str | None,
         typer.Option(metavar="FOLDER", help="Start from the weights in FOLDER, or `bundled`."),
     ] = None,
+    pretrain: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DATA", help="First learn from releases generated from this training folder."
+        ),
+    ] = None,
     balance: Annotated[
         str | None, typer.Option(help="none, weights, oversample or undersample.")
     ] = None,
@@ -54,6 +60,7 @@ def changes(
         assignments or (),
         hold_out=0 if all_steps else None,
         fine_tune=BUNDLED if fine_tune == "bundled" else fine_tune,
+        pretrain=pretrain,
         balance=balance,
         leave_out=leave_out,
         epochs=epochs,

@@ -1,33 +1,38 @@
 """What the network knows about each node. Nothing here names an entity or a side."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import fuzz, process, utils
 from scipy.ndimage import uniform_filter1d
 from scipy.sparse import csr_array
 
+from ontoweld.evolution.practice import Columns, mapping_rates, namesakes_aligned
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import Rematch
-from ontoweld.ontology.arrays import Flags, Nodes, Values, any_of, degrees, group_max, total
+from ontoweld.evolution.rows import Rows, highest, similarity
+from ontoweld.ontology.arrays import (
+    Flags,
+    Values,
+    any_of,
+    degrees,
+    group_max,
+    total,
+)
 from ontoweld.ontology.model import Link
-
-Columns = dict[str, NDArray[Any]]
 
 CONTEXT = "context_"
 """Starts the name of each feature that is the same for a whole side."""
 
-_COMPARED_CHARACTERS = 1000  # edit distance is quadratic, and a definition can be pages long
 _ID_WINDOWS = (7, 61)  # about one curator's batch of new terms, and about one release's
 _COUNT_SCALE, _EDIT_SCALE = 3, 2  # on a log scale, 19 links or 6 edited ones come to about 1
 
 
-def node_features(release: Release, rematch: Rematch) -> Columns:
+def node_features(release: Release, rematch: Rematch, rows: Rows) -> Columns:
     """Named columns, each roughly between 0 and 1."""
-    columns = _changes(release) | _correspondences(release, rematch) | _candidates(release, rematch)
+    columns = _changes(release) | _correspondences(release, rows) | _candidates(release, rematch)
     columns |= _surroundings(release, columns)
+    columns |= _practice(release, rematch, rows, columns)
     return columns | _context(release, columns)
 
 
@@ -40,7 +45,7 @@ def _changes(release: Release) -> Columns:
             (definition_moved, "definition", diff.old.definitions, diff.new.definitions),
         ):
             nodes = np.flatnonzero(diff.kinds[kind] & diff.is_live)
-            moved[nodes + offset] = 1 - _similarity(old, diff.old_of_node[nodes], new, nodes)
+            moved[nodes + offset] = 1 - similarity(old, diff.old_of_node[nodes], new, nodes)
     columns: Columns = {
         **release.kinds,
         "changed": release.changed,
@@ -61,19 +66,13 @@ def _changes(release: Release) -> Columns:
     return columns
 
 
-def _correspondences(release: Release, rematch: Rematch) -> Columns:
+def _correspondences(release: Release, rows: Rows) -> Columns:
     """What happened to the entity's correspondences and to their other ends, its partners."""
-    partners, size = release.partners, len(release)
+    partners = release.partners
     broken = release.retired & release.mapped
     succeeded = degrees(release.successors) > 0
     inherits = any_of(release.successors.T, broken)
 
-    one, two = release.known_ends.T
-    now = _similarity(release.labels, one, release.labels, two)
-    former = release.former_labels
-    decrease = np.maximum(_similarity(former, one, former, two) - now, 0)
-    decrease *= release.is_live[one] & release.is_live[two]
-    kept = rematch.aligned & (release.renamed[rematch.one] | release.renamed[rematch.two])
     return {
         "mapped": release.mapped,
         "free": release.is_live & ~release.mapped,
@@ -89,11 +88,7 @@ def _correspondences(release: Release, rematch: Rematch) -> Columns:
         "partner_long_dead": any_of(partners, ~release.was_live & ~release.is_live),
         "partner_renamed": any_of(partners, release.renamed),
         "partner_moved": any_of(partners, release.kinds["parents"]),
-        "partner_unlike": _highest(one, two, 1 - now, size),
-        "partner_less_alike": _highest(one, two, decrease, size),
-        "partner_doubted": _highest(
-            rematch.one[kept], rematch.two[kept], 1 - rematch.probability[kept], size
-        ),
+        **{f"partner_{name}": highest(release, values) for name, values in rows.columns.items()},
     }
 
 
@@ -166,6 +161,29 @@ def _surroundings(release: Release, columns: Columns) -> Columns:
     return found
 
 
+def _practice(release: Release, rematch: Rematch, rows: Rows, columns: Columns) -> Columns:
+    """What the curators would do here, if they go on as before.
+
+    An unmapped entity is `due` if it is new, or `overdue` if it changed, as far as those like it
+    are mapped. One `outbids` a correspondence if it fits an end better than the partner does.
+    """
+    rates = mapping_rates(release)
+    found: Columns = {f"rate_{name}": rate for name, rate in rates.items()}
+    typical = (rates["words"] + rates["parents"] + rates["links"]) / 3
+    found["due"] = columns["free_and_added"] * typical
+    found["overdue"] = (columns["free"] & release.changed & release.was_live) * typical
+    for links, implied in rows.implied.items():
+        found |= {f"{links}_{name}": values for name, values in implied.by_node(release).items()}
+    lead = np.zeros(len(release), np.float32)
+    outbid = np.flatnonzero(rows.columns["outbid"] > 0)
+    for ends in (rematch.one, rematch.two):
+        np.maximum.at(lead, ends[rows.rival[outbid]], rows.columns["outbid"][outbid])
+    found["outbids"] = lead
+    aligned = namesakes_aligned(release, rematch, rows.columns["unlike"] == 0)
+    found[f"{CONTEXT}namesakes_aligned"] = np.full(len(release), aligned)
+    return found
+
+
 def _context(release: Release, columns: Columns) -> Columns:
     """The alignment's coverage and the release's size, on the node's side and on the other."""
     sides = [slice(release.offset), slice(release.offset, None)]
@@ -190,22 +208,6 @@ def _context(release: Release, columns: Columns) -> Columns:
         found[f"{CONTEXT}{name}"] = np.repeat(values, sizes)
         found[f"{CONTEXT}other_{name}"] = np.repeat(values[::-1], sizes)
     return found
-
-
-def _similarity(left: Sequence[str], lefts: Nodes, right: Sequence[str], rights: Nodes) -> Values:
-    """From 0 to 1, for each `left[lefts[i]]` and `right[rights[i]]`, whatever the word order."""
-    scores = process.cpdist(
-        [left[i][:_COMPARED_CHARACTERS] for i in lefts.tolist()],
-        [right[i][:_COMPARED_CHARACTERS] for i in rights.tolist()],
-        scorer=fuzz.token_sort_ratio,
-        processor=utils.default_process,
-    )
-    return np.asarray(scores / 100, np.float32)
-
-
-def _highest(one: Nodes, two: Nodes, values: Values, size: int) -> Values:
-    """For each node, the highest value among the pairs that it is an end of."""
-    return np.asarray(group_max(np.r_[one, two], np.tile(values, 2), size), np.float32)
 
 
 def _mean(matrix: csr_array, values: Values | Flags) -> Values:

@@ -1,6 +1,7 @@
 """One graph of both ontologies and the old alignment, and the part of it that a network sees."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.sparse import csr_array
 from ontoweld.evolution.features import node_features
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import Rematch
+from ontoweld.evolution.rows import Rows
 from ontoweld.ontology.arrays import Nodes, Values, mask_of
 from ontoweld.ontology.model import Link
 
@@ -51,15 +53,20 @@ class Graph:
     family: csr_array
     """From each node to itself, its parents and its children."""
 
-    def around(
-        self, centres: Nodes, layers: int, also: Nodes | None = None
-    ) -> tuple[Neighbourhood, Nodes]:
-        """What `layers` layers see of the families of `centres` and of the nodes `also`.
+    def narrowed(self, names: Sequence[str]) -> "Graph":
+        """The graph with only these features, which weights trained on fewer of them read."""
+        if tuple(names) == self.feature_names:
+            return self
+        columns = [self.feature_names.index(name) for name in names]
+        return replace(self, feature_names=tuple(names), features=self.features[:, columns])
+
+    def around(self, centres: Nodes, layers: int) -> tuple[Neighbourhood, Nodes]:
+        """What `layers` layers see of the families of `centres`.
 
         Also returns the nodes that get an output, in the order of the outputs.
         """
         owners, members = self.family[centres].nonzero()
-        seen = mask_of(members if also is None else np.r_[members, also], len(self.features))
+        seen = mask_of(members, len(self.features))
         rings = [np.flatnonzero(seen)]
         edges: list[Nodes] = []
         for _ in range(layers):
@@ -85,7 +92,7 @@ class Graph:
         ), rings[0]
 
 
-def build_graph(release: Release, rematch: Rematch) -> Graph:
+def build_graph(release: Release, rematch: Rematch, rows: Rows) -> Graph:
     """The release's nodes with their features, joined by the edges of `RELATIONS`."""
     size = len(release)
     likely = ~rematch.aligned & (rematch.probability >= _LEAST_PROPOSED)
@@ -98,7 +105,7 @@ def build_graph(release: Release, rematch: Rematch) -> Graph:
     matrices = [each for matrix in directed for each in (matrix, matrix.T)]
     edges = [_edges(matrix) for matrix in (*matrices, release.partners, proposed + proposed.T)]
     receivers, senders, weights = (np.concatenate(column) for column in zip(*edges, strict=True))
-    columns = node_features(release, rematch)
+    columns = node_features(release, rematch, rows)
     return Graph(
         feature_names=tuple(columns),
         features=np.array(list(columns.values()), np.float32).T.copy(),

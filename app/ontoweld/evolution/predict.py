@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from ontoweld.alignment.model import Alignment
 from ontoweld.alignment.orientation import orient
 from ontoweld.evolution.adapt import adapt
@@ -17,10 +15,10 @@ from ontoweld.evolution.proposals import Proposer
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.rematch import rematch
 from ontoweld.evolution.report import ChangeReport
+from ontoweld.evolution.rows import row_evidence
 from ontoweld.matching import Encoded, Matcher
 from ontoweld.matching.decide.coverage import coverage
 from ontoweld.matching.names.ignoring import without_names
-from ontoweld.ontology.arrays import any_of
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.progress import stage
@@ -43,17 +41,18 @@ def predict(
         release = Release(*diffs, alignment, options.label_language)
     matches = rematch(release, new_source, new_target, matcher, options)
     with stage("graph"):
-        graph = build_graph(release, matches)
+        rows = row_evidence(release, matches)
+        graph = build_graph(release, matches, rows)
     with stage("predict"):
-        partners = np.flatnonzero(any_of(release.partners, release.changed))
-        probabilities, touched = predictor.predict(graph, release.near, also=partners)
+        probabilities, touched = predictor.predict(graph, release.near)
     # The network reads the scores as it learned them; only the proposals do without some names.
     first, second, unknown = without_names(new_source, new_target, options.ignore_names)
     is_same = first is new_source and second is new_target
     offered = matches if is_same else rematch(release, first, second, matcher, options)
     with stage("propose"):
         proposer = Proposer(release, offered, options)
-        proposals = proposer.propose(touched, predictor.threshold)
+        rows = rows if is_same else row_evidence(release, offered)
+        proposals = proposer.propose(rows, predictor.removal(rows))
         describer = Describer(release, proposer.words, matches, touched)
         adapted = adapt(release, proposals)
         warnings = (*alignment.warnings, *_warnings(release, proposer.heirs), *adapted.warnings)

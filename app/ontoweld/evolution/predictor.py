@@ -1,6 +1,7 @@
 """Trained networks with their calibration and threshold, as a weights file holds them."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,12 +14,14 @@ from torch import Tensor, nn
 from ontoweld.errors import ModelError
 from ontoweld.evolution.graph import Graph
 from ontoweld.evolution.network import ChangeNetwork
+from ontoweld.evolution.rows import Rows
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill
 from ontoweld.inference.worker import Worker, in_pieces
 from ontoweld.ontology.arrays import Nodes, Values
 
 MODEL_NAME = "changes"
+REMOVAL, BIAS = "removal", "bias"
 
 
 class Ensemble(nn.Module):
@@ -48,31 +51,41 @@ class Predictor:
         described = {key: self.config[key] for key in ("id", "layers", "members", "threshold")}
         return described | {"parameters": sum(p.numel() for p in self.ensemble.parameters())}
 
-    def check(self, graph: Graph) -> None:
-        if list(graph.feature_names) != self.config["features"]:
+    def readable(self, graph: Graph) -> Graph:
+        """The graph with the features that these weights name, which may be fewer than it has."""
+        wanted = self.config["features"]
+        if [name for name in graph.feature_names if name in wanted] != wanted:
             raise ModelError(
                 f"the {MODEL_NAME} weights were trained on other features than this release"
                 " computes: train them again with `ontoweld train changes`"
             )
+        return graph.narrowed(wanted)
 
-    def predict(
-        self, graph: Graph, centres: Nodes, also: Nodes | None = None
-    ) -> tuple[NDArray[np.float64], Values]:
+    def predict(self, graph: Graph, centres: Nodes) -> tuple[NDArray[np.float64], Values]:
         """The calibrated probability that a correspondence near each centre must change.
 
-        Also each node's of being an end of one, for the centres' families and `also`; else zero.
+        Also each node's of being an end of one, for the centres' families; else zero.
         """
-        self.check(graph)
-        nodes = centres if also is None else np.r_[centres, also]
+        graph = self.readable(graph)
         logits, touched = np.zeros(len(centres)), np.zeros(len(graph.features), np.float32)
 
         def predict_around(piece: slice) -> None:
             some = centres[piece]
-            others = nodes[piece][len(some) :]
-            neighbourhood, outputs = graph.around(some, self.config["layers"], others)
+            neighbourhood, outputs = graph.around(some, self.config["layers"])
             found = self._worker.call(self.ensemble, *neighbourhood)
             logits[piece], touched[outputs] = found[: len(some)], expit(found[len(some) :])
 
-        in_pieces(predict_around, len(nodes), most=len(nodes))
+        in_pieces(predict_around, len(centres), most=len(centres))
         slope, intercept = self.config["calibration"]
         return expit(slope * logits + intercept), touched
+
+    @cached_property
+    def removal_weights(self) -> dict[str, float]:
+        """A logistic model over the features of `Rows`; the bundled one for weights without."""
+        return dict(self.config.get(REMOVAL) or weights.header(MODEL_NAME, None)[REMOVAL])
+
+    def removal(self, rows: Rows) -> Values:
+        """The probability that curators take out each correspondence whose ends are both live."""
+        columns = rows.columns | {BIAS: np.ones(len(rows.intact))}
+        logits = sum(weight * columns[name] for name, weight in self.removal_weights.items())
+        return np.asarray(expit(logits) * rows.intact, np.float32)

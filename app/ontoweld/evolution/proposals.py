@@ -15,6 +15,7 @@ from ontoweld.evolution.heirs import Heir, Heirs
 from ontoweld.evolution.release import IriPair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
 from ontoweld.evolution.report import ACTIONS, UNDECIDED, Action, Basis, Proposal
+from ontoweld.evolution.rows import Rows
 from ontoweld.evolution.scope import ReleaseScope
 from ontoweld.evolution.successors import Successor, sole_successor
 from ontoweld.evolution.wording import Wording
@@ -64,10 +65,10 @@ class Proposer:
         """Each side's entities with a row of any relation. The matcher suggests only the others."""
         self.heirs = Heirs(release.source, self.taken[0]), Heirs(release.target, self.taken[1])
 
-    def propose(self, touched: Values, threshold: float) -> list[Proposal]:
-        """By action; dictated, newly broken and confident first. The network gives the scores."""
+    def propose(self, rows: Rows, removal: Values) -> list[Proposal]:
+        """By action; dictated, newly broken and confident first. `removal` is as for `doubts`."""
         doubted = doubts(
-            self.release, self.rematch, self.words, touched, threshold, self.scope.rows
+            self.release, self.rematch, rows, self.words, removal, self.scope.rows, self._may_pair
         )
         found = [*self._repairs(), *doubted, *self._additions()]
         found.sort(key=lambda p: (not p.newly_broken, -p.confidence, p.entity1, p.entity2))
@@ -203,15 +204,14 @@ class Proposer:
 
     def _additions(self) -> Iterator[Proposal]:
         """The matcher's pairs for new and renamed entities, within the mapped vocabularies."""
-        release, (first, second) = self.release, (heirs.vocabulary for heirs in self.heirs)
+        release = self.release
         usual = Counter((r.relation, r.predicate) for r in release.asserted if r.relation in "=~")
         relation, predicate = max(usual, key=lambda k: (usual[k], str(k)), default=("=", None))
         like = Correspondence("", "", relation, predicate=predicate)
-        mapped = {(first(one), second(two)) for one, two in self.present}
         for one, two, probability in checked(self.rematch.likely):
             pair = entity1, entity2 = release.iris[one], release.iris[two]
             fresh = [node for node in (one, two) if release.fresh[node]]
-            if not fresh or pair in self.present or (first(entity1), second(entity2)) not in mapped:
+            if not fresh or pair in self.present or not self._may_pair(one, two):
                 continue
             is_taken = entity1 in self.taken[0] or entity2 in self.taken[1]
             if is_taken and not self.options.many_to_many:
@@ -221,6 +221,20 @@ class Proposer:
                 self._take(new)
                 reason = " ".join([*map(self.words.summary, fresh), "The matcher pairs the two."])
                 yield Proposal("add", None, new, probability, reason, self.options.apply_guesses)
+
+    @cached_property
+    def _vocabularies(self) -> set[tuple[str, str]]:
+        first, second = (heirs.vocabulary for heirs in self.heirs)
+        return {(first(one), second(two)) for one, two in pairs_of(self.release.alignment)}
+
+    def _may_pair(self, one: int, two: int) -> bool:
+        """Whether two nodes are in scope, and of vocabularies that the alignment maps."""
+        (first, second), iris = self.heirs, self.release.iris
+        is_mapped = (
+            first.vocabulary(iris[one]),
+            second.vocabulary(iris[two]),
+        ) in self._vocabularies
+        return is_mapped and bool(self.scope.nodes[[one, two]].all())
 
     def _take(self, row: Correspondence) -> None:
         self.statements.add(_statement(row))

@@ -9,7 +9,17 @@ from ontoweld import matching
 from ontoweld.evolution.release import Release
 from ontoweld.matching import Encoded, Matcher
 from ontoweld.matching.decide.pairs import among
-from ontoweld.ontology.arrays import Flags, Nodes, Values, adjacency, any_of, join
+from ontoweld.ontology.arrays import (
+    Flags,
+    Ints,
+    Nodes,
+    Values,
+    adjacency,
+    any_of,
+    degrees,
+    find,
+    join,
+)
 from ontoweld.options import Options
 
 # Where most of a side is mapped, the curators aim at all of it, and the rest is their to-do list.
@@ -26,11 +36,19 @@ class Rematch:
     probability: Values
     cosine: Values
     identical: Flags
+    difference: Ints
+    """The likeliest `Difference` between the two names that fit best."""
     aligned: Flags
     """The old alignment has the pair."""
     searched: Flags
     """For each node, whether partners were searched for it."""
     threshold: float
+
+    def find(self, one: Nodes, two: Nodes) -> Ints:
+        """The index of each of these pairs, or -1 for one that was not scored."""
+        keys = self.one << 32 | self.two
+        order = keys.argsort()
+        return np.asarray(np.r_[order, -1][find(keys[order], one << 32 | two)])
 
     @cached_property
     def likely(self) -> list[tuple[int, int, float]]:
@@ -66,6 +84,7 @@ def rematch(
         options.model_copy(update={"background": False, "threshold": None, "top_k": 0}),
         focus=focus,
         include=(one, two - offset),
+        compare_included=True,
     )
     one, two = scores.source.astype(np.intp), scores.target.astype(np.intp) + offset
     allowed = ~among(one, two, release.nodes(release.rejected).tolist())
@@ -76,6 +95,7 @@ def rematch(
         probability=scores.probability[allowed].astype(np.float32),
         cosine=scores.cosine[allowed].astype(np.float32),
         identical=scores.identical[allowed],
+        difference=scores.difference[allowed],
         aligned=aligned[allowed],
         searched=searched,
         threshold=matcher.threshold if options.threshold is None else options.threshold,
@@ -94,16 +114,17 @@ def _worth_searching(release: Release) -> Flags:
 def _worth_scoring(
     release: Release, searched: Flags, source: Encoded, target: Encoded
 ) -> tuple[Nodes, Nodes]:
-    """Unaligned namesakes, what successors would inherit, and old pairs around what changed.
+    """Unaligned namesakes, the old pairs that they rival, and what successors would inherit.
 
-    The matcher needs the last to judge a candidate by how well its neighbours match.
+    Also the old pairs around what changed, by which the matcher judges a candidate's neighbours.
     """
     partners = release.partners
     one, two = _namesakes(source, target)
-    namesakes = adjacency(one, two + release.offset, len(release))
+    namesakes = adjacency(one, two + release.offset, len(release)) > partners
+    rivalled = degrees(namesakes + namesakes.T) > 0
     inherited = release.successors.T @ partners
-    around = partners.multiply(any_of(release.family, searched | release.renamed)[:, None])
-    pairs = (namesakes > partners) + inherited + around
+    around = any_of(release.family, searched | release.renamed)
+    pairs = namesakes + inherited + partners.multiply((around | rivalled)[:, None])
     one, two = (pairs + pairs.T).nonzero()
     wanted = (one < two) & release.is_live[one] & release.is_live[two]
     return one[wanted].astype(np.intp), two[wanted].astype(np.intp)

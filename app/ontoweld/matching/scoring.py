@@ -184,6 +184,7 @@ def score(
     *,
     focus: Ends | None = None,
     include: Ends | None = None,
+    compare_included: bool = False,
     accepted: Ends = NO_PAIRS,
     rejected: Ends = NO_PAIRS,
     background: Sequence[Ontology] = (),
@@ -193,7 +194,8 @@ def score(
     """Find and classify candidates.
 
     `focus` limits the entities of each side for which partners are searched; `include` names pairs
-    to score in any case. `accepted` and `rejected` pairs are settled.
+    to score in any case, and with `compare_included` they get their kind of difference however
+    unlikely they are. `accepted` and `rejected` pairs are settled.
     """
     include = include or NO_PAIRS
     # Ties and samples fall by entity number, so the sides always go through in the same order.
@@ -209,6 +211,7 @@ def score(
             options.model_copy(update=languages),
             focus=focus and focus[::-1],
             include=include[::-1],
+            compare_included=compare_included,
             accepted=accepted[::-1],
             rejected=rejected[::-1],
             background=background,
@@ -243,7 +246,10 @@ def score(
         )
         alone, final = rounds[0], rounds[-1]
         in_background = features["technical_agrees"] | features["general_agrees"]
-        differences, entry1, entry2 = _differences(evidence, final > _BARRED, matcher)
+        compared = final > _BARRED
+        if compare_included:
+            compared |= np.isin(pairs.source * width + pairs.target, wanted1 * width + wanted2)
+        differences, entry1, entry2 = _differences(evidence, compared, matcher)
         contradicted = vetoed(differences, source, target, entry1, entry2)
         contradicted &= features["description"] < _SAME_DESCRIPTION
         contradicted |= inverse_of_a_row(source, target, pairs)

@@ -11,6 +11,8 @@ from ontoweld.evolution.metrics import measure
 from ontoweld.ontology.arrays import Flags
 
 _THRESHOLDS = np.arange(2, 99) / 100
+# The peak of F1 over a few steps is flat, and can lie where every change is flagged.
+_NEAR_THE_BEST = 0.85
 _PRIOR_WEIGHT = 2.0  # keeps a few, or perfectly separated, changes from making the model certain
 _LEAST_SLOPE = 0.1  # a positive slope keeps the ranking
 
@@ -34,9 +36,9 @@ def calibrate(
 def choose_threshold(
     probabilities: Sequence[NDArray[Any]], labels: Sequence[Flags], weights: NDArray[Any]
 ) -> float:
-    """The threshold with the best weighted mean F1; the middle one of several."""
+    """The middle one of the thresholds whose weighted mean F1 is near the best."""
     steps = list(zip(probabilities, labels, strict=True))
     f1 = np.array([[measure(p, y, threshold).f1 for p, y in steps] for threshold in _THRESHOLDS])
     means = f1 @ weights
-    best = _THRESHOLDS[means == means.max()]
+    best = _THRESHOLDS[means >= _NEAR_THE_BEST * means.max()]
     return float(best[len(best) // 2])

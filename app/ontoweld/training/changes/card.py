@@ -16,7 +16,11 @@ def model_card(config: Mapping[str, Any]) -> str:
         if training["settings"]["refit"]
         else ""
     )
+    chosen = "epochs, the " if training["settings"]["patience"] else ""
+    removal = ", ".join(f"`{name}` {weight:+.1f}" for name, weight in config["removal"].items())
     start = f"weights {training['started_from']}" if training["started_from"] else "random weights"
+    if training["generated"]:
+        start += f", pre-trained on {training['generated']} generated releases"
     lines = [
         "# Model card: changes",
         "",
@@ -33,10 +37,11 @@ def model_card(config: Mapping[str, Any]) -> str:
         f" balance `{training['settings']['balance']}`, seed {training['settings']['seed']} |",
         f"| Trained on the steps that end at | {', '.join(training['steps'])} |",
         f"| Decision threshold | {config['threshold']} |",
+        f"| Log-odds of a correspondence between live entities being taken out | {removal} |",
         "",
         "## Validation",
         "",
-        f"The epochs, the calibration and the threshold were chosen on these steps.{refit}",
+        f"The {chosen}calibration and the threshold were chosen on these steps.{refit}",
         "",
         "| Step | Changes | Positives | F1 | Average precision |",
         "|---|---|---|---|---|",

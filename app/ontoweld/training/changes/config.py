@@ -4,9 +4,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from ontoweld.errors import InputError
+
+# Chosen on the histories' earlier steps. Stopping early on six steps is noisier than a fixed number
+# of epochs, and the generated releases keep the real ones from being learnt by heart.
+_AFTER_PRETRAINING = {
+    "epochs": 36, "patience": 0, "learning_rate": 0.003, "averaging": 0.97, "members": 5,
+}  # fmt: skip
 
 
 class Config(BaseModel):
@@ -23,6 +29,15 @@ class Config(BaseModel):
     work: Path | None = None
     """A folder in which to keep each step's graph for later runs."""
 
+    pretrain: Path | None = None
+    """A training folder, from whose tracks to generate releases and learn from those first."""
+    generated: int = Field(700, ge=1)
+    """How many releases to generate."""
+    pretraining_epochs: int = Field(4, ge=1)
+    pretraining_rate: float = Field(0.005, gt=0)
+    replayed: int = Field(6, ge=0)
+    """How many generated releases join the real steps in each epoch."""
+
     width: int = Field(32, ge=1)
     layers: int = Field(2, ge=0)
     pooling: bool = True
@@ -32,7 +47,8 @@ class Config(BaseModel):
 
     balance: Literal["none", "weights", "oversample", "undersample"] = "none"
     epochs: int = Field(60, ge=1)
-    patience: int = Field(12, ge=1)
+    patience: int = Field(12, ge=0)
+    """Stop after this many epochs without a gain on the validation steps; 0 for never."""
     batch_size: int = Field(1024, ge=2)
     """The most changes that one step contributes to an update."""
     steps_per_update: int = Field(2, ge=1)
@@ -48,6 +64,11 @@ class Config(BaseModel):
     averaging: float = Field(0.95, ge=0, lt=1)
     """The decay of the moving average of the weights, which is what gets saved."""
     seed: int = Field(0, ge=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _defaults_after_pretraining(cls, given: dict[str, object]) -> dict[str, object]:
+        return _AFTER_PRETRAINING | given if given.get("pretrain") else given
 
     @field_validator("leave_out", "without", mode="before")
     @classmethod

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
+from itertools import islice
 
 import numpy as np
 import torch
@@ -44,29 +45,47 @@ class Validation:
 
 
 def epochs(
-    start: ChangeNetwork, examples: Sequence[Example], config: Config, seed: int
+    start: ChangeNetwork,
+    examples: Sequence[Example],
+    config: Config,
+    seed: int,
+    generated: Sequence[Example] = (),
 ) -> Iterator[ChangeNetwork]:
-    """Train a copy of `start` without end; after each epoch, yield the average of its weights."""
+    """Train a copy of `start` without end; after each epoch, yield the average of its weights.
+
+    Each epoch also draws some of the `generated` steps, lest the few real ones be learnt by heart.
+    """
     random = np.random.default_rng(seed)
     torch.manual_seed(seed)
     network, average = deepcopy(start).train(), deepcopy(start).eval()
     optimiser = torch.optim.AdamW(
         network.parameters(), config.learning_rate, weight_decay=config.weight_decay
     )
-    weights = np.array([len(example.changes) for example in examples]) ** config.size_exponent
-    weights /= weights.mean() * config.steps_per_update
+    steps = [*examples, *generated]
+    weights = np.array([len(step.changes) for step in steps]) ** config.size_exponent
+    weights /= weights[: len(examples)].mean() * config.steps_per_update
     rounds = -(-_LEAST_UPDATES * config.steps_per_update // len(examples))
     while True:
-        order = np.concatenate([random.permutation(len(examples)) for _ in range(rounds)])
+        drawn = len(examples) + random.permutation(len(generated))[: config.replayed]
+        order = random.permutation(np.r_[np.tile(np.arange(len(examples)), rounds), drawn])
         for chosen in np.array_split(order, len(order) // config.steps_per_update):
             optimiser.zero_grad()
             for i in chosen:
-                torch.autograd.backward(weights[i] * _loss(network, examples[i], config, random))
+                torch.autograd.backward(weights[i] * _loss(network, steps[i], config, random))
             torch.nn.utils.clip_grad_norm_(network.parameters(), _MAX_GRADIENT_NORM)
             optimiser.step()
             for mean, value in zip(average.parameters(), network.parameters(), strict=True):
                 mean.data.lerp_(value.data, 1 - config.averaging)
         yield average
+
+
+def pretrained(
+    start: ChangeNetwork, generated: Sequence[Example], config: Config, seed: int
+) -> ChangeNetwork:
+    """A copy of `start` that has learnt from the generated releases alone."""
+    config = config.model_copy(update={"learning_rate": config.pretraining_rate})
+    *_, network = islice(epochs(start, generated, config, seed), config.pretraining_epochs)
+    return network
 
 
 def stop_early(
@@ -76,10 +95,16 @@ def stop_early(
     patience: int,
     on_best: Callable[[ChangeNetwork], None],
 ) -> tuple[ChangeNetwork, int]:
-    """The best network and its epoch, which is 0 if training never improves on `start`."""
+    """The best network and its epoch, which is 0 if training never improves on `start`.
+
+    Without `patience`, the last one counts as the best.
+    """
     best, best_epoch, best_quality = start, 0, validation.quality(start.eval())
     for epoch, network in enumerate(trained, 1):
-        if (quality := validation.quality(network)) > best_quality:
+        if not patience:
+            best, best_epoch = network, epoch
+            on_best(best)
+        elif (quality := validation.quality(network)) > best_quality:
             best, best_epoch, best_quality = deepcopy(network), epoch, quality
             on_best(best)
         elif epoch - best_epoch >= patience:

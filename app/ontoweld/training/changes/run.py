@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
@@ -18,7 +18,7 @@ from scipy.special import expit
 from ontoweld.errors import InputError
 from ontoweld.evolution.metrics import measure
 from ontoweld.evolution.network import ChangeNetwork
-from ontoweld.evolution.predictor import MODEL_NAME, Ensemble, Predictor
+from ontoweld.evolution.predictor import MODEL_NAME, REMOVAL, Ensemble, Predictor
 from ontoweld.inference import weights
 from ontoweld.inference.modules import to_arrays
 from ontoweld.inference.worker import Worker
@@ -28,7 +28,9 @@ from ontoweld.training.changes.calibration import calibrate, choose_threshold
 from ontoweld.training.changes.card import model_card
 from ontoweld.training.changes.config import Config
 from ontoweld.training.changes.examples import Example, examples_of
-from ontoweld.training.changes.fitting import Validation, epochs, stop_early
+from ontoweld.training.changes.fitting import Validation, epochs, pretrained, stop_early
+from ontoweld.training.changes.generated.examples import generated_examples
+from ontoweld.training.changes.removal import fit_removal
 from ontoweld.training.changes.split import split
 
 log = logging.getLogger(__name__)
@@ -58,7 +60,10 @@ def train(
         built = examples_of(steps, matcher, settings, config.work, progress)
         examples = dict(zip(steps, built, strict=True))
         earlier, later = ([examples[step] for step in part] for part in (training, validation))
-        return fit(earlier, later, output_folder, config, worker, progress)
+        generated: Sequence[Example] = ()
+        if folder := config.pretrain:
+            generated = generated_examples(folder, config.generated, matcher, config.work, progress)
+        return fit(earlier, later, generated, output_folder, config, worker, progress)
 
 
 def progress_bar() -> Progress:
@@ -69,6 +74,7 @@ def progress_bar() -> Progress:
 def fit(
     training: Sequence[Example],
     validating: Sequence[Example],
+    generated: Sequence[Example],
     output: Path,
     config: Config,
     worker: Worker,
@@ -77,6 +83,10 @@ def fit(
     everything = [example for example in (*training, *validating) if len(example.changes)]
     training, validating = _usable(training, validating, config.seed)
     starts, header = _starting_point(everything[0], config, worker)
+    everything, training, validating, generated = (
+        [replace(example, graph=example.graph.narrowed(header["features"])) for example in part]
+        for part in (everything, training, validating, generated)
+    )
     validation = Validation(validating, header["layers"], worker.device)
     stopped: list[ChangeNetwork] = []
     final: list[ChangeNetwork] = []
@@ -85,16 +95,17 @@ def fit(
     def checkpoint(network: ChangeNetwork) -> None:
         _save([*final, network], header, output / CHECKPOINT)
 
-    for member, start in enumerate(starts):
+    for member, untrained in enumerate(starts):
         seed, title = config.seed * 1000 + member, f"Network {member + 1} of {len(starts)}"
-        trained = islice(epochs(start, training, config, seed), config.epochs)
+        start = pretrained(untrained, generated, config, seed) if generated else untrained
+        trained = islice(epochs(start, training, config, seed, generated), config.epochs)
         shown = iter(progress.track(trained, config.epochs, description=title))
         best, length = stop_early(start, shown, validation, config.patience, checkpoint)
         log.info("%s: validation AP %.3f at epoch %d", title, validation.quality(best)[0], length)
         stopped.append(best)
         lengths.append(length)
         if config.refit and length:
-            trained = islice(epochs(start, everything, config, seed), length)
+            trained = islice(epochs(start, everything, config, seed, generated), length)
             *_, best = progress.track(trained, length, description=f"{title}, on all steps")
         final.append(best)
 
@@ -104,7 +115,8 @@ def fit(
     probabilities = [expit(slope * each + intercept) for each in logits]
     threshold = choose_threshold(probabilities, validation.labels, validation.weights)
     record = {
-        "settings": config.model_dump(mode="json", exclude={"work", "fine_tune"}),
+        "settings": config.model_dump(mode="json", exclude={"work", "fine_tune", "pretrain"}),
+        "generated": len(generated),
         "started_from": header.get("id"),
         "steps": sorted(example.name for example in (everything if config.refit else training)),
         "epochs": lengths,
@@ -114,6 +126,8 @@ def fit(
         },
     }
     header |= {"calibration": [slope, intercept], "threshold": threshold, "training": record}
+    rows, removed = zip(*((example.rows, example.removed) for example in everything), strict=True)
+    header[REMOVAL] = fit_removal(np.concatenate(rows), np.concatenate(removed), header[REMOVAL])
     saved = _save(final, header, output)
     (output / f"{MODEL_NAME}.md").write_text(model_card(saved), encoding="utf-8")
     (output / CHECKPOINT / f"{MODEL_NAME}.safetensors").unlink(missing_ok=True)
@@ -163,11 +177,13 @@ def _starting_point(
     names = example.graph.feature_names
     if config.fine_tune:
         given = Predictor.load(worker, config.fine_tune)
-        given.check(example.graph)
-        header, states = dict(given.config), [each.state_dict() for each in given.ensemble.members]
+        names = given.readable(example.graph).feature_names
+        header = {**given.config, REMOVAL: given.removal_weights}
+        states = [each.state_dict() for each in given.ensemble.members]
     else:
         header = config.model_dump(include={"width", "layers", "pooling", "members"})
         header |= {"features": list(names), "calibration": [1.0, 0.0], "threshold": 0.5}
+        header[REMOVAL] = {}
         states = []
     torch.manual_seed(config.seed)
     shape = len(names), header["width"], header["layers"], header["pooling"]

@@ -1,0 +1,1 @@
+"""Made-up releases of real ontologies, whose effect on an alignment is known."""
