@@ -77,3 +77,10 @@ def test_a_term_that_is_only_said_to_be_replaced_has_its_successor():
 )
 def test_an_ontology_says_when_it_was_not_read_whole(text, gap):
     assert ontology.read(Document("source", text.encode())).gap.startswith(gap)
+
+
+def test_an_alt_id_of_two_terms_has_no_sole_successor():
+    text = "[Term]\nid: T:1\nalt_id: T:9\n\n[Term]\nid: T:2\nalt_id: T:9\n"
+    found = successors_of(OBO + "T_9", ontology.read(Document("source", text.encode())))
+    assert {each.entity for each in found} == {OBO + "T_1", OBO + "T_2"}
+    assert sole_successor(found) is None

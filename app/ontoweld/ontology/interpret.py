@@ -32,7 +32,8 @@ def interpret(graph: RdfGraph, label_properties: Iterable[str], cross_references
     replaced = replacements[kinds[replacements[:, 0]] != Kind.INDIVIDUAL.value, 0]
     deprecated = annotations.deprecated(replaced)
 
-    merged = {iri: node for node, iri in sorted(annotations.references(vocabulary.ALT_ID))}
+    alt_ids = sorted(annotations.references(vocabulary.ALT_ID))
+    merged = {iri: node for node, iri in alt_ids}
     former = np.array(graph.numbers(merged), np.intp)
     if len(former):
         for node in former[(kinds[former] != NO_KIND) & ~deprecated[former]].tolist():
@@ -46,6 +47,12 @@ def interpret(graph: RdfGraph, label_properties: Iterable[str], cross_references
     links[Link.REPLACED_BY] = [replacements]
     progress.checkpoint()
     headers = _headers(structure)
+    # Where several terms list one `alt_id`, each is a successor, and `merged` holds only the last.
+    further_heirs = _without_base(
+        (iri, structure.iris[node])
+        for node, iri in alt_ids
+        if merged.get(iri, node) != node and kinds[node] != NO_KIND
+    )
     facts = Facts(
         iris=_as_written(structure, kinds),
         kinds=kinds,
@@ -55,7 +62,7 @@ def interpret(graph: RdfGraph, label_properties: Iterable[str], cross_references
         links=links,
         values=_values(structure, kinds, annotations, datatypes, links[Link.RANGE][0]),
         merged=merged,
-        outside_successors=_outside_successors(graph, annotations, kinds),
+        outside_successors=[*_outside_successors(graph, annotations, kinds), *further_heirs],
         consider=_without_base(annotations.statements(Role.CONSIDER)),
         cross_references=_cross_references(structure, annotations) if cross_references else {},
         versions=_versions(structure, headers[0]) if headers else (),
