@@ -131,6 +131,16 @@ def test_an_imported_term_that_is_dropped_is_not_deleted():
     assert "imported term" in reviewed(release)
 
 
+def test_a_term_that_is_renamed_as_its_namespace_moves_is_not_deleted():
+    new = onto("https://example.org/moved/", "b c", a={"label": "another name"})
+    assert f"no live term under {S}" in reviewed(release_of(onto(S, "a b c"), new, "a=x"))
+
+
+def test_a_term_that_becomes_an_annotation_property_is_not_deleted():
+    new = replace(onto(S, "b c"), non_entities=frozenset([S + "a"]))
+    assert "still declares it" in reviewed(release_of(onto(S, "a b c"), new, "a=x"))
+
+
 def test_versions_given_the_wrong_way_round_remove_no_row():
     old = replace(onto(S, "a b"), versions=["2024-05-31"])
     new = replace(onto(S, "b"), versions=["releases/2023-01-01"])

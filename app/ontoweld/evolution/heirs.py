@@ -108,10 +108,14 @@ class Heirs:
             return f"It may be in a part of the release that was not read ({gap})."
         if loss := self.losses.get(None) or self.losses.get(self.vocabulary(iri)):
             return f"The release lacks {loss}, so it may be an extract or cut short."
-        if "" < (date := date_of(new.versions)) < date_of(old.versions):
-            return f"The new version, of {date}, is older than the old one."
         if self._is_imported[old.index[iri]]:
             return "It is an imported term, which its own vocabulary may still have."
+        if (space := self.vocabulary(iri)) not in self._vocabularies[1]:
+            return f"The release has no live term under {space}, so it may have a new identifier."
+        if iri in new.non_entities:
+            return "The release still declares it, as an annotation property or a datatype."
+        if "" < (date := date_of(new.versions)) < date_of(old.versions):
+            return f"The new version, of {date}, is older than the old one."
         return ""
 
     @cached_property
