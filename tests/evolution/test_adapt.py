@@ -118,6 +118,24 @@ def test_a_plain_table_keeps_its_ways(before, after):
     assert written(before, scores={"new=y": 0.875}) == after
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"source,relation,target\n{S}a,PartOf,{T}x\n{S}a,InstanceOf,{T}x\n",
+        f"subject_id,predicate_id,object_id\n{T}x,urn:p,{S}a\n{T}x,urn:q,{S}a\n",
+    ],
+    ids=["words", "predicates, turned round"],
+)
+def test_rows_of_one_pair_with_different_unknown_relations_both_follow(text):
+    assert written(text) == text.replace(f"{S}a", f"{S}b")
+
+
+def test_an_added_row_has_the_predicate_the_licence_and_the_sources_of_the_others():
+    head = "subject_id,predicate_id,object_id,license,subject_source,author_label\n"
+    text = f"{head}{T}w,urn:p,{S}kept,urn:cc0,urn:t,Ann\n"
+    assert written(text, scores={"new=y": 0.9}) == f"{text}{T}y,urn:p,{S}new,urn:cc0,urn:t,\n"
+
+
 def test_a_plain_table_is_converted_for_another_format():
     assert "subject_id\t" in written(f"{S}a,{T}x", "sssom")
     with pytest.raises(InputError, match="came as CSV or TSV"):

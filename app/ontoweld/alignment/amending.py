@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ontoweld.alignment import cardinality, table_amending, xml_amending
 from ontoweld.alignment.model import Correspondence
-from ontoweld.alignment.orientation import other_side, reverse
+from ontoweld.alignment.orientation import other_side, reverse, stated_relation
 from ontoweld.alignment.original import File, RowEdit, UneditableError
 from ontoweld.alignment.records import is_aside
 from ontoweld.alignment.result import Result
@@ -79,11 +79,11 @@ def _edits(
     if added := [row for row in after[len(before) :] if row]:
         # A new row is modelled on one with its predicate, so that it is spelt as the others are.
         models = {
-            (row.relation, row.predicate): place
+            stated_relation(row): place
             for place, row in enumerate(before)
             if not (row.rejected or is_aside(row))
         }
         if not models:
             raise UneditableError("it has no row to model a new one on")
         last = max(models.values())
-        yield from (edit(models.get((r.relation, r.predicate), last), r, True) for r in added)
+        yield from (edit(models.get(stated_relation(r), last), r, True) for r in added)

@@ -35,7 +35,7 @@ def only_new(result: Result, given: Result | None = None) -> Result:
     if models := [row for row in known if is_identity(row) and not row.rejected]:
         usual = Counter((row.relation, row.predicate) for row in models).most_common(1)[0][0]
         models = [row for row in models if (row.relation, row.predicate) == usual]
-        shared = _shared_slots(models)
+        shared = shared_slots(models)
         rows = [_like(row, models[0], shared) if row.relation == "=" else row for row in rows]
     new = replace(
         result,
@@ -58,7 +58,7 @@ def only_new(result: Result, given: Result | None = None) -> Result:
     return new.with_warnings(*amended.warnings)
 
 
-def _shared_slots(models: Sequence[Correspondence]) -> dict[str, str]:
+def shared_slots(models: Sequence[Correspondence]) -> dict[str, str]:
     """The inherited slots in which all these rows agree."""
     return {
         slot: value

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ontoweld.alignment import curies
 from ontoweld.alignment.model import Alignment, Correspondence, Explanation
-from ontoweld.alignment.predicates import INVERSES
+from ontoweld.alignment.predicates import INVERSES, SYMBOL
 from ontoweld.alignment.result import Result
 from ontoweld.ontology.identifiers import expand
 from ontoweld.ontology.model import Ontology
@@ -98,6 +98,11 @@ def reverse(row: Correspondence) -> Correspondence:
         metadata=metadata,
         reason=reason and replace(reason, entity1=reason.entity2, entity2=reason.entity1),
     )
+
+
+def stated_relation(row: Correspondence) -> tuple[str | None, ...]:
+    """What a row says of its two ends. It tells apart even relations that are unknown here."""
+    return row.relation, row.predicate, row.metadata.get(SYMBOL), row.metadata.get(INVERSE_OF)
 
 
 def _reversed(why: Explanation) -> Explanation:

@@ -1,6 +1,6 @@
 """The edits that a release calls for. Only those that it dictates are applied unasked."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ontoweld.alignment.model import Correspondence, Reason
+from ontoweld.alignment.orientation import stated_relation
 from ontoweld.alignment.verdicts import means_same
 from ontoweld.evolution import claims
 from ontoweld.evolution.doubts import doubts
@@ -27,7 +28,7 @@ from ontoweld.progress import checked
 
 _HAS_IT = "The alignment has the pair that would follow already."
 _HAS_NO_HEIR = "Nothing takes its place."
-_Statement = tuple[str, str, str, str | None]
+_Statement = tuple[str | None, ...]
 
 
 @dataclass(frozen=True)
@@ -205,9 +206,7 @@ class Proposer:
     def _additions(self) -> Iterator[Proposal]:
         """The matcher's pairs for new and renamed entities, within the mapped vocabularies."""
         release = self.release
-        usual = Counter((r.relation, r.predicate) for r in release.asserted if r.relation in "=~")
-        relation, predicate = max(usual, key=lambda k: (usual[k], str(k)), default=("=", None))
-        like = Correspondence("", "", relation, predicate=predicate)
+        like = claims.usual_row(release)
         for one, two, probability in checked(self.rematch.likely):
             pair = entity1, entity2 = release.iris[one], release.iris[two]
             fresh = [node for node in (one, two) if release.fresh[node]]
@@ -244,4 +243,4 @@ class Proposer:
 
 
 def _statement(row: Correspondence) -> _Statement:
-    return row.entity1, row.entity2, row.relation, row.predicate
+    return row.entity1, row.entity2, *stated_relation(row)
