@@ -111,8 +111,12 @@ def test_a_result_that_was_changed_since_is_written_anew():
             f'source\ttarget\tcomment\n{S}kept\t{T}w\t"so" called\n{S}a\t{T}x\t"open\n',
             f'source\ttarget\tcomment\n{S}kept\t{T}w\t"so" called\n{S}b\t{T}x\t\n{S}new\t{T}y\t\n',
         ),
+        (
+            f"source,target,Score (%)\n{S}kept,{T}w,75\n{S}a,{T}x,\n",
+            f"source,target,Score (%)\n{S}kept,{T}w,75\n{S}b,{T}x,\n{S}new,{T}y,87.5%\n",
+        ),
     ],
-    ids=["no header", "brackets", "semicolons", "quoted", "turned round", "unquoted TSV"],
+    ids=["no header", "brackets", "semicolons", "quoted", "turned round", "unquoted TSV", "%"],
 )
 def test_a_plain_table_keeps_its_ways(before, after):
     assert written(before, scores={"new=y": 0.875}) == after

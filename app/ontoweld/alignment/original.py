@@ -24,6 +24,8 @@ class Layout:
     """How many lines of titles and comments precede the table."""
     external: bool
     """Some of its metadata is in a file of its own."""
+    percentages: bool
+    """A confidence of 75 is 75%, as its heading says."""
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,8 @@ class TableText:
             elif name == "predicate_id":
                 value = self._short(value)
             elif name == "confidence" and value:
-                value = _number_like(float(value), self._unquoted(cells[column]), old.confidence)
+                written = self._unquoted(cells[column]) + "%" * self._layout.percentages
+                value = _number_like(float(value), written)
             cells[column] = self._in_place_of(cells[column], value)
         return self._layout.delimiter.join(cells)
 
@@ -175,14 +176,13 @@ class TableText:
         return False
 
 
-def _number_like(confidence: float, written: str, other: float) -> str:
-    """A confidence in the way in which `other` is `written`: a percentage, with a decimal comma.
+def _number_like(confidence: float, written: str) -> str:
+    """A confidence in the way in which another is `written`: a percentage, with a decimal comma.
 
-    >>> _number_like(0.875, "0,5", 0.5), _number_like(0.875, "50", 0.5)
+    >>> _number_like(0.875, "0,5"), _number_like(0.875, "50%")
     ('0,875', '87.5%')
     """
-    is_percentage = "%" in written or (written and float(written.replace(",", ".")) != other)
-    text = f"{100 * confidence:g}%" if is_percentage else f"{confidence:g}"
+    text = f"{100 * confidence:g}%" if "%" in written else f"{confidence:g}"
     return text.replace(".", ",") if "," in written else text
 
 

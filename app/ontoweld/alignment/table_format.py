@@ -36,6 +36,7 @@ def read(
         columns, rows = [], []
     else:
         columns, rows = table_guessing.guess_columns(table, field)
+    percentages = False
     for column, name in enumerate(columns):
         if name in table_columns.ENTITIES:
             tables.check_identifiers(rows, column, field)
@@ -44,12 +45,16 @@ def read(
         elif name == "confidence":
             if table.delimiter == ",":
                 _check_decimal_commas(rows, column, field)
-            if table.header and "%" in table.header.cell(column):
+            # If none is above 1, they are a workbook's fractions, whatever the heading says.
+            heading = table.header.cell(column) if table.header else ""
+            if percentages := "%" in heading and not table_columns.holds_confidences(rows, column):
                 rows = _with_percent_signs(rows, column)
     result = sssom_reading.read_set(metadata, columns, rows, field, warnings)
     if not table.delimiter:
         return result
-    layout = Layout(columns, table.delimiter, table.quoted, len(table.above), bool(external))
+    layout = Layout(
+        columns, table.delimiter, table.quoted, len(table.above), bool(external), percentages
+    )
     headings = table.header.cells if table.header else []
     is_sssom = table.delimiter == "\t" and set(sssom.TRIPLE_SLOTS) <= set(headings)
     return replace(result, original=File(data, [TABLE, *["sssom"] * is_sssom], layout))
@@ -70,9 +75,7 @@ def _metadata(lines: list[str], field: str, warnings: list[str]) -> dict[str, An
 
 
 def _with_percent_signs(rows: list[tables.Row], column: int) -> list[tables.Row]:
-    """Under "Score (%)", 75 is 75%. If none is above 1, they are a workbook's fractions."""
-    if table_columns.holds_confidences(rows, column):
-        return rows
+    """Under "Score (%)", 75 is 75%."""
     return [
         r.with_cell(column, f"{c}%") if (c := r.cell(column))[-1:].isdigit() else r for r in rows
     ]
