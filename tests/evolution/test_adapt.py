@@ -235,6 +235,16 @@ def test_only_the_edited_elements_of_alignment_xml_change():
     assert alignment.write(result, "alignment").decode("latin-1") == after
 
 
+def test_a_new_cell_has_nothing_of_the_curators_however_they_wrote_it():
+    name = " rdf:about='#1' xmlns:y='urn:y#' y:by='Ann'"
+    more = " <!-- by Ann --><author>Ann</author> <x:by x:name='Ann'/>\n<!-- twice -->"
+    before = cell(S + "a", "x", "7", name, more).replace("<map>", "<map><!-- Ann's -->")
+    after = cell(S + "b", "x", "1.0", " xmlns:y='urn:y#'")
+    after += "\n" + cell(S + "new", "z", "0.875", " xmlns:y='urn:y#'")
+    result = adapted((XML % before).encode("latin-1"), scores={"new=z": 0.875})
+    assert alignment.write(result, "alignment").decode("latin-1") == XML % after
+
+
 def test_our_own_xml_gets_its_labels_and_version():
     ours = alignment.write(alignment.read(Document("file", BEFORE.encode())), "alignment")
     ours = ours.replace(b'/s/renamed",', b'/s/kept",')

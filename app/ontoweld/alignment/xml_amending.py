@@ -22,7 +22,8 @@ _MARKUP = re.compile(
 )
 """Each piece of markup of a document that is known to be well-formed."""
 _IRI = re.compile(rf"[\s:](?:resource|about)\s*=\s*({_QUOTED})")
-_CELL_NAME = re.compile(rf"\s+(?:[\w.-]+:)?(?:about|ID|cid)\s*=\s*(?:{_QUOTED})")
+_ATTRIBUTE = re.compile(rf"\s+([^\s=]+)\s*=\s*(?:{_QUOTED})")
+_COMMENT = re.compile(r"(?<!\s)\s*+<!--.*?-->", re.DOTALL)
 
 
 class _Span(NamedTuple):
@@ -87,24 +88,28 @@ class _Document:
     def copy(self, cell: Element, old: Correspondence, new: Correspondence) -> str:
         """The text of a further cell, which is written like `cell` but says `new`."""
         start, end = self.extent(_whole(cell))
-        span = self._spans[cell]
-        unnamed = span.start, span.opened, _CELL_NAME.sub("", self.text[span.start : span.opened])
-        splices = [unnamed, *self.changes(cell, old, new)]
+        splices = self.changes(cell, old, new)
         return _spliced(self.text[start:end], [(a - start, b - start, s) for a, b, s in splices])
 
     def changes(self, cell: Element, old: Correspondence, new: Correspondence) -> Iterator[Splice]:
-        """What turns the cell of `old` into one of `new`. It gains no element."""
+        """What turns the cell of `old` into one of `new`. It gains no element.
+
+        A cell for another pair also loses all that was not read, which may be about the curator.
+        """
+        if is_new := (old.entity1, old.entity2) != (new.entity1, new.entity2):
+            yield from self._remarks(cell)
         before, after = records.to_record(old), records.to_record(new)
         for child in cell.iterchildren("{*}*"):
             part, name = xml_format.role_of(child, cell)
             if part == "metadata":
                 was, value = old.metadata.get(name), new.metadata.get(name)
             elif name == "measure":
-                was, value = str(old.confidence), str(new.confidence)
+                was, value = None if is_new else str(old.confidence), str(new.confidence)
             else:
                 key = {"meaning": "relation", "rated": "confidence"}.get(name, name)
                 was, value = before.get(key), after.get(key)
-            if value == was:
+            is_unread = was is None and part != "own"
+            if value == was and not (is_new and is_unread):
                 continue
             if value is None or name in ("meaning", "rated"):
                 yield *self.extent(child), ""
@@ -112,6 +117,20 @@ class _Document:
                 yield self._entity(child, value)
             else:
                 yield self._content(child, xml_format.extension_text(records.to_text(value)))
+
+    def _remarks(self, cell: Element) -> Iterator[Splice]:
+        """What takes out a cell's name and other attributes, and the comments in it or its map."""
+        span = self._spans[cell]
+        for found in _ATTRIBUTE.finditer(self.text, span.start, span.opened):
+            if not found[1].startswith("xml"):
+                yield *found.span(), ""
+        for element in {cell, _whole(cell)}:
+            outer = self._spans[element]
+            inner = [self._spans[child] for child in element.iterchildren("{*}*")]
+            starts = [outer.opened, *(each.end for each in inner)]
+            ends = [*(each.start for each in inner), outer.closing]
+            for start, end in zip(starts, ends, strict=True):
+                yield from ((*each.span(), "") for each in _COMMENT.finditer(self.text, start, end))
 
     def _entity(self, element: Element, iri: str) -> Splice:
         escaped = xml_format.escape(iri)
