@@ -185,3 +185,12 @@ def test_a_successor_is_not_urged_over_a_term_to_consider():
     source = obo("s", *SOURCE_TERMS, "S:20|horn|is_obsolete: true|replaced_by: S:1|consider: S:2")
     (found,) = check("S:20 exact T:1", source=source).findings
     assert found.advice == "Replace it with S:1, unless a term to consider fits better."
+
+
+def test_a_merged_end_is_found_in_a_row_that_goes_the_other_way():
+    report = check("S:2 exact T:2", "S:3 exact T:3", "X:1 exact S:90")
+    assert ("error", "merged", 4) in brief(report)
+
+
+def test_a_word_in_place_of_an_identifier_is_no_imported_term():
+    assert brief(check("S:1 exact T:1", "S:2 exact TODO")) == [("error", "unknown", 3)]

@@ -21,9 +21,8 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Result:
     """
     alignment = Result.of(alignment)
     rows = [resolved(row, source, target) for row in (*alignment, *alignment.asides)]
-    first, second = source.index, target.index
-    forward = [(row.entity1 in first) + (row.entity2 in second) for row in rows]
-    backward = [(row.entity1 in second) + (row.entity2 in first) for row in rows]
+    forward = [_has(source, row.entity1) + _has(target, row.entity2) for row in rows]
+    backward = [_has(target, row.entity1) + _has(source, row.entity2) for row in rows]
     if rows and not any(forward) and not any(backward):
         warning = (
             "the given alignment names no entity of either ontology; "
@@ -65,13 +64,17 @@ def orient(alignment: Alignment, source: Ontology, target: Ontology) -> Result:
     return oriented.with_warnings(*_unknown_sides(pairs, source, target))
 
 
+def _has(ontology: Ontology, iri: str) -> bool:
+    return iri in ontology.index or iri in ontology.merged
+
+
 def _unknown_sides(rows: list[Correspondence], source: Ontology, target: Ontology) -> Iterator[str]:
     """A warning for an ontology that no row names, as where one of two prefixes is wrong."""
     for name, ontology, iris in (
         ("source", source, [row.entity1 for row in rows]),
         ("target", target, [row.entity2 for row in rows]),
     ):
-        if iris and not any(iri in ontology.index or iri in ontology.merged for iri in iris):
+        if iris and not any(_has(ontology, iri) for iri in iris):
             yield f"the given alignment names no entity of the {name}; its first there is {iris[0]}"
 
 

@@ -39,13 +39,16 @@ class Terms:
 
     def covers(self, iri: str) -> bool:
         """Whether it is of a vocabulary of which the ontology has any term."""
-        if self.ontology.knows(iri) or ":" not in iri:
-            return True
+        return self.ontology.knows(iri) or ":" not in iri or self._has_vocabulary_of(iri)
+
+    def _has_vocabulary_of(self, iri: str) -> bool:
         # A CURIE whose prefix nobody declared may be an OBO identifier.
         return any(self.vocabulary(each) in self._vocabularies for each in (iri, expand(iri, {})))
 
     def borrows(self, iri: str) -> bool:
         """Whether it is of another ontology, of which this one holds only the terms it needs."""
+        if not self._has_vocabulary_of(iri):
+            return False
         spellings = {authority(each).lower() for each in (iri, expand(iri, {}, ""))}
         return bool(self._own_authority) and self._own_authority not in spellings
 
