@@ -72,3 +72,8 @@ def test_an_unchanged_release_asks_for_nothing():
     head, tables = sections(OLD)
     assert head.startswith("## New release: 0 edited, 0 to decide")
     assert tables.keys() <= {"Broken before this release", "Warnings"}
+
+
+def test_a_conflict_names_the_other_row_as_the_file_has_it():
+    _, tables = sections(NEW.replace(b"replaced_by: S:12", b"replaced_by: S:1"))
+    assert "That other pair is `S:1` and `T:1`, on line 3." in tables["Needs a decision"][0]

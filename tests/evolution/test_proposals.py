@@ -244,8 +244,9 @@ def conflict(release):
 
 
 def test_a_successor_with_an_exact_match_of_its_own_is_reviewed():
-    release = release_of(onto(S, "a b"), onto(S, "b", a=dead("b")), "a=x", "b=y")
-    assert conflict(release) == "'b' = 'y' is known already."
+    release = release_of(onto(S, "a b"), onto(S, "b", a=dead("b")), "a=x", pair("b=y", line=7))
+    other = f"That other pair is {S}b and {T}y, on line 7."
+    assert conflict(release) == f"'b' = 'y' is known already. {other}"
     assert outcome(release) == ([("review", "a=x", "b=x")], ["a=x", "b=y"])
     assert outcome(release, many_to_many=True)[1] == ["b=x", "b=y"]
 
@@ -253,7 +254,7 @@ def test_a_successor_with_an_exact_match_of_its_own_is_reviewed():
 def test_of_two_terms_merged_into_a_new_one_neither_brings_its_exact_match():
     release = release_of(onto(S, "a b"), onto(S, "c", a=dead("c"), b=dead("c")), "a=x", "b=y")
     assert outcome(release)[0] == [("review", "a=x", "c=x"), ("review", "b=y", "c=y")]
-    assert run(release)[0].reason.endswith("'c' = 'y' would follow too.")
+    assert run(release)[0].reason.endswith(f"would follow too. That other pair is {S}c and {T}y.")
 
 
 CROSS_REFERENCE = {"relation": "~", "predicate": XREF}
@@ -323,7 +324,8 @@ def test_no_applied_proposal_makes_a_class_unsatisfiable():
     target = target.link(Link.DISJOINT, T + "x", T + "y").build()
     new = onto(S, "c", a=dead("b"), b={"parents": "c"})
     release = release_of(onto(S, "a c"), new, "a=x", "c=y", target=target)
-    assert conflict(release) == "together with 'c' = 'y' it makes 'x' unsatisfiable."
+    harm = "together with 'c' = 'y' it makes 'x' unsatisfiable."
+    assert conflict(release) == f"{harm} That other pair is {S}c and {T}y."
     assert outcome(release, {"b=z": 0.9}, apply_guesses=True)[1] == ["a=x", "c=y"]
     assert outcome(release, repair=False)[1] == ["b=x", "c=y"]
 

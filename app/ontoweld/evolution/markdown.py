@@ -1,5 +1,6 @@
 """A release's report for a pull request: what was edited, what needs a decision, what may help."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
@@ -12,6 +13,7 @@ from ontoweld.io.markdown import MOST_ROWS, Table
 _EDITS = ("Line", "Row", "Edit", "Why", "The old row's origin")
 _OPEN = ("Line", "Row", "Why", "Possible edit")
 _ADDITIONS = ("New row", "Confidence", "Why")
+_IRI = re.compile(r"\b\w+:\S+")
 _NO_ORIGIN = "mapping_justification: semapv:UnspecifiedMatching"
 
 
@@ -135,11 +137,8 @@ class _Cells:
         return f"{self.term(row.entity1, row.label1)} → {self.term(row.entity2, row.label2)}"
 
     def _reason(self, proposal: Proposal) -> str:
-        """With its successors as CURIEs, as the file would have them."""
-        reason = proposal.reason
-        for each in sorted(proposal.successors, key=lambda each: -len(each.entity)):
-            reason = reason.replace(each.entity, self.term(each.entity))
-        return reason
+        """With its IRIs as CURIEs, as the file would have them."""
+        return _IRI.sub(lambda found: self.term(found[0]), proposal.reason)
 
     def _new_ends(self, proposal: Proposal) -> str:
         """The terms that the new row has in the place of the old row's."""

@@ -198,7 +198,7 @@ class Proposer:
             conflict = conflict or self._admission.rival(new, old)
             new = None if (new.entity1, new.entity2) in self.present else new
         if conflict:
-            reason += f" The pair that would follow is in conflict: {conflict.text}."
+            reason += f" {self.words.conflict(conflict)}"
         return Proposal(
             "review", old, new, UNDECIDED, reason, False, broken.newly, "stated", broken.successors
         )

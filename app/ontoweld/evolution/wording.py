@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
+from ontoweld.alignment.model import Reason
 from ontoweld.evolution.release import Release
 from ontoweld.evolution.successors import Successor
 
@@ -68,6 +70,20 @@ class Wording:
     def unknown(self, iri: str, successors: Sequence[Successor]) -> str:
         """The same for an IRI that neither version has."""
         return f"{iri} is in neither version{_followed(successors) if successors else '.'}"
+
+    def conflict(self, reason: Reason) -> str:
+        """Why a replacement is not made. Labels can be alike, so any other pair is identified."""
+        text = f"The pair that would follow is in conflict: {reason.text}."
+        if not (reason.entity1 and reason.entity2):
+            return text
+        line = self._lines.get((reason.entity1, reason.entity2))
+        place = f", on line {line}" if line else ""
+        return f"{text} That other pair is {reason.entity1} and {reason.entity2}{place}."
+
+    @cached_property
+    def _lines(self) -> dict[tuple[str, str], int | None]:
+        """Where the alignment first asserts each pair."""
+        return {(row.entity1, row.entity2): row.line for row in reversed(self.release.asserted)}
 
 
 def _followed(successors: Sequence[Successor]) -> str:
