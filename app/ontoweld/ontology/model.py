@@ -110,7 +110,10 @@ class Ontology:
     merged: Mapping[str, int] = field(default_factory=dict)
     """Former IRIs (OBO's `alt_id`) and the entity that each was merged into."""
     outside_successors: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """By IRI, the replaced-by statements that `links` can't hold, since an end is no entity."""
+    """By IRI, the replaced-by statements that `links` can't hold, since an end is no entity.
+
+    It also has the other entities that list an `alt_id` which `merged` gives to one.
+    """
     consider: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By IRI, what to consider in place of a term that is not live, here or elsewhere."""
     cross_references: Mapping[int, Sequence[str]] = field(default_factory=dict)
