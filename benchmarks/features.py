@@ -1,31 +1,52 @@
-"""Write the classifier's features into the model card, from their definitions.
+"""Write the classifier's and the annotator's features into their cards, from their definitions.
 
 python -m benchmarks.features
 """
 
+from collections.abc import Mapping, Sequence
+
 from benchmarks.pages import publish, table
 
 from ontoweld import matching
+from ontoweld.annotation.annotator import Annotator
 from ontoweld.inference.weights import BUNDLED
 from ontoweld.inference.worker import Worker
 from ontoweld.matching.scoring import gather
 from ontoweld.ontology.builder import Builder
 from ontoweld.options import Options
+from ontoweld.training.annotator.lists import TermList
+from ontoweld.training.annotator.run import decided, retrieve_all, shortlisted
+from ontoweld.training.annotator.terms import Sort, Term
 
-CARD = BUNDLED / "matcher.md"
+THING = Builder().entity("example:thing", "thing").build()
+"""Any small task yields every feature."""
 
 
-def feature_table(matcher: matching.Matcher) -> str:
-    """Each feature that the classifier reads, with its sentence. Any small task yields them all."""
-    side = matching.encode(Builder().entity("example:thing", "thing").build(), matcher)
+def classifier_features(matcher: matching.Matcher) -> str:
+    side = matching.encode(THING, matcher)
     evidence = gather(side, side, matcher.encoder, matcher.background, Options())
     later = evidence.neighbours(evidence.candidates.cosine)
     meanings = evidence.meanings | {feature.name: feature.meaning for feature in later}
+    return feature_table(matcher.classifier.rounds[-1].features, meanings)
+
+
+def annotator_features(matcher: matching.Matcher, annotator: Annotator) -> str:
+    terms = TermList("things", THING, [Term("thing", frozenset([0]), Sort.NAME)])
+    (piece,) = retrieve_all([terms], matcher)
+    features = decided(shortlisted(piece, annotator.screen), annotator.ranker).evidence.features
+    return feature_table(annotator.judge.features, {name: text for name, text, _ in features})
+
+
+def feature_table(names: Sequence[str], meanings: Mapping[str, str]) -> str:
+    """A row for each sentence, with the features that it defines."""
     rows: dict[str, list[str]] = {}
-    for name in matcher.classifier.rounds[-1].features:
+    for name in names:
         rows.setdefault(meanings[name], []).append(f"`{name}`")
     return table(["Feature", "Meaning"], [[", ".join(names), text] for text, names in rows.items()])
 
 
 if __name__ == "__main__":
-    publish("features", feature_table(matching.Matcher.load(Worker("cpu"))), CARD)
+    matcher = matching.Matcher.load(worker := Worker("cpu"))
+    publish("features", classifier_features(matcher), BUNDLED / "matcher.md")
+    ranker = annotator_features(matcher, Annotator.load(worker))
+    publish("features", ranker, BUNDLED / "annotator.md")

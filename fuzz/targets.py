@@ -18,11 +18,13 @@ from tests.ontology.samples import SETTINGS, load, zipped
 
 from ontoweld import alignment
 from ontoweld.alignment.formats import FORMATS
+from ontoweld.annotation.sheets import terms
 from ontoweld.batch.pairs import read_pairs
 from ontoweld.engine.parameters import MELT, read_options, write_options
-from ontoweld.io import compression
+from ontoweld.io import compression, sheet_writing, workbook_writing
 from ontoweld.io.documents import Document
 from ontoweld.ontology.syntaxes import detect
+from ontoweld.options import Options
 
 SEEDS = Path(__file__).parent / "seeds"
 """A folder for each parser whose syntax has more to it than our writers use."""
@@ -79,9 +81,13 @@ def compressed_seeds() -> list[bytes]:
 
 
 def read_workbook(data: bytes) -> None:
+    load(_as_workbook(data))
+
+
+def _as_workbook(data: bytes) -> bytes:
     """The input is the workbook's files, parted by NULs: changes to a zip only break its sums."""
     files = zip(_workbook_files(), data.split(b"\0"), strict=False)
-    load(zipped(dict(files)))
+    return zipped(dict(files))
 
 
 @cache
@@ -89,6 +95,26 @@ def _workbook_files() -> dict[str, bytes]:
     rows = [["id", "label", "parent"], [7, "hub", date(2024, 1, 2)], [1.5, True, "#N/A"]]
     archive = zipfile.ZipFile(io.BytesIO(workbook(terms=rows, notes=[["old"]])))
     return {name: archive.read(name) for name in archive.namelist() if "theme" not in name}
+
+
+def read_terms(data: bytes) -> None:
+    """What can be read must also be writable with a new column, as text and as a workbook."""
+    if content := terms.table_bytes(Document("source", data), SETTINGS):
+        found = terms.from_file(content, "source", Options(), SETTINGS)
+        layout, rows = found.layout, {row: ["=a"] for row in found.of_row}
+        header = (layout.start, []) if layout.header is None else (layout.header, None)
+        added = sheet_writing.Additions([layout.width], ["new"], rows, *header)
+        sheet_writing.write_text(layout.sheet, added, tabs=False)
+        workbook_writing.write(layout.sheet, added)
+
+
+def terms_seeds() -> list[bytes]:
+    return [
+        b'fracture, femur\n\n"fever"\n',
+        b'Visits;;\nid;term;synonyms\n1;"a;b";c|d\n2;=e;1,5\n',
+        b"T:1\tfever\nT:2\tcough\n",
+        b'["fever", null]',
+    ]
 
 
 def parameters_seeds() -> list[bytes]:
@@ -110,6 +136,11 @@ TARGETS = {
     "turtle": ontology_target("turtle", detect.TURTLE, "N-Triples", "N-Quads", "TriG", "N3"),
     "term-table": ontology_target("term-table", detect.TABLE),
     "workbook": Target(read_workbook, lambda: [b"\0".join(_workbook_files().values())]),
+    "terms": Target(read_terms, terms_seeds),
+    "workbook-terms": Target(
+        lambda data: read_terms(_as_workbook(data)),
+        lambda: [b"\0".join(_workbook_files().values())],
+    ),
     "compression": Target(decompress, compressed_seeds),
     "parameters": Target(
         lambda data: write_options(read_options(Document("parameters", data))), parameters_seeds

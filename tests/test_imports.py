@@ -10,7 +10,7 @@ SERVE = """
 import sys
 from fastapi.testclient import TestClient
 import ontoweld, ontoweld.batch
-from ontoweld.cli import batch, changes, check, convert, match, serve
+from ontoweld.cli import annotate, batch, changes, check, convert, match, serve
 from ontoweld.service import create_app
 from ontoweld.settings import Settings
 
@@ -26,6 +26,7 @@ with TestClient(create_app(Settings(results=sys.argv[1]))) as client:
     pair = {"source": "source.ttl", "target": "target.owl"}
     post("/match", **pair)
     post("/changes", **pair, alignment="reference.sssom.tsv", newSource="source-v2.ttl")
+    post("/annotate", source="terms.csv", target="target.owl")
     post("/check", **pair, alignment="reference.sssom.tsv")
     post("/convert", alignment="reference.sssom.tsv")
     ontoweld.match(*pair.values())
@@ -71,7 +72,9 @@ def test_a_missing_extra_is_named(examples, tmp_path, line, extra):
     assert f"ontoweld[{extra}]" in done.stderr
 
 
-@pytest.mark.parametrize("command", ["match", "changes", "check", "convert", "batch", "serve"])
+@pytest.mark.parametrize(
+    "command", ["match", "annotate", "changes", "check", "convert", "batch", "serve"]
+)
 def test_a_commands_help_waits_for_no_parser_or_model(tmp_path, command):
     code = (
         "import atexit, sys; from ontoweld.cli import main\n"

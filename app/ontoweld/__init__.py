@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from ontoweld.alignment import write as write_alignment
     from ontoweld.alignment.model import Alignment, Correspondence
     from ontoweld.alignment.result import Result
-    from ontoweld.api import check, match, predict_changes, read_alignment, resume, review
+    from ontoweld.api import annotate, check, match, predict_changes, read_alignment, resume, review
     from ontoweld.errors import InputError, OntoweldError
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "InputError",
     "OntoweldError",
     "Result",
+    "annotate",
     "check",
     "match",
     "predict_changes",
@@ -32,6 +33,7 @@ _HOMES = {
     "InputError": ("errors", "InputError"),
     "OntoweldError": ("errors", "OntoweldError"),
     "Result": ("alignment.result", "Result"),
+    "annotate": ("api", "annotate"),
     "check": ("api", "check"),
     "match": ("api", "match"),
     "predict_changes": ("api", "predict_changes"),

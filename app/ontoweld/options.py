@@ -5,8 +5,13 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-TARGET_SCOPE = ("target_roots", "target_prefixes", "exclude", "ignore_names", "label_language")
-"""The options of scope and names that an operation with only a target ontology takes too."""
+TERM_OPTIONS = ("column", "sheet", "header")
+"""Those that say where in a sheet the terms are. Only annotating reads them."""
+SCOPE_OPTIONS = (
+    "source_roots", "target_roots", "source_prefixes", "target_prefixes", "exclude", "ignore_names",
+    "label_language",
+)  # fmt: skip
+"""Those that say which terms and names take part, and how they are shown."""
 
 
 class Options(BaseModel):
@@ -71,3 +76,15 @@ class Options(BaseModel):
         (), description="IRIs of further properties whose values are names."
     )
     follow_imports: bool = Field(False, description="Fetch and read `owl:imports`.")
+
+    column: str | None = Field(
+        None,
+        coerce_numbers_to_str=True,
+        description="The column of terms to annotate: its heading, letter or number.",
+    )
+    sheet: str | None = Field(
+        None, coerce_numbers_to_str=True, description="The workbook's sheet with those terms."
+    )
+    header: bool | None = Field(
+        None, description="Whether that sheet has a header; by default its cells decide."
+    )

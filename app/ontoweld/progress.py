@@ -62,8 +62,14 @@ class Run:
     """Watches the work done inside its `with` block, in the thread that enters it."""
 
     def __init__(
-        self, *, max_seconds: float | None = None, on_stage: Callable[[str], None] | None = None
+        self,
+        *,
+        max_seconds: float | None = None,
+        on_stage: Callable[[str], None] | None = None,
+        on_share: Callable[[str, float], None] | None = None,
     ) -> None:
+        """`on_share` is told a long stage's name, and the share of it that is done."""
+        self.on_share = on_share
         self.stage = "waiting"
         self.seconds: dict[str, float] = {}
         self.cancelled = False
@@ -117,6 +123,14 @@ def checkpoint() -> None:
     """Raise if the current work was cancelled or is out of time."""
     if run := _current.get():
         run.check()
+
+
+def advance(share: float) -> None:
+    """Say how much of the current stage is done, from 0 to 1. This is a `checkpoint` too."""
+    if run := _current.get():
+        run.check()
+        if run.on_share:
+            run.on_share(run.stage, share)
 
 
 def checked(items: Iterable[T]) -> Iterator[T]:

@@ -122,3 +122,11 @@ def test_a_head_stays_on_loopback_and_its_gpu_process_serves_every_pair(spawn, h
 def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() != psutil.STATUS_ZOMBIE
+
+
+def test_a_batch_takes_a_scope_and_reports_the_unmatched_terms_when_resumed_too(run, here):
+    (here / "scoped.tsv").write_text("source\ttarget\nsource.ttl\ttarget.owl\n")
+    for status in ("done", "kept"):
+        assert run("batch scoped.tsv -o scoped --source-roots ws:Bell").status == 0
+        cells = (here / "scoped/report.tsv").read_text().splitlines()[1].split("\t")
+        assert (cells[2], *cells[4:]) == (status, "1", "", "0", "62")

@@ -37,7 +37,7 @@ def test_each_command_has_its_help(run, command):
 
 
 def test_every_option_is_a_flag(run):
-    text = run("match --help").out.decode()
+    text = (run("match --help").out + run("annotate --help").out).decode()
     assert [
         name for name in Options.model_fields if f"--{name.replace('_', '-')}" not in text
     ] == []

@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from ontoweld.engine.core import Engine
-from ontoweld.engine.operations import CHANGES, CONVERT, MATCH, REVIEW
+from ontoweld.engine.operations import ANNOTATE, CHANGES, CONVERT, MATCH, REVIEW
 from ontoweld.engine.reading import Reader
 from ontoweld.engine.request import Request
 from ontoweld.errors import LimitError
@@ -49,6 +49,25 @@ def read(memory, operation=MATCH, options=None, engine=None, **files):
 def test_the_need_is_final_only_once_every_input_is_read():
     read(memory := Memory(), source=classes(10), target=classes(20))
     assert [final for _, final in memory.needs] == [False] * (len(memory.needs) - 1) + [True]
+
+
+def test_terms_need_memory_by_their_number_and_a_cached_vocabulary_none():
+    def final_need(terms):
+        inputs = [
+            ("source", Document("source", terms)),
+            ("target", Document("target", classes(900))),
+        ]
+        run = Run()
+        run.memory = memory = Memory()
+        with run:
+            engine.run(Request(ANNOTATE, inputs))
+        size, final = memory.needs[-1]
+        assert final
+        return size
+
+    with Engine(Settings()) as engine:
+        cold, warm, longer = map(final_need, (b"c1", b"c1", b"c1\nc2\nc3"))
+    assert 8 * MIB < warm < longer < 10 * MIB < cold
 
 
 def test_compression_and_the_cache_make_no_difference():

@@ -18,6 +18,13 @@ def test_a_users_matcher_finds_the_obvious_pairs(run, examples, models):
     assert [row["confidence"] for row in rows] != [row.confidence for row in bundled]
 
 
+@pytest.mark.parametrize("models", ["weights", "classifier-alone"])
+def test_a_users_matcher_annotates_with_the_bundled_ranker(run, models):
+    line = "annotate inputs/source.ttl inputs/target.owl --format json"
+    rows = json.loads(run(line, models))["correspondences"]
+    assert {(row["label1"], row["label2"]) for row in rows} >= OBVIOUS
+
+
 def test_a_users_matcher_gives_the_pairs_that_it_gave(run):
     line = "match inputs/source-v2.ttl inputs/target.owl --threshold 0.6"
     (stored,) = RELEASE.glob("batch/source-v2--*")

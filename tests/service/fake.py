@@ -16,7 +16,7 @@ from ontoweld.alignment.result import Result
 from ontoweld.engine import core
 from ontoweld.engine.operations import CHANGES, MATCH
 from ontoweld.errors import ModelError, ParseError
-from ontoweld.progress import checkpoint, memory, stage
+from ontoweld.progress import advance, checkpoint, memory, stage
 from ontoweld.service import serve, server
 
 
@@ -74,6 +74,9 @@ class Engine(core.Engine):
                     self.damage = argument
                     raise MemoryError
             elif order == "wait":
+                wait_for(argument)
+            elif order == "advance":
+                advance(0.25)
                 wait_for(argument)
             elif order == "panic":
                 raise BaseException("as a Rust parser does")

@@ -30,6 +30,13 @@ def test_a_job_is_accepted_at_once_and_shows_its_stage_and_then_its_result(fake,
     assert fake.client.get(job["result"]).text.count("<Cell>") == 2
 
 
+def test_a_long_stage_moves_the_progress_on(fake, tmp_path):
+    job = start(fake, f"advance {tmp_path}/gate".encode()).json()
+    until(lambda: fake.client.get(job["url"]).json()["progress"] == 0.531)  # 4.25 of 8 stages
+    (tmp_path / "gate").touch()
+    assert fake.ended(job)["status"] == "done"
+
+
 def test_a_failed_job_has_the_error_of_its_request(fake):
     job = fake.ended(start(fake, target=(None, "file:/elsewhere")).json())
     assert (job["status"], job["error"]["status"], job["error"]["field"]) == (

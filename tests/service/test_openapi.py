@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from ontoweld.options import Options
+from ontoweld.options import TERM_OPTIONS, Options
 from tests.service.server import running
 
 
-@pytest.mark.parametrize("path", ["/match", "/changes", "/check"])
+@pytest.mark.parametrize("path", ["/match", "/changes", "/annotate", "/check"])
 def test_every_encoding_and_option_is_documented(fake, path):
     operation = fake.client.get("/openapi.json").json()["paths"][path]["post"]
     assert list(operation["requestBody"]["content"]) == [
@@ -21,7 +21,10 @@ def test_every_encoding_and_option_is_documented(fake, path):
         "application/json",
     ]
     names = {parameter["name"] for parameter in operation["parameters"]}
-    assert names == {"format", "Prefer", *(field.alias for field in Options.model_fields.values())}
+    options = {field.alias for field in Options.model_fields.values()}
+    assert names == {"format", "Prefer", *options} - set(
+        () if path == "/annotate" else TERM_OPTIONS
+    )
 
 
 def test_the_docs_load_nothing_from_other_hosts(fake):

@@ -87,6 +87,8 @@ def write(alignment: Alignment, format: str = "alignment") -> bytes:
 
     But an adapted alignment, in the format that it came in, is its own file with the edits made.
     """
+    if isinstance(alignment, Result) and (sheet := alignment.as_sheet(format)):
+        return sheet
     amended = alignment.amended if isinstance(alignment, Result) else None
     if amended and format in amended.formats and amended.holds(alignment):
         return amended.data

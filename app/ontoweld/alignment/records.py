@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, get_args
+from urllib.parse import quote, unquote
 
 from ontoweld.alignment.model import (
     RELATIONS,
@@ -28,6 +29,8 @@ KIND_NAMES = {kind: kind.name.lower() for kind in Kind}
 _KINDS = {name: kind for kind, name in KIND_NAMES.items()}
 _EVIDENCE = get_args(Evidence)
 _REASONS = get_args(ReasonCode)
+_PLAIN_ID = "urn:ontoweld:id:"
+_TERM = "urn:ontoweld:term:"
 _FLAGS = {"true": True, "false": False, "1": True, "0": False, "": False}
 
 FIELDS = (
@@ -124,6 +127,35 @@ def from_record(record: object, *, aside: bool = False, line: int | None = None)
         reason=_reason(_typed(record, "reason", dict)),
         line=line,
     )
+
+
+def literal_iri(text: str) -> str:
+    """The name of a term that has no id. In SSSOM, such a term is a literal.
+
+    >>> literal_iri("chest pain")
+    'urn:ontoweld:term:chest%20pain'
+    """
+    return _TERM + quote(text, safe="", errors="surrogatepass")
+
+
+def with_namespace(identifier: str) -> str:
+    """A plain id as an IRI, so that its CURIE shows all of it. An IRI stays as it is.
+
+    >>> with_namespace("A 2"), without_namespace(with_namespace("A 2"))
+    ('urn:ontoweld:id:A%202', 'A 2')
+    """
+    if ":" in identifier or not identifier:
+        return identifier
+    return _PLAIN_ID + quote(identifier, safe="", errors="surrogatepass")
+
+
+def without_namespace(iri: str) -> str:
+    """The reverse of `with_namespace`."""
+    return unquote(iri.removeprefix(_PLAIN_ID)) if iri.startswith(_PLAIN_ID) else iri
+
+
+def is_literal(iri: str) -> bool:
+    return iri.startswith(_TERM)
 
 
 def literal_types(row: Correspondence) -> dict[str, str]:

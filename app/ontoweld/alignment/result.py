@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.original import File
@@ -65,6 +65,10 @@ class Result(Alignment):
             original=original if original and original.holds(alignment) else None,
         )
 
-    def with_warnings(self, *warnings: str) -> "Result":
+    def as_sheet(self, format: str) -> bytes | None:
+        """For a result that answers a user's sheet: that sheet with it, if `format` is one's."""
+        return None
+
+    def with_warnings(self, *warnings: str) -> Self:
         """A copy with these warnings after its own, each once."""
         return replace(self, warnings=tuple(dict.fromkeys([*self.warnings, *warnings])))

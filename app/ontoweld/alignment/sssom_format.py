@@ -205,6 +205,8 @@ class _Lines:
 
 def cells_of(row: Correspondence, short: Callable[[str], str], alignment: Result) -> dict[str, str]:
     """A row's cells by column. `short` spells its IRIs."""
+    if row.label1 and records.is_literal(row.entity1):
+        row = replace(row, entity1="")
     record = records.to_record(row)
     cells = {
         "subject_id": row.entity1 and short(row.entity1),

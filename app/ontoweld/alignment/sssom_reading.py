@@ -303,7 +303,7 @@ class _RowReader:
 
     def _entity(self, cells: dict[str, str], side: str) -> str:
         if identifier := cells.pop(f"{side}_id", ""):
-            return self._iri(identifier)
+            return records.without_namespace(self._iri(identifier))
         if cells.get(f"{side}_type") != records.LITERAL:
             hint = f"; if its label is the {side}, {side}_type must be {records.LITERAL}"
             raise ValueError(f"the row has no {side}_id{hint * (f'{side}_label' in cells)}")

@@ -1,13 +1,15 @@
 """The public functions, on paths, URLs, bytes and rdflib graphs."""
 
 import os
+import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ontoweld.alignment import Alignment, Result
 from ontoweld.engine.core import Engine
 from ontoweld.engine.operations import (
+    ANNOTATE,
     CHANGES,
     CHECK,
     CONVERT,
@@ -27,6 +29,7 @@ from ontoweld.settings import Settings
 if TYPE_CHECKING:
     import rdflib
 
+    from ontoweld.annotation.sheets.result import Annotation
     from ontoweld.checking.report import CheckReport
     from ontoweld.evolution.report import ChangeReport
     from ontoweld.matching.decide.resume import Resumed
@@ -51,6 +54,23 @@ def match(
     """Align two ontologies. `options` are fields of `Options`, and win over `parameters`."""
     fields = _match_fields(source, target, input_alignment, background_ontologies)
     return _run(MATCH, fields, parameters, options)
+
+
+def annotate(
+    source: "File | rdflib.Graph | Iterable[str | None]",
+    target: "File | rdflib.Graph",
+    *,
+    input_alignment: File | Alignment | None = None,
+    background_ontologies: "Sequence[File | rdflib.Graph]" = (),
+    parameters: Parameters = None,
+    **options: object,
+) -> "Annotation":
+    """Give each term its best entity in the vocabulary `target`.
+
+    `source` is a file, a list of strings, a data frame's column, or a data frame.
+    """
+    fields = _match_fields(_terms(source), target, input_alignment, background_ontologies)
+    return _run(ANNOTATE, fields, parameters, options)
 
 
 def review(
@@ -113,6 +133,22 @@ def check(
 def read_alignment(file: File) -> Result:
     """An alignment in any of the formats that are read."""
     return _run(CONVERT, {"alignment": file}, None, {})
+
+
+def _terms(source: Any) -> Any:
+    """Values in memory as a sheet, and a file or a graph as it is."""
+    rdflib = sys.modules.get("rdflib")
+    is_graph = rdflib and isinstance(source, rdflib.Graph)
+    if is_graph or isinstance(source, str | bytes | Mapping) or not isinstance(source, Iterable):
+        return source
+    from ontoweld.annotation.sheets.terms import as_sheet
+
+    frame: Any = source
+    if hasattr(source, "columns"):
+        # In pandas, several columns may have one name.
+        named = frame.items() if hasattr(frame, "items") else ((n, frame[n]) for n in frame.columns)
+        return as_sheet((str(name), values) for name, values in named)
+    return as_sheet([(str(getattr(source, "name", None) or "term"), source)])
 
 
 def _match_fields(source: Any, target: Any, known: Any, background: Any) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from ontoweld.inference.process import tune_process
 COMMANDS = {
     "serve": "Run the HTTP service.",
     "match": "Align two ontologies.",
+    "annotate": "Map a list or a sheet of terms to a vocabulary.",
     "changes": "Say what a new release breaks in an alignment, and adapt it.",
     "check": "Say whether an alignment is valid against its two ontologies.",
     "convert": "Write an alignment in another format.",

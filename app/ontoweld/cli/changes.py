@@ -23,7 +23,7 @@ from ontoweld.cli.running import run_here
 from ontoweld.engine.operations import CHANGES
 from ontoweld.errors import InputError
 from ontoweld.io.files import check_output
-from ontoweld.options import TARGET_SCOPE
+from ontoweld.options import SCOPE_OPTIONS
 
 if TYPE_CHECKING:
     from ontoweld.engine.request import Request
@@ -47,9 +47,7 @@ FormatName: TypeAlias = Literal[tuple(CHANGES.formats)]  # type: ignore[valid-ty
         "target_language",
         "label_properties",
         "follow_imports",
-        "source_roots",
-        "source_prefixes",
-        *TARGET_SCOPE,
+        *SCOPE_OPTIONS,
         "list_unmatched",
     ),
 )

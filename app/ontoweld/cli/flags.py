@@ -48,12 +48,12 @@ def with_request(
 ) -> Callable[[Command], Command]:
     """Give a command the operation's fields and the options, and pass them as `request`.
 
-    `only` names the options to offer, if not all.
+    `only` names the options to offer, if not all those for ontologies.
     """
     fields = {_snake_case(field.name): field for field in operation.fields}
     added = [_field_argument(name, field) for name, field in fields.items()]
     if PARAMETERS in operation.fields:
-        added += [flag for flag in _option_flags() if not only or flag.name in only]
+        added += _option_flags(only)
 
     def request(used: dict[str, Any]) -> object:
         from ontoweld.engine.parameters import read_options
@@ -117,11 +117,13 @@ def _field_argument(name: str, field: Field) -> inspect.Parameter:
     return _flag(name, list[str] if field.repeated else str, metavar="FILE", help=text)
 
 
-def _option_flags() -> list[inspect.Parameter]:
-    from ontoweld.options import Options
+def _option_flags(only: Collection[str] = ()) -> list[inspect.Parameter]:
+    from ontoweld.options import TERM_OPTIONS, Options
 
     flags = []
     for name, field in Options.model_fields.items():
+        if name not in only and (only or name in TERM_OPTIONS):
+            continue
         repeated = get_origin(field.annotation) is tuple
         kind: Any = list[str] if repeated else field.annotation
         default = {True: "on", False: "off"}[field.default] if kind is bool else field.default

@@ -79,7 +79,7 @@ def stages(names: Sequence[str]) -> Iterator[None]:
             done = max(done, names.index(name) if name in names else 0)
             show(name, done)
 
-        with Run(on_stage=advance):
+        with Run(on_stage=advance, on_share=lambda name, share: show(f"{name} {share:.0%}", done)):
             yield
 
 

@@ -44,7 +44,6 @@ def matcher(
     seed: Annotated[int, typer.Option(min=0, help="The random seed.")] = 0,
 ) -> None:
     """Train the character CNN and the pair classifier, and compile the background lexicon."""
-    import logging
     from contextlib import closing
 
     from ontoweld.inference.weights import check_replaceable
@@ -60,8 +59,7 @@ def matcher(
     from ontoweld.inference.worker import Worker
     from ontoweld.training.matcher import Training
 
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger("ontoweld").setLevel(logging.INFO)
+    _show_log()
     # Without the packages there is nothing to compile, and the bundled lexicon stays in use.
     chosen = stages or [stage for stage in Stage if packages or stage != Stage.LEXICON]
     if Stage.ENCODER in chosen:
@@ -78,6 +76,42 @@ def matcher(
                     cause = f"the {stage} needs {error.name}: pip install 'ontoweld[train]'"
                     raise OntoweldError(cause) from None
     typer.echo(f"Wrote the weights; serve them with ONTOWELD_MODELS={output}")
+
+
+@app.command()
+def annotator(
+    data: Annotated[
+        Path,
+        typer.Argument(help="A folder with corpus/ and terms/train/; train/ and tests if any."),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the weights.")],
+    seed: Annotated[int, typer.Option(min=0, help="The random seed.")] = 0,
+) -> None:
+    """Train the ranker of `annotate`, for the matcher in OUTPUT or else the bundled one."""
+    from contextlib import closing
+
+    from ontoweld.inference.weights import check_replaceable
+    from ontoweld.settings import Settings
+    from ontoweld.training.corpus import Corpus
+
+    check_replaceable("annotator", output)
+    corpus = Corpus(data)
+
+    from ontoweld.inference.worker import Worker
+    from ontoweld.training.annotator.run import train
+
+    _show_log()
+    output.mkdir(parents=True, exist_ok=True)
+    with closing(Worker(Settings().device)) as worker:
+        path = train(corpus, output, worker, seed)
+    typer.echo(f"Wrote {path}; serve it with ONTOWELD_MODELS={output}")
+
+
+def _show_log() -> None:
+    import logging
+
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("ontoweld").setLevel(logging.INFO)
 
 
 app.command()(changes)

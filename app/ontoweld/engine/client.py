@@ -7,6 +7,7 @@ from typing import Any
 import httpx
 
 from ontoweld.alignment import Result, read
+from ontoweld.engine.operations import STORED
 from ontoweld.engine.parameters import write_options
 from ontoweld.engine.request import Request
 from ontoweld.errors import InputError, OntoweldError
@@ -122,7 +123,12 @@ class Client:
 
 
 def is_passed_on(location: str) -> bool:
-    """Whether to give the service this location itself: an http(s) URL without credentials."""
+    """Whether to give the service this location itself: an http(s) URL without credentials.
+
+    So too the name of a vocabulary that is stored there.
+    """
+    if location.startswith(STORED):
+        return True
     scheme, _, rest = location.partition("://")
     return scheme.lower() in ("http", "https") and "@" not in rest.partition("/")[0]
 

@@ -19,6 +19,7 @@ from ontoweld.progress import checkpoint
 from ontoweld.settings import Settings
 
 if TYPE_CHECKING:
+    from ontoweld.annotation.annotator import Annotator
     from ontoweld.engine.baseline import Model as BentoModel
     from ontoweld.evolution.predictor import Predictor
     from ontoweld.inference.worker import Worker
@@ -39,6 +40,7 @@ class Engine:
         self._worker: Worker | None = None
         self._matcher: Matcher | None = None
         self._predictor: Predictor | None = None
+        self._annotator: Annotator | None = None
         self._bento: BentoModel | None = None
         self._lock = threading.RLock()
 
@@ -59,12 +61,12 @@ class Engine:
         """Raise ModelError if a weights file is missing or of another release. Quick."""
         from ontoweld.inference import weights
 
-        for name in (*matching.model_names(self.settings.models), "changes"):
+        for name in (*matching.model_names(self.settings.models), "changes", "annotator"):
             weights.header(name, self.settings.models)
 
     def load(self) -> None:
         """Load all weights now, and see that they work on the device."""
-        _ = self.matcher, self.predictor
+        _ = self.matcher, self.predictor, self.annotator
         self.verify()
 
     @property
@@ -87,7 +89,12 @@ class Engine:
 
     def describe(self) -> dict[str, Any]:
         """The device and the models that are loaded so far."""
-        models = {"matcher": self._matcher, "changes": self._predictor, "bento2020": self._bento}
+        models = {
+            "matcher": self._matcher,
+            "changes": self._predictor,
+            "annotator": self._annotator,
+            "bento2020": self._bento,
+        }
         return {
             "device": str(self._worker.device) if self._worker else None,
             "gpu_problem": self._worker.gpu_problem if self._worker else None,
@@ -126,6 +133,16 @@ class Engine:
 
                     self._predictor = Predictor.load(self.worker, self.settings.models)
         return self._predictor
+
+    @property
+    def annotator(self) -> "Annotator":
+        if self._annotator is None:
+            with self._loading():
+                if self._annotator is None:
+                    from ontoweld.annotation.annotator import Annotator
+
+                    self._annotator = Annotator.load(self.worker, self.settings.models)
+        return self._annotator
 
     @property
     def bento(self) -> "BentoModel":

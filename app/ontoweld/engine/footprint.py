@@ -7,12 +7,15 @@ the peaks of real files; `python -m benchmarks.speed DATA --only estimates` comp
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ontoweld import progress
 from ontoweld.alignment import Result
 from ontoweld.engine.request import Input, Request
 from ontoweld.ontology.model import Link, Ontology
+
+if TYPE_CHECKING:
+    from ontoweld.io.sheets import Sheet
 
 # What CPython spends on a string besides its characters, with its slots in a list and a dict.
 _STRING_BYTES = 100
@@ -33,6 +36,12 @@ _BATCHED_NAME, _FULL_BATCHES = 10_000, 24 << 20
 _WIDER_SEARCH, _CANDIDATE, _DETAILS = 3000, 1800, 3000
 # An alignment: for each byte while it is read, and then for each row until it is written.
 _ALIGNMENT_TEXT, _ROW = 20, 5500
+# A sheet of terms: each cell, and each byte of a workbook, which is unpacked to be written again.
+_CELL, _WORKBOOK = 150, 30
+# Its answers: for each row and each candidate listed in it, and for each distinct term.
+_TERM_ROW, _LISTED, _TERM = 1500, 300, 3500
+_TERM_TEXT = 15  # for each character, which an answer has in its IRI, its label and its name
+_RANKED_TERM, _FULL_RANKING = 300_000, 150 << 20  # Terms are ranked some hundreds at a time.
 
 
 def size_of(ontology: Ontology) -> int:
@@ -78,6 +87,22 @@ class Footprint:
             inputs = self._request.inputs
             complete = all((name, id(each)) in self._parts for name, each in inputs)
             self._memory.need(self._total, final=complete)
+
+    def add_terms(self, sheet: "Sheet", rows: int, terms: list[str], top_k: int) -> None:
+        """Count a sheet with so many `rows` of these distinct `terms`, and their answers."""
+        if self._memory:
+            cells = max(map(len, sheet.rows)) * len(sheet.rows)
+            text = sum(len(cell) for row in progress.checked(sheet.rows) for cell in row)
+            held = _CELL * cells + _TABLE_TEXT * text + _WORKBOOK * len(sheet.workbook)
+            held += (_TERM_ROW + _LISTED * top_k) * rows + (_TERM + _CANDIDATE * top_k) * len(terms)
+            held += _TERM_TEXT * (top_k + 1) * sum(map(len, terms))
+            self._parts["terms", 0] = held + min(_RANKED_TERM * len(terms), _FULL_RANKING)
+            self._memory.need(self._total)
+
+    def all_read(self) -> None:
+        """Say that nothing more will be counted, where an input came from the cache unread."""
+        if self._memory:
+            self._memory.need(self._total, final=True)
 
     def add_review(self, source: Ontology, target: Ontology, result: Result) -> None:
         """Count what a review works on, which may come from the cache with no input read."""

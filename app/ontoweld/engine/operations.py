@@ -4,8 +4,9 @@ The routes, their OpenAPI description and the commands' arguments are made from 
 The command line's help reads them too, so anything slow to import is imported where it is used.
 """
 
+import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -15,12 +16,13 @@ from ontoweld.alignment.original import TABLE, not_a_table
 from ontoweld.errors import InputError
 
 if TYPE_CHECKING:
+    from ontoweld.annotation.sheets.result import Annotation
     from ontoweld.checking.report import CheckReport
     from ontoweld.engine.reading import Reader
     from ontoweld.engine.reviewing import Reviewed
     from ontoweld.evolution.report import ChangeReport
     from ontoweld.matching.decide.resume import Resumed
-    from ontoweld.ontology.model import Ontology
+    from ontoweld.ontology.model import Ontology, Summary
 
 R = TypeVar("R")
 """The type of an operation's result."""
@@ -36,6 +38,8 @@ class Field:
     repeated: bool = False
     text: bool = False
     """Its value is the text itself, and never a location."""
+    terms: bool = False
+    """In a JSON request, its value may be a list of terms."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,6 +137,59 @@ MATCH = Operation(
     compute=_match,
     render=write,
 )
+
+
+def _annotate(reader: "Reader") -> "Annotation":
+    from ontoweld.engine.annotating import annotate
+
+    return annotate(reader)
+
+
+ANNOTATE = Operation(
+    name="annotate",
+    description="Give each term of a list or a sheet its best entity in a vocabulary.\n\n"
+    "Without `format` the answer follows the encoding, as for `/match`. With `table` (CSV), `tsv` "
+    "or `xlsx` it is the caller's own sheet, with the answers in new columns.",
+    fields=[
+        Field(
+            "source",
+            "The terms: one on each line, a CSV, TSV or .xlsx sheet, or an ontology.",
+            required=True,
+            terms=True,
+        ),
+        Field("target", "The vocabulary: an ontology, or a table of terms.", required=True),
+        Field("inputAlignment", "Earlier decisions: an alignment, or an annotated sheet."),
+        *MATCH.fields[3:],
+    ],
+    matched=(["target"],),
+    stages=("fetch", "read", "encode", "index", "rank", "write"),
+    compute=_annotate,
+    render=lambda annotation, format: annotation.write(format),
+    formats=(*FORMATS, "table", "tsv", "xlsx"),
+)
+
+
+def _prepare_vocabulary(reader: "Reader") -> "Summary":
+    from ontoweld.engine.annotating import read_vocabulary
+
+    return read_vocabulary(reader).ontology.summary
+
+
+VOCABULARIES = Operation(
+    name="vocabularies",
+    description="Store a vocabulary, so that later requests need not upload it.\n\n"
+    "The answer's `target` stands for the file in any field of any request.",
+    fields=[Field("target", "An ontology, or a table of terms.", required=True)],
+    matched=ANNOTATE.matched,
+    stages=ANNOTATE.stages[:4],
+    compute=_prepare_vocabulary,
+    render=lambda summary, _: json.dumps(asdict(summary)).encode(),
+    format="json",
+    formats=("json",),
+)
+"""Only the service has it, and stores the file once this has read it."""
+STORED = "vocabulary:"
+"""How the location of a stored vocabulary begins."""
 
 
 def _review(reader: "Reader") -> "Reviewed":
@@ -286,4 +343,4 @@ CONVERT = Operation(
     render=write,
 )
 
-OPERATIONS: Sequence[Operation[Any]] = (MATCH, REVIEW, RESUME, CHANGES, CHECK, CONVERT)
+OPERATIONS: Sequence[Operation[Any]] = (MATCH, ANNOTATE, REVIEW, RESUME, CHANGES, CHECK, CONVERT)

@@ -1,6 +1,5 @@
 """From a request's fields to ontologies, encodings and alignments, by way of the cache."""
 
-import hashlib
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
@@ -68,6 +67,14 @@ class Reader:
             lambda encoded: encoded.nbytes,
         )
 
+    def key_of(self, given: Input) -> Hashable | None:
+        """All that determines the ontology in an input; None if it may not be cached."""
+        options = self.request.options
+        # An import can change while the file that names it stays the same.
+        if options.follow_imports or not isinstance(given, Document):
+            return None
+        return given.sha256(), given.url, options.label_properties
+
     def _read(self, given: Input, field: str) -> Ontology:
         if isinstance(given, Ontology):
             return given
@@ -84,18 +91,11 @@ class Reader:
             def read() -> Ontology:
                 return ontologies.read(given, options, settings, fetch=fetch)
 
-            # An import can change while the file that names it stays the same.
-            if options.follow_imports:
+            if (key := self.key_of(given)) is None:
                 return read()
-            key = (digest_of(given), given.url, options.label_properties)
             if key not in self._by_key:
                 self._by_key[key] = self.engine.cache.get(key, read, size_of)
             return self._by_key[key]
-
-
-def digest_of(document: Document) -> bytes:
-    with document.open() as file:
-        return bytes(hashlib.file_digest(file, "sha256").digest())  # type: ignore[call-overload]
 
 
 def _wrong_type(field: str, given: object) -> TypeError:

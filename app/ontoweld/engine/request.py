@@ -15,9 +15,10 @@ from ontoweld.progress import stage
 if TYPE_CHECKING:
     import rdflib
 
+    from ontoweld.io.sheets import Sheet
     from ontoweld.ontology.model import Ontology
 
-Input: TypeAlias = "str | Document | Alignment | Ontology | rdflib.Graph"
+Input: TypeAlias = "str | Document | Alignment | Ontology | Sheet | rdflib.Graph"
 """A location that is yet to be fetched, a file's bytes, or something that was already read."""
 
 

@@ -9,7 +9,7 @@ from ontoweld.alignment import Result, json_format, write
 from ontoweld.alignment.appending import only_new
 from ontoweld.alignment.orientation import orient
 from ontoweld.engine.footprint import rows_in, size_of
-from ontoweld.engine.reading import Reader, digest_of
+from ontoweld.engine.reading import Reader
 from ontoweld.errors import InputError
 from ontoweld.io.documents import Document
 from ontoweld.matching.decide.resume import Resumed, resume
@@ -80,7 +80,7 @@ def _basis(reader: Reader) -> str | None:
             raise InputError(f"missing; give {', '.join(_BASIS_FIELDS)}, or only basis", field)
         if not isinstance(inputs[0], Document):
             return None
-        parts += [digest_of(inputs[0]), inputs[0].url]
+        parts += [inputs[0].sha256(), inputs[0].url]
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 

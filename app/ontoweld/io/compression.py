@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import IO, Any
 
 from ontoweld import progress
@@ -135,8 +135,7 @@ def expand(document: Document, settings: Settings) -> Iterator[Member]:
     reading a member of a zip, as a `for` loop does. Folders and hidden files are left out.
     An `.xlsx` workbook is a zip too, but stays one file.
     """
-    content = document.content
-    stored = content.stat().st_size if isinstance(content, Path) else len(content)
+    stored = document.size()
     allowance = _Allowance(document.field, stored, settings.max_expanded_bytes)
     with document.open() as stream:
         magic = stream.read(4)

@@ -24,10 +24,10 @@ TITLE_ROWS = 30
 ERROR_VALUES = frozenset(("#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"))
 """What a spreadsheet shows for a formula that failed."""
 
-_DELIMITERS = "\t;|,"  # of two that fit equally well, the earlier is rarer within a cell
+DELIMITERS = "\t;|,"  # of two that fit equally well, the earlier is rarer within a cell
 _SAMPLE_LINES = 50
 _SAMPLE_LINE_LENGTH = 2500  # so that a whole sample is within the csv module's limit on a cell
-_HINT = re.compile(r'"?sep=([^"\n])"?(?=\n)')
+HINT = re.compile(r'"?sep=([^"\n])"?(?=\n)')
 _COMMENTS = re.compile(r'(?:(?:"?#[^\n]*+|[ \t,;]*+)(?:\n|\Z))*+')
 _DECIMAL_COMMA = re.compile(r"(?<=[;|\t]\d),(?=\d)")
 _UNTELLING = re.compile(
@@ -230,8 +230,8 @@ class _Layout(NamedTuple):
 def _layout(text: str, is_header: IsHeader) -> _Layout:
     """The delimiter is the one that shows a header or, without one, that most rows agree on."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    delimiters = _DELIMITERS
-    if hint := _HINT.match(text):
+    delimiters = DELIMITERS
+    if hint := HINT.match(text):
         delimiters, text = hint[1], text[hint.end() :]
     start = comments.end() if (comments := _COMMENTS.match(text)) else 0
     sample = _sample(text, start)
@@ -279,22 +279,23 @@ def _unpadded(line: str, delimiter: str) -> str:
 def _split(text: str, line: int, delimiter: str, field: str) -> tuple[list[Row], bool]:
     """The rows, and whether quotation marks were read as such."""
     try:
-        return list(_rows(_parse(text, line, delimiter, field, quoted=True), field)), True
+        return list(_rows(parse(text, line, delimiter, field, quoted=True), field)), True
     except ParseError as error:
         # Programs write TSV without quoting, so a cell may begin with a quotation mark.
         if delimiter == "\t" and "expected after" in error.cause:
-            return list(_rows(_parse(text, line, delimiter, field, quoted=False), field)), False
+            return list(_rows(parse(text, line, delimiter, field, quoted=False), field)), False
         raise
 
 
-def _parse(
-    text: str, first_line: int, delimiter: str, field: str, *, quoted: bool
+def parse(
+    text: str, first_line: int, delimiter: str, field: str, *, quoted: bool, spaced: bool = True
 ) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line and cells. If `spaced`, the spaces after a delimiter are dropped."""
     reader = csv.reader(
-        io.StringIO(text),
+        io.StringIO(text, newline=""),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
+        skipinitialspace=spaced,
         strict=True,
     )
     line = first_line

@@ -9,7 +9,8 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 from xml.parsers import expat
@@ -28,6 +29,7 @@ MAX_HELD_ELEMENTS = 500_000
 
 _STREAMED = ("row", "si")  # a row and a shared string, which openpyxl drops once they are read
 _CELL_BYTES = 8  # what an empty cell takes in a list
+_HEADER_ROWS = 100  # further down than any header
 _DIGITS = 15  # all that a spreadsheet keeps of a number
 _FIXED = re.compile(r"(0+)(?:\.(0+))?")
 
@@ -36,16 +38,27 @@ warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensi
 Sheet = list[tuple[int, list[str]]]
 
 
-def read(data: bytes, field: str, max_bytes: int) -> dict[str, Sheet]:
+class Notes:
+    """What else a reader may want to know, by the sheet's name. Rows and columns start at 0."""
+
+    def __init__(self) -> None:
+        self.bold: dict[str, set[int]] = defaultdict(set)
+        """Those of the first rows whose cells are all in bold type, as a header's often are."""
+        self.unsolved: dict[str, set[tuple[int, int]]] = defaultdict(set)
+        """The row and column of each formula that has no stored result."""
+
+
+def read(data: bytes, field: str, max_bytes: int, notes: Notes | None = None) -> dict[str, Sheet]:
     """The visible sheets by name, each as its rows' numbers and cells.
 
     `max_bytes` limits both the XML and the cells, which may repeat one long text many times.
+    A formula without a stored result is an error or, with `notes`, is noted and read as written.
     """
     unpacked = _unpack(data, field, max_bytes)
     sheets: dict[str, Sheet] = {}
     room = max_bytes
     try:
-        for name, number, cells in _rows(unpacked, field):
+        for name, number, cells in _rows(unpacked, field, notes):
             room -= _CELL_BYTES * (len(cells) + 1) + sum(map(len, cells))
             if room < 0:
                 raise LimitError(f"the workbook's cells hold over {max_bytes >> 20} MB", field)
@@ -121,7 +134,7 @@ class _Watched(io.BytesIO):
         return super().read(size)
 
 
-def _rows(data: bytes, field: str) -> Iterator[tuple[str, int, list[str]]]:
+def _rows(data: bytes, field: str, notes: Notes | None) -> Iterator[tuple[str, int, list[str]]]:
     """Each row of each visible sheet: the sheet's name, the row's number, and its cells."""
 
     @cache
@@ -143,15 +156,31 @@ def _rows(data: bytes, field: str) -> Iterator[tuple[str, int, list[str]]]:
                 raise LimitError(f"a sheet has more than {MAX_ROWS:,} rows", field)
             if formulas := [at for at, cell in enumerate(cells) if cell.data_type == "f"]:
                 results = results or rows(name, results=True)
-                cells = next(row for each, row in results if each == number)
-                for cell in (cells[at] for at in formulas):
-                    if cell.value is None and cell.data_type == "n":
-                        cause = (
-                            f"the formula in cell {cell.coordinate} of the sheet {name!r:.40} has "
-                            "no stored result; open the workbook in a spreadsheet, and save it"
-                        )
-                        raise ParseError(cause, field)
+                written, cells = cells, list(next(row for each, row in results if each == number))
+                for at in formulas:
+                    if cells[at].value is None and cells[at].data_type == "n":
+                        if notes is None:
+                            raise unsolved_formula(cells[at].coordinate, name, field)
+                        notes.unsolved[name].add((number - 1, at))
+                        cells[at] = written[at]
+            if notes and number <= _HEADER_ROWS and _all_bold(cells):
+                notes.bold[name].add(number - 1)
             yield name, number, list(map(_text, cells))
+
+
+def unsolved_formula(cell: str, sheet: str, field: str) -> ParseError:
+    cause = (
+        f"the formula in cell {cell} of the sheet {sheet!r:.40} has no stored result; "
+        "open the workbook in a spreadsheet, and save it"
+    )
+    return ParseError(cause, field)
+
+
+def _all_bold(cells: Iterable[Any]) -> bool:
+    try:
+        return all(cell.font.b for cell in cells if cell.value is not None)
+    except IndexError:  # Some programs write a workbook without fonts.
+        return False
 
 
 def _text(cell: Any) -> str:
@@ -166,7 +195,7 @@ def _text(cell: Any) -> str:
         return _number(value, cell.number_format)
     if isinstance(value, datetime.datetime):
         return value.isoformat().removesuffix("T00:00:00")
-    return str(value)
+    return str(getattr(value, "text", value))  # An array formula is an object.
 
 
 def _number(value: float, number_format: str) -> str:

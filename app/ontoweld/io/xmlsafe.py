@@ -1,5 +1,6 @@
 """XML through libxml2: any declared encoding, bounded entities, and nothing external."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -63,6 +64,11 @@ def batches(chunks: Iterable[bytes], tag: str, field: str) -> Iterator[Element]:
                 batch.extend(list(top)[:-1])  # the parser is still writing to the last child
                 yield batch
         yield parser.close()
+
+
+def elements(data: bytes, tag: str) -> Any:
+    """lxml's `iterparse` over the elements with this tag, each as it ends."""
+    return etree.iterparse(io.BytesIO(data), tag=tag, **_OPTIONS)
 
 
 def empty_copy(element: Any) -> Element:

@@ -64,7 +64,10 @@ class Inputs:
                 _form(body) if self.encoding == FORM else _json(body, self._operation)
             ):
                 self._check_name(name)
-                self._add_text(name, text)
+                if isinstance(text, bytes):
+                    self._add_content(name, text)
+                else:
+                    self._add_text(name, text)
         elif self.encoding or has_body(request.headers):
             raise HTTPException(415, f"the Content-Type must be {MULTIPART}, {FORM} or {JSON}")
         return [
@@ -130,10 +133,13 @@ class Inputs:
             return
         is_text = (field := self._operation.field(name)) and field.text
         if is_text or (name == PARAMETERS.name and not _URL.fullmatch(text)):
-            (spool := self._new_spool()).write(text.encode())
-            self._fields.append((name, spool))
+            self._add_content(name, text.encode())
         else:
             self._fields.append((name, text))
+
+    def _add_content(self, name: str, content: bytes) -> None:
+        (spool := self._new_spool()).write(content)
+        self._fields.append((name, spool))
 
     def _new_spool(self) -> Spool:
         self._spools.append(Spool())
@@ -212,7 +218,8 @@ def _form(body: bytes) -> Iterator[tuple[str, str]]:
         yield _decode(name.encode("latin-1")), _decode(value.encode("latin-1"))
 
 
-def _json(body: bytes, operation: Operation[Any]) -> Iterator[tuple[str, str]]:
+def _json(body: bytes, operation: Operation[Any]) -> Iterator[tuple[str, str | bytes]]:
+    """Each field's text, or the content of a list of terms."""
     try:
         fields = json.loads(body)
         json.dumps(fields, ensure_ascii=False).encode()  # Half a surrogate pair is not text.
@@ -227,6 +234,10 @@ def _json(body: bytes, operation: Operation[Any]) -> Iterator[tuple[str, str]]:
         for value in given if repeated and isinstance(given, list) else [given]:
             if name == PARAMETERS.name and isinstance(value, dict):
                 yield name, json.dumps(value)
+            elif field and field.terms and isinstance(value, list):
+                if not all(isinstance(term, str | None) for term in value):
+                    raise InputError("each term in the list must be a string", name)
+                yield name, json.dumps(value).encode()
             elif isinstance(value, str) or value is None:
                 yield name, value or ""
             else:

@@ -111,10 +111,10 @@ class Jobs:
     async def _run(
         self, job: Job, request: Request[Any], request_id: str, resources: contextlib.ExitStack
     ) -> None:
-        on_stage = partial(self._advance, job)
+        advance = partial(self._advance, job)
         seconds: dict[str, float] = {}
         with resources:
-            work = asyncio.create_task(self._scheduler.perform(request, seconds, on_stage))
+            work = asyncio.create_task(self._scheduler.perform(request, seconds, advance, advance))
             while not (await asyncio.wait([work], timeout=_POLL_SECONDS))[0]:
                 if self._results.path(job.id, "cancel").exists():
                     work.cancel()
@@ -133,12 +133,13 @@ class Jobs:
             except HTTPException:
                 self._unsaved[job.id] = job
 
-    def _advance(self, job: Job, stage: str) -> None:
-        if stage == job.stage:
+    def _advance(self, job: Job, stage: str, share: float = 0) -> None:
+        if stage == job.stage and not share:
             return
         job.status, job.stage = "queued" if stage == "waiting" else "running", stage
         if stage in job.stages:
-            job.progress = max(job.progress, round(job.stages.index(stage) / len(job.stages), 3))
+            passed = job.stages.index(stage) + share
+            job.progress = max(job.progress, round(passed / len(job.stages), 3))
         with contextlib.suppress(HTTPException):  # Progress is not worth failing the job for.
             self._save(job, False)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from ontoweld.engine.answers import ANSWERS
-from ontoweld.engine.operations import MATCH, PARAMETERS, Operation
-from ontoweld.options import Options
+from ontoweld.engine.operations import ANNOTATE, MATCH, PARAMETERS, VOCABULARIES, Operation
+from ontoweld.options import TERM_OPTIONS, Options
 from ontoweld.service.inputs import FORM, JSON, MULTIPART
 from ontoweld.service.jobs import Job
 from ontoweld.service.problems import Problem
@@ -64,7 +64,7 @@ METRICS: Schema = {
 def describe(operation: Operation[Any]) -> Schema:
     """The keyword arguments of an operation's route."""
     content: Schema = _documents(operation.formats) | (
-        {"text/plain": {}} if operation is MATCH else {}
+        {"text/plain": {}} if operation in (MATCH, ANNOTATE) else {}
     )
     bodies = {
         encoding: {"schema": _body(operation, encoding)} for encoding in (MULTIPART, FORM, JSON)
@@ -100,6 +100,8 @@ def _body(operation: Operation[Any], encoding: str) -> Schema:
         else:
             schema = {"type": ["object", "string"] if encoding == JSON else "string"}
             description += " The map itself, or its URL."
+        if field.terms and encoding == JSON:
+            schema = {"anyOf": [schema, {"type": "array", "items": {"type": ["string", "null"]}}]}
         if field.repeated:
             schema = {"type": "array", "items": schema}
         properties[field.name] = schema | {"description": description}
@@ -110,6 +112,27 @@ def _body(operation: Operation[Any], encoding: str) -> Schema:
         "required": required,
         "additionalProperties": False,
     }
+
+
+STORE_VOCABULARY: Schema = {
+    "description": VOCABULARIES.description,
+    "tags": ["work"],
+    "status_code": 201,
+    "responses": _errors(*(code for code in _ERRORS if code != 404)),
+    "openapi_extra": {
+        **_KEYED,
+        "requestBody": {
+            "required": True,
+            "content": {MULTIPART: {"schema": _body(VOCABULARIES, MULTIPART)}},
+        },
+    },
+}
+REMOVE_VOCABULARY: Schema = {
+    "tags": ["work"],
+    "status_code": 204,
+    "responses": _errors(401, 403, 404, 422),
+    "openapi_extra": _KEYED,
+}
 
 
 def _parameters(operation: Operation[Any]) -> list[Schema]:
@@ -129,6 +152,8 @@ def _parameters(operation: Operation[Any]) -> list[Schema]:
     ]
     options = Options.model_json_schema()["properties"] if PARAMETERS in operation.fields else {}
     for name, option in options.items():
+        if name in TERM_OPTIONS and operation is not ANNOTATE:
+            continue
         schema = dict(option.get("anyOf", [option])[0])
         # Swagger UI would send every default, and the query overrides the `parameters` file.
         default = schema.pop("default", None)

@@ -20,7 +20,9 @@ log = logging.getLogger("ontoweld.service")
 
 ID = re.compile(r"[0-9a-f]{32}")
 SUFFIXES = {name: format.extensions[0] for name, format in ANSWERS.items()}
-_OURS = re.compile(rf"({ID.pattern})\.({'|'.join(SUFFIXES.values())}|job|lock|cancel|\w+\.tmp)")
+VOCABULARY = "vocabulary"
+_KINDS = "|".join([*SUFFIXES.values(), VOCABULARY])
+_OURS = re.compile(rf"({ID.pattern})\.({_KINDS}|job|lock|cancel|\w+\.tmp)")
 _ABANDONED_SECONDS = 3600
 _SWEEP_SHARE = 0.01
 """The folder is measured again after this share of its bound, as other processes fill it too."""
@@ -42,19 +44,29 @@ class Results:
         return self._folder / f"{id}.{suffix}"
 
     def put(self, id: str, format: str, document: bytes) -> None:
+        self.store(id, SUFFIXES[format], document)
+
+    def store(self, id: str, suffix: str, document: bytes) -> None:
+        """Write a file that counts towards the folder's bound."""
         if len(document) > self._max_bytes:
             bound = self._max_bytes.human_readable()
             raise HTTPException(507, f"the result is more than {bound} (ONTOWELD_RESULTS_BYTES)")
-        self.write(id, SUFFIXES[format], document, durable=True)
+        self.write(id, suffix, document, durable=True)
         self._room -= len(document)
         if self._room < 0:
             self.sweep(spare=id)
 
     def find(self, id: str) -> tuple[Path, str] | None:
-        for format, suffix in SUFFIXES.items() if ID.fullmatch(id) else ():
-            with contextlib.suppress(OSError):
-                if time.time() - self.path(id, suffix).stat().st_mtime < self._keep_seconds:
-                    return self.path(id, suffix), format
+        for format, suffix in SUFFIXES.items():
+            if path := self.unexpired(id, suffix):
+                return path, format
+        return None
+
+    def unexpired(self, id: str, suffix: str) -> Path | None:
+        with contextlib.suppress(OSError):
+            path = self.path(id, suffix)
+            if ID.fullmatch(id) and time.time() - path.stat().st_mtime < self._keep_seconds:
+                return path
         return None
 
     def write(self, id: str, suffix: str, content: bytes, *, durable: bool = False) -> None:

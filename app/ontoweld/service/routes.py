@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import re
 import time
 from collections.abc import Coroutine
@@ -13,9 +14,10 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from ontoweld.engine.answers import ANSWERS
 from ontoweld.engine.core import Engine
-from ontoweld.engine.operations import MATCH, OPERATIONS, Operation
+from ontoweld.engine.operations import ANNOTATE, MATCH, OPERATIONS, STORED, VOCABULARIES, Operation
 from ontoweld.engine.request import Request as EngineRequest
-from ontoweld.errors import CancelledError
+from ontoweld.errors import CancelledError, InputError
+from ontoweld.io.documents import Document
 from ontoweld.service import openapi
 from ontoweld.service.access import base_url, require_key
 from ontoweld.service.budget import Budget
@@ -25,6 +27,7 @@ from ontoweld.service.jobs import Job, Jobs
 from ontoweld.service.metrics import Metrics
 from ontoweld.service.results import Results, new_id
 from ontoweld.service.scheduler import Scheduler
+from ontoweld.service.vocabularies import Vocabularies, is_stored
 from ontoweld.settings import Settings
 
 router = APIRouter()
@@ -43,6 +46,10 @@ class Service:
     budget: Budget
     health: Health
 
+    @property
+    def vocabularies(self) -> Vocabularies:
+        return Vocabularies(self.results)
+
 
 def _service(request: Request, *, key_needed: bool = True) -> Service:
     service: Service = request.app.state.service
@@ -59,6 +66,30 @@ def _add_route(operation: Operation[Any]) -> None:
 
 for _operation in OPERATIONS:
     _add_route(_operation)
+
+
+@router.post("/vocabularies", **openapi.STORE_VOCABULARY)
+async def store_vocabulary(request: Request, response: Response) -> dict[str, Any]:
+    service = _service(request)
+    with service.scheduler.admit(), Inputs(VOCABULARIES, service.settings) as inputs:
+        work = EngineRequest(VOCABULARIES, await inputs.read(request))
+        if not isinstance(document := work.all("target")[0], Document):
+            raise InputError(
+                "upload the file; a URL can be given to each request as it is", "target"
+            )
+        summary = await _while_connected(
+            request, service.scheduler.perform(work, request.state.seconds)
+        )
+        id = await asyncio.to_thread(service.vocabularies.put, document)
+    url = response.headers["Location"] = f"{base_url(request, service.settings)}/vocabularies/{id}"
+    return {"target": STORED + id, "url": url, "summary": json.loads(summary)}
+
+
+@router.delete("/vocabularies/{id}", **openapi.REMOVE_VOCABULARY)
+def remove_vocabulary(request: Request, id: str) -> None:
+    """Delete a stored vocabulary."""
+    if not _service(request).vocabularies.remove(id):
+        raise HTTPException(404, "there is no such vocabulary, or it has expired")
 
 
 @router.get("/results/{id}", **openapi.RESULT)
@@ -118,6 +149,8 @@ async def _work(request: Request, operation: Operation[Any]) -> Response:
         inputs = resources.enter_context(Inputs(operation, service.settings))
         started = time.perf_counter()
         fields = await inputs.read(request)
+        if any(is_stored(given) for _, given in fields):
+            fields = await asyncio.to_thread(service.vocabularies.resolved, fields)
         seconds["upload"] = time.perf_counter() - started
         format = asked or ("json" if inputs.encoding == JSON else operation.format)
         work = EngineRequest(operation, fields, options, format)
@@ -125,7 +158,7 @@ async def _work(request: Request, operation: Operation[Any]) -> Response:
             started_job = await service.jobs.start(work, request.state.id, resources)
             return _job_response(request, started_job, accepted=True)
         document = await _while_connected(request, service.scheduler.perform(work, seconds))
-    if operation is MATCH and inputs.encoding == FORM and not asked:
+    if operation in (MATCH, ANNOTATE) and inputs.encoding == FORM and not asked:
         await asyncio.to_thread(service.results.put, id := new_id(), format, document)
         url = f"{base_url(request, service.settings)}/results/{id}"
         return Response(url, media_type="text/plain")

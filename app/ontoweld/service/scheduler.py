@@ -72,9 +72,11 @@ class Scheduler:
         request: Request[Any],
         seconds: dict[str, float],
         on_stage: Callable[[str], None] | None = None,
+        on_share: Callable[[str, float], None] | None = None,
     ) -> bytes:
         """The document that answers the request. Adds the time of each stage to `seconds`."""
-        run, engine = Run(max_seconds=self._settings.max_seconds, on_stage=on_stage), self._engine
+        run = Run(max_seconds=self._settings.max_seconds, on_stage=on_stage, on_share=on_share)
+        engine = self._engine
         try:
             with Fetcher(self._settings) as fetcher:
                 if request.all(PARAMETERS.name) or len(request.documents) < len(request.inputs):

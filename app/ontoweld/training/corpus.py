@@ -1,4 +1,4 @@
-"""A training folder: `corpus/`, `train/`, `test/` and `history/`, any of which may be absent."""
+"""A training folder: `corpus/`, `train/`, `test/`, `terms/` and `history/`; most may be absent."""
 
 import csv
 import lzma
@@ -45,6 +45,21 @@ class Task:
 def numbered(rows: Sequence[Correspondence], source: Ontology, target: Ontology) -> list[Pair]:
     pairs = ((source.index.get(row.entity1), target.index.get(row.entity2)) for row in rows)
     return sorted({(a, b) for a, b in pairs if a is not None and b is not None})
+
+
+def _case(folder: Path, reference: Document) -> Task:
+    source, target = (ontology.read(require_document(folder, s)) for s in ("source", "target"))
+    rows = [row for row in alignment.read(reference) if not row.rejected]
+    pairs, unsure = (
+        numbered([row for row in rows if row.relation == relation], source, target)
+        for relation in "=?"
+    )
+    listed = len({(row.entity1, row.entity2) for row in rows if row.relation == "="})
+    track = folder.parent
+    complete = not (track / "PARTIAL").exists()
+    return Task(
+        track.name, folder.name, source, target, pairs, complete, unsure, listed - len(pairs)
+    )
 
 
 def _local_name(iri: str) -> str:
@@ -103,20 +118,12 @@ class Corpus:
     def tracks(self, part: str) -> Iterator[Task]:
         """The cases under `train` or `test`."""
         for path in sorted((self.folder / part).glob("*/*/reference.rdf")):
-            case, track = path.parent, path.parents[1]
-            source, target = (
-                ontology.read(require_document(case, side)) for side in ("source", "target")
-            )
-            rows = [row for row in alignment.read(Document(str(path), path)) if not row.rejected]
-            pairs, unsure = (
-                numbered([row for row in rows if row.relation == relation], source, target)
-                for relation in "=?"
-            )
-            listed = len({(row.entity1, row.entity2) for row in rows if row.relation == "="})
-            complete = not (track / "PARTIAL").exists()
-            yield Task(
-                track.name, case.name, source, target, pairs, complete, unsure, listed - len(pairs)
-            )
+            yield _case(path.parent, Document(str(path), path))
+
+    def term_lists(self, part: str) -> Iterator[Task]:
+        """The cases under `terms/train` or `terms/test`. A term may have several right targets."""
+        for path in sorted((self.folder / "terms" / part).glob("*/reference.*")):
+            yield _case(path.parent, Document(str(path), path))
 
     def histories(self) -> Iterator[list[Path]]:
         """Each history's dated folders, oldest first."""

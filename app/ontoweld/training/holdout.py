@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ontoweld.matching.names.normalise import key, normalise, normalise_all
 from ontoweld.ontology.model import Ontology
@@ -73,11 +73,11 @@ class Holdout:
 def reporting_pairs(corpus: Corpus) -> Holdout:
     """What figures are reported on, and so no model may see.
 
-    That is the references of `test/`, the pairs of `probes.tsv`, the additions in each history's
-    last step, and the mappings between ChEBI and MeSH.
+    That is the references of `test/` and `terms/test/`, the pairs of `probes.tsv`, the additions in
+    each history's last step, and the mappings between ChEBI and MeSH.
     """
     holdout = Holdout()
-    for task in corpus.tracks("test"):
+    for task in chain(corpus.tracks("test"), corpus.term_lists("test")):
         holdout.add_task(task)
     if (probes := corpus.folder / "probes.tsv").exists():
         for line in probes.read_text(encoding="utf-8").splitlines()[1:]:

@@ -17,6 +17,9 @@ _FEWEST_INDEXED = 2000  # the index needs this many vectors to train its codes
 _PROBES = 12  # cells searched for each query: the trade of time against recall
 _GROUP = 16  # similarities that one vector instruction takes the maximum of
 _SIMILARITIES_AT_ONCE = {"cpu": 1 << 21, "cuda": 1 << 28}
+_FEWEST_ROUNDED = 500  # among fewer vectors, products of bytes save no time
+_STEPS = 256  # to a unit: a byte then reaches to 0.5, which a name's vector hardly ever exceeds
+_MULTIPLIES_BYTES = getattr(torch.cpu, "_is_vnni_supported", bool)()  # private, so it may go
 
 
 def nearest(queries: Floats, base: Floats, k: int, worker: Worker) -> Ints:
@@ -30,30 +33,66 @@ def nearest(queries: Floats, base: Floats, k: int, worker: Worker) -> Ints:
 
 
 def exact(queries: Floats, base: Floats, k: int, worker: Worker) -> Ints:
-    groups = max(-(-len(base) // _GROUP), k)
-    padded = np.zeros((groups * _GROUP, base.shape[1]), np.float32)
-    padded[: len(base)] = base
-    placed: list[Tensor] = []
-
-    def search(batch: Tensor) -> Tensor:
-        # Half precision only ranks here; every pair found is measured again in full.
-        kind = torch.float16 if batch.is_cuda else torch.float32
-        if not placed:
-            placed.append(torch.from_numpy(padded).to(batch.device, kind).T)
-        step = max(_SIMILARITIES_AT_ONCE[batch.device.type] // len(padded) // TILE, 4) * TILE
-        pieces = torch.split(batch.to(kind), step)
-        return torch.cat([_top(piece @ placed[0], len(base), k) for piece in pieces])
-
-    found = worker.map(search, queries)
-    return np.where(found < len(base), found, -1)
+    return ExactSearch(base, k, worker)(queries)
 
 
-def _top(similarities: Tensor, real: int, k: int) -> Tensor:
+class ExactSearch:
+    """Compares all pairs. Low precision only ranks; every pair found is measured again in full.
+
+    The base vectors stay on the device for as many calls as are made. `group` is as in `_top`.
+    With `in_bytes` a CPU rounds the vectors, which is faster but may swap near ties.
+    """
+
+    def __init__(
+        self, base: Floats, k: int, worker: Worker, group: int = _GROUP, *, in_bytes: bool = False
+    ) -> None:
+        self._size, self._k, self._worker, self._group = len(base), k, worker, group
+        self._in_bytes = in_bytes and len(base) >= _FEWEST_ROUNDED
+        padded = np.zeros((max(-(-len(base) // group), k) * group, base.shape[1]), np.float32)
+        padded[: len(base)] = base
+        worker.call(self._place, padded)
+
+    @property
+    def nbytes(self) -> int:
+        return self._base.nbytes
+
+    def __call__(self, queries: Floats) -> Ints:
+        # Products of bytes are exact, so a few queries need no padding to a whole tile.
+        few = 0 < len(queries) < TILE and self._base.dtype == torch.int8
+        found = (self._worker.call if few else self._worker.map)(self._search, queries)
+        return np.where(found < self._size, found, -1)
+
+    def _place(self, padded: Tensor) -> Tensor:
+        self._base = self._rounded(padded).T
+        return padded[:0]
+
+    def _search(self, batch: Tensor) -> Tensor:
+        multiply = torch._int_mm if self._base.dtype == torch.int8 else torch.mm
+        rows = _SIMILARITIES_AT_ONCE[batch.device.type] // self._base.shape[1]
+        pieces = torch.split(self._rounded(batch), max(rows // TILE, 4) * TILE)
+        products = (multiply(piece, self._base) for piece in pieces)
+        return torch.cat([_top(part, self._size, self._k, self._group) for part in products])
+
+    def _rounded(self, vectors: Tensor) -> Tensor:
+        """Half precision on a GPU; on a CPU, if asked for, whole numbers that fit a byte.
+
+        Their products are exact in float32 too, so every CPU finds the same neighbours.
+        """
+        if vectors.is_cuda:
+            return vectors.half()
+        if not self._in_bytes:
+            return vectors
+        whole = (vectors * _STEPS).round_().clamp_(-127, 127)
+        return whole.to(torch.int8 if _MULTIPLIES_BYTES else torch.float32)
+
+
+def _top(similarities: Tensor, real: int, k: int, group: int) -> Tensor:
     """`topk`, several times faster: the best k lie in the k groups with the largest maxima."""
-    similarities[:, real:] = -2
-    grouped = similarities.view(len(similarities), _GROUP, -1)
+    limits = torch.finfo if similarities.is_floating_point() else torch.iinfo
+    similarities[:, real:] = limits(similarities.dtype).min
+    grouped = similarities.view(len(similarities), group, -1)
     groups = grouped.amax(1).topk(k, sorted=False).indices
-    best = grouped.gather(2, groups[:, None].expand(-1, _GROUP, -1)).flatten(1).topk(k).indices
+    best = grouped.gather(2, groups[:, None].expand(-1, group, -1)).flatten(1).topk(k).indices
     return best // k * grouped.shape[2] + groups.gather(1, best % k)
 
 

@@ -1,6 +1,7 @@
 """The entities that the caller's roots, prefixes and exclusions leave to be matched."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,16 @@ def scopes_of_versions(
     ]
 
 
+def target_scope(target: Ontology, options: Options) -> Flags | None:
+    """The target's alone. An exclusion that it lacks is passed over, as it may be the source's."""
+    excluded = references.items(options.exclude, partial(_names_entity, [target]))
+    return _scopes("target", [target], list(excluded), options)[0]
+
+
+def _names_entity(ontologies: Sequence[Ontology], text: str) -> bool:
+    return any(references.entity_named(text, ontology) is not None for ontology in ontologies)
+
+
 def _scopes(
     side: str, versions: Sequence[Ontology], excluded: list[str], options: Options
 ) -> list[Flags | None]:
@@ -81,10 +92,7 @@ def _scopes(
 
 
 def _roots(values: Sequence[str], among: Sequence[Ontology], option: str, where: str) -> list[str]:
-    def is_known(text: str) -> bool:
-        return any(references.entity_named(text, ontology) is not None for ontology in among)
-
-    roots = []
+    roots, is_known = [], partial(_names_entity, among)
     for root in references.items(values, is_known):
         if not is_known(root):
             raise InputError(references.no_such_entity(root, among, where), option)

@@ -96,8 +96,7 @@ class Differences:
         lexicons: Sequence[Sequence[Lexicon]],
     ) -> Floats:
         """For parallel rows of both sides' entries, the probability of each `Difference`."""
-        found = np.zeros((len(entries1), len(Difference)), np.float32)
-        found[:, Difference.NONE] = 1
+        found = no_differences(len(entries1))
         rows = differing(vocabulary, entries1, entries2)
 
         def classify(piece: slice) -> None:
@@ -108,6 +107,13 @@ class Differences:
 
         in_pieces(classify, len(rows), _PAIRS_AT_ONCE)
         return found
+
+
+def no_differences(count: int) -> Floats:
+    """The probabilities of so many pairs of names that are the same, or are not compared."""
+    found = np.zeros((count, len(Difference)), np.float32)
+    found[:, Difference.NONE] = 1
+    return found
 
 
 def differing(vocabulary: Vocabulary, entries1: Ints, entries2: Ints) -> Ints:

@@ -51,16 +51,16 @@ class Lexicon:
 
     def senses(self, entities: Ints, names: Signatures, count: int) -> csr_array:
         """Entities by the concepts that their names have."""
-        owner, concepts = self._concepts(names)
+        owner, concepts = self.concepts_of(names)
         return incidence(entities[owner], concepts, (count, max(self.size, 1)))
 
     def synonymous(self, first: Signatures, second: Signatures) -> Flags:
         """Whether each of these pairs of names has a concept in common."""
-        (owner1, concepts1), (owner2, concepts2) = self._concepts(first), self._concepts(second)
+        (owner1, concepts1), (owner2, concepts2) = self.concepts_of(first), self.concepts_of(second)
         shared = find(owner1 << 32 | concepts1, owner2 << 32 | concepts2) >= 0
         return np.bincount(owner2[shared], minlength=len(first)) > 0
 
-    def _concepts(self, names: Signatures) -> tuple[Ints, Ints]:
+    def concepts_of(self, names: Signatures) -> tuple[Ints, Ints]:
         """Places in `names` and their concepts, sorted."""
         keys = shorten(names)
         first = find(self.keys, keys)

@@ -28,15 +28,17 @@ class Ignored:
             if name.strip()
         ]
         self._keys = dict(zip(_keys(listed), listed, strict=True))
-        self._absent = [name for key, name in self._keys.items() if key not in present]
+        self._absent = {key: name for key, name in self._keys.items() if key not in present}
 
     def __call__(self, names: Sequence[str]) -> Flags:
         if not self._keys:
             return np.zeros(len(names), bool)
         return np.fromiter(map(self._keys.__contains__, _keys(names)), bool, len(names))
 
-    def warnings(self) -> Iterator[str]:
-        if absent := self._absent:
+    def warnings(self, *more: str) -> Iterator[str]:
+        """`more` are the names of a further input."""
+        present = set(_keys(more)) if self._absent else set()
+        if absent := [name for key, name in self._absent.items() if key not in present]:
             yield f"ignoreNames: no term has {len(absent)} of the names, such as {absent[0][:80]!r}"
 
     def removed_from(self, encoded: Encoded) -> Encoded:

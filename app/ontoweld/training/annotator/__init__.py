@@ -1,0 +1,1 @@
+"""Training the ranker of `annotate`: lists of terms, their features, and three small networks."""
