@@ -50,7 +50,8 @@ class ExactSearch:
         self._in_bytes = in_bytes and len(base) >= _FEWEST_ROUNDED
         padded = np.zeros((max(-(-len(base) // group), k) * group, base.shape[1]), np.float32)
         padded[: len(base)] = base
-        worker.call(self._place, padded)
+        self._on_gpu = worker.device.type == "cuda"
+        self._base = self._rounded(torch.from_numpy(padded)).T
 
     @property
     def nbytes(self) -> int:
@@ -62,11 +63,8 @@ class ExactSearch:
         found = (self._worker.call if few else self._worker.map)(self._search, queries)
         return np.where(found < self._size, found, -1)
 
-    def _place(self, padded: Tensor) -> Tensor:
-        self._base = self._rounded(padded).T
-        return padded[:0]
-
     def _search(self, batch: Tensor) -> Tensor:
+        self._base = self._base.to(batch.device)  # here, where a lack of memory is tried again
         multiply = torch._int_mm if self._base.dtype == torch.int8 else torch.mm
         rows = _SIMILARITIES_AT_ONCE[batch.device.type] // self._base.shape[1]
         pieces = torch.split(self._rounded(batch), max(rows // TILE, 4) * TILE)
@@ -78,7 +76,7 @@ class ExactSearch:
 
         Their products are exact in float32 too, so every CPU finds the same neighbours.
         """
-        if vectors.is_cuda:
+        if self._on_gpu:
             return vectors.half()
         if not self._in_bytes:
             return vectors
