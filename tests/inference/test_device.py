@@ -129,4 +129,4 @@ def test_every_network_gives_the_same_answer_in_halved_batches(monkeypatch, exam
     expected, apply, failures = answers(), Worker._apply, Counter()
     monkeypatch.setattr(Worker, "_apply", short_of_memory)
     assert answers() == pytest.approx(expected, abs=1e-4)
-    assert failures.keys() >= {"names", "search", "DifferenceNetwork", "Ensemble"}
+    assert failures.keys() >= {"names", "_search", "DifferenceNetwork", "Ensemble"}
