@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -28,7 +26,6 @@ from ontoweld.progress import checkpoint
 NAMES_AT_ONCE = 1024  # enough to hide the cost of each call; more gained no speed
 _LONG_NAME = 80  # characters that take as much memory as another name
 _MOST_NAMES = 8  # of one term
-_THREADS = 2  # about half of the work holds Python's lock, so more would only wait
 _BEHIND = 0.01  # in log-odds: enough to break a tie
 
 
@@ -82,12 +79,7 @@ def rank(
         found = _rank(own, pairs, target, annotator, options.top_k, describe_others)
         return replace(found, term=np.array(piece)[found.term])
 
-    pieces = _pieces(named)
-    if len(pieces) == 1:
-        return rank_piece(pieces[0])
-    with ThreadPoolExecutor(_THREADS) as pool:  # each in this context, where checkpoints act
-        contexts = [copy_context() for _ in pieces]
-        return _joined(pool.map(lambda one, piece: one.run(rank_piece, piece), contexts, pieces))
+    return _joined(map(rank_piece, _pieces(named)))
 
 
 def _pieces(terms: Sequence[Sequence[str]]) -> list[list[int]]:

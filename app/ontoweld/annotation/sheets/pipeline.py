@@ -6,6 +6,7 @@ from dataclasses import replace
 from ontoweld import progress
 from ontoweld.alignment import Correspondence, Result
 from ontoweld.alignment.model import Evidence, Explanation
+from ontoweld.annotation.ahead import ahead
 from ontoweld.annotation.ranking import Ranking
 from ontoweld.annotation.sheets import decisions
 from ontoweld.annotation.sheets.result import Annotation
@@ -17,7 +18,7 @@ from ontoweld.ontology.model import Ontology
 from ontoweld.ontology.syntaxes.detect import TABLE
 from ontoweld.options import Options
 
-_QUERIES_AT_ONCE = 2048  # under a second of work between two reports of progress
+_QUERIES_AT_ONCE = 1024  # under a second of work between two reports of progress
 _NO_TERMS = Builder().build()  # Building even this would be a good part of one term's time.
 
 Rank = Callable[[Sequence[Sequence[str]], Options, list[tuple[int, int]]], Ranking]
@@ -80,10 +81,15 @@ def _ranked(
     options = options.model_copy(
         update={"top_k": max(options.top_k, 1), "source_language": language}
     )
-    for start in range(0, len(queries), _QUERIES_AT_ONCE):
+    starts = range(0, len(queries), _QUERIES_AT_ONCE)
+
+    def rank_from(start: int) -> Ranking:
         piece = queries[start : start + _QUERIES_AT_ONCE]
         rejected = [(at, entity) for at, (_, refused) in enumerate(piece) for entity in refused]
-        found = rank([names for names, _ in piece], options, rejected)
+        return rank([names for names, _ in piece], options, rejected)
+
+    for start, found in zip(starts, ahead(rank_from, starts), strict=True):
+        piece = queries[start : start + _QUERIES_AT_ONCE]
         columns = found.entity.tolist(), found.confidence.tolist(), found.name, found.difference
         ranked: list[Ranked] = [[] for _ in piece]
         for at, row in zip(found.term.tolist(), zip(*columns, strict=True), strict=True):
