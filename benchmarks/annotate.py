@@ -123,8 +123,8 @@ def warm(python: object, script: str, terms: Path, vocabulary: Path) -> list[Cos
     return [Cost(*json.loads(line)) for line in lines if line.startswith("[")]
 
 
-def lookups(terms: Sequence[str], vocabulary: Path) -> Cost:
-    """One term a request, on one connection: the median time, and the server's mean CPU time."""
+def served(terms: Sequence[str], long_list: Path, vocabulary: Path) -> tuple[Cost, Cost]:
+    """One term a request, by the median time and the server's mean CPU time; then a whole list."""
     with running(vocabulary.parent) as server:
         stored = server.client.post("/vocabularies", files={"target": vocabulary.read_bytes()})
         target, worker = stored.json()["target"], psutil.Process(server.process.pid)
@@ -140,7 +140,15 @@ def lookups(terms: Sequence[str], vocabulary: Path) -> Cost:
         look_up("haert")
         before = sum(worker.cpu_times()[:2])
         seconds = statistics.median(map(look_up, terms))
-        return Cost(seconds, (sum(worker.cpu_times()[:2]) - before) / len(terms))
+        between, started = sum(worker.cpu_times()[:2]), time.perf_counter()
+        fields = {"files": {"source": long_list.read_bytes()}, "data": {"target": target}}
+        server.client.post("/annotate?format=table", timeout=None, **fields).raise_for_status()
+        whole = Cost(time.perf_counter() - started, sum(worker.cpu_times()[:2]) - between)
+        return Cost(seconds, (between - before) / len(terms)), whole
+
+
+def rate(cost: Cost) -> str:
+    return f"{LONG / cost.seconds:,.0f} ({LONG / cost.cpu_seconds:,.0f})"
 
 
 def compared(data: Path, text2term: Path | None, folder: Path) -> str:
@@ -156,9 +164,10 @@ def compared(data: Path, text2term: Path | None, folder: Path) -> str:
         *short, longest = (process([*start, lists[n], vocabulary, *end], folder)[0] for n in counts)
         return [min(short), longest]
 
+    single, over_http = served(terms[:LOOKUPS], lists[LONG], vocabulary)
     results = {
         "Ontoweld": [
-            lookups(terms[:LOOKUPS], vocabulary),
+            single,
             *warm(sys.executable, _OURS_WARM, lists[LONG], vocabulary),
             *commands(sys.executable, "-m", "ontoweld", "annotate", end=["-o", "ours.csv"]),
         ]
@@ -171,16 +180,18 @@ def compared(data: Path, text2term: Path | None, folder: Path) -> str:
     columns = [
         [
             f"{one.seconds * 1000:,.1f} ({one.cpu_seconds * 1000:,.1f})",
-            f"{LONG / long.seconds:,.0f} ({LONG / long.cpu_seconds:,.0f})",
+            rate(long),
+            rate(over_http) if name == "Ontoweld" else "no service",
             f"{cold.seconds:.1f} ({cold.cpu_seconds:.1f})",
             f"{longest.seconds:.0f} ({longest.cpu_seconds:.0f})",
             f"{longest.megabytes:,.0f}",
         ]
-        for one, long, cold, longest in results.values()
+        for name, (one, long, cold, longest) in results.items()
     ]
     figures = [
         "One term, vocabulary cached, ms",
-        f"Terms a second, {LONG:,} terms, vocabulary cached",
+        f"Terms a second, {LONG:,} terms, vocabulary cached, in Python",
+        "The same over HTTP",
         f"The cold command, {SHORT:,} terms, s",
         f"The cold command, {LONGEST:,} terms, s",
         "Its peak memory, MB",
