@@ -103,7 +103,7 @@ def _candidates(release: Release, rematch: Rematch) -> Columns:
     other = np.r_[rematch.two[unaligned], rematch.one[unaligned]]
     probability = np.tile(rematch.probability[unaligned], 2)
     identical = np.tile(rematch.identical[unaligned], 2)
-    taken = any_of(release.partners, release.is_live)
+    taken = release.partnered
     added = release.kinds["added"]
     fresh = release.fresh[own] | release.fresh[other]
     both_free = ~taken[own] & ~taken[other]
@@ -174,11 +174,10 @@ def _practice(release: Release, rematch: Rematch, rows: Rows, columns: Columns) 
     found["overdue"] = (columns["free"] & release.changed & release.was_live) * typical
     for links, implied in rows.implied.items():
         found |= {f"{links}_{name}": values for name, values in implied.by_node(release).items()}
-    lead = np.zeros(len(release), np.float32)
-    outbid = np.flatnonzero(rows.columns["outbid"] > 0)
-    for ends in (rematch.one, rematch.two):
-        np.maximum.at(lead, ends[rows.rival[outbid]], rows.columns["outbid"][outbid])
-    found["outbids"] = lead
+    outbid = rows.columns["outbid"] > 0
+    rivals, leads = rows.rival[outbid], rows.columns["outbid"][outbid]
+    ends = np.r_[rematch.one[rivals], rematch.two[rivals]]
+    found["outbids"] = group_max(ends, np.tile(leads, 2), len(release))
     aligned = namesakes_aligned(release, rematch, rows.columns["unlike"] == 0)
     found[f"{CONTEXT}namesakes_aligned"] = np.full(len(release), aligned)
     return found

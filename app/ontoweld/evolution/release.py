@@ -106,6 +106,11 @@ class Release:
         return adjacency(np.r_[one, two], np.r_[two, one], len(self))
 
     @cached_property
+    def partnered(self) -> Flags:
+        """Has a partner in the old alignment that is still live."""
+        return any_of(self.partners, self.is_live)
+
+    @cached_property
     def retired(self) -> Flags:
         """Live in the old version; removed or deprecated in the new one."""
         return self.was_live & ~self.is_live

@@ -16,7 +16,6 @@ from ontoweld.ontology.arrays import (
     Ints,
     Nodes,
     Values,
-    any_of,
     degrees,
     group_best,
     group_max,
@@ -97,7 +96,7 @@ def row_evidence(release: Release, rematch: Rematch) -> Rows:
 
 def _best_rival(release: Release, rematch: Rematch, among: Flags) -> Nodes:
     """For each correspondence, the best of these pairs from an end to a free entity, or -1."""
-    taken = any_of(release.partners, release.is_live)
+    taken = release.partnered
     pairs = np.flatnonzero(among & (taken[rematch.one] != taken[rematch.two]))
     ends = np.where(taken[rematch.one[pairs]], rematch.one[pairs], rematch.two[pairs])
     best = np.r_[pairs, -1][group_best(ends, rematch.probability[pairs], len(release))]

@@ -1,10 +1,11 @@
-"""Parts of ontologies in a form that can be edited, and two of them with their alignment."""
+"""Parts of ontologies in a form that can be edited, in an old and a new version."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
+from ontoweld.ontology.arrays import row
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.model import Link, Ontology, Scope
 from ontoweld.ontology.structure import reachable
@@ -42,8 +43,8 @@ def excerpt(ontology: Ontology, entities: set[int], synonyms: bool, definitions:
         return tuple(sorted(found - {entity}))
 
     def term(entity: int) -> Term:
-        names, rows = ontology.names, range(*ontology.name_starts[entity : entity + 2])
-        others = [names.text[row] for row in rows if names.scope[row] == Scope.EXACT]
+        names, own = ontology.names, range(*ontology.name_starts[entity : entity + 2])
+        others = [names.text[name] for name in own if names.scope[name] == Scope.EXACT]
         return Term(
             label=ontology.labels[entity],
             synonyms=tuple(others[: _MOST_SYNONYMS * synonyms]),
@@ -64,7 +65,7 @@ def nearest(ontology: Ontology, starts: Iterable[int], count: int, random: Rando
     frontier, size = sorted(found), len(found) + count
     while frontier and len(found) < size:
         entity = frontier.pop(random.randrange(len(frontier)))
-        relatives = family.indices[family.indptr[entity] : family.indptr[entity + 1]].tolist()
+        relatives = row(family, entity)
         unseen = [each for each in relatives if each not in found and not ontology.deprecated[each]]
         frontier += unseen[: size - len(found)]
         found.update(unseen[: size - len(found)])
