@@ -11,7 +11,7 @@ from ontoweld import matching
 from ontoweld.annotation.annotator import Annotator
 from ontoweld.inference.weights import BUNDLED
 from ontoweld.inference.worker import Worker
-from ontoweld.matching.scoring import gather
+from ontoweld.matching.evidence import gather
 from ontoweld.ontology.builder import Builder
 from ontoweld.options import Options
 from ontoweld.training.annotator.lists import TermList
@@ -24,7 +24,7 @@ THING = Builder().entity("example:thing", "thing").build()
 
 def classifier_features(matcher: matching.Matcher) -> str:
     side = matching.encode(THING, matcher)
-    evidence = gather(side, side, matcher.encoder, matcher.background, Options())
+    evidence = gather(side, side, matcher, Options())
     later = evidence.neighbours(evidence.candidates.cosine)
     meanings = evidence.meanings | {feature.name: feature.meaning for feature in later}
     return feature_table(matcher.classifier.rounds[-1].features, meanings)

@@ -16,35 +16,49 @@ import numpy as np
 from benchmarks.pages import DOCS, publish, table
 
 from ontoweld import matching
-from ontoweld.alignment.scoring import Counts
+from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.scoring import Counts, judge
 from ontoweld.inference.weights import BUNDLED
 from ontoweld.inference.worker import Worker
+from ontoweld.matching.decide.pairs import Pair
 from ontoweld.matching.decide.selection import assign
 from ontoweld.matching.models.classifier import Classifier
-from ontoweld.matching.scoring import classify
+from ontoweld.matching.scoring import probabilities
 from ontoweld.ontology.arrays import row_dots
 from ontoweld.ontology.model import Kind
 from ontoweld.options import Options
-from ontoweld.training.classifier import Sample, train_classifier
+from ontoweld.training.bridges import BRIDGED
+from ontoweld.training.classifier import train_classifier
 from ontoweld.training.corpus import Corpus, Task
 from ontoweld.training.matcher import Training
+from ontoweld.training.samples import Sample
 
+PUBLIC = ("biblio", "bio-ml", "commonkg", "diso", "food", "humanities", "largebio", *BRIDGED)
+LEFT_OUT_TOGETHER = (
+    ("biblio", "humanities", "largebio", "web"),
+    ("bio-ml", "commonkg", "diso", "rare-diseases", "written"),
+    ("food", "species", "translations", "vocabularies"),
+)
+PLAUSIBLE = 0.1  # the many candidates below it would hide any error in the rest
 LEVELS = (0, 1, 5, 10)
 HIERARCHY = ("parents", "superclasses", "children", "have_", "like_parent", "distinguishing")
-HIERARCHY += ("beyond_setting", "beyond_own_setting")
+HIERARCHY += ("beyond_setting", "beyond_own_setting", "implied_by", "context_cosine")
+HIERARCHY += ("siblings", "modified_", "extended_", "varied_", "other_kingdom")
 
 
-def count(found: Iterable[tuple[int, int]], task: Task, classes: bool = False) -> Counts:
-    given, expected = set(found) - set(task.unsure), set(task.pairs)
-    if classes:
-        given, expected = (
-            {p for p in pairs if task.source.kinds[p[0]] == Kind.CLASS}
-            for pairs in (given, expected)
-        )
-    if not task.complete:
-        firsts, seconds = ({pair[side] for pair in expected} for side in (0, 1))
-        given = {(a, b) for a, b in given if a in firsts or b in seconds}
-    return Counts(len(given & expected), len(given - expected), len(expected - given) + task.absent)
+def count(found: Iterable[Pair], task: Task, classes: bool = False) -> Counts:
+    """`judge` on entity numbers; with `classes`, on pairs of classes alone."""
+
+    def rows(pairs: Iterable[Pair], relation: str = "=", rejected: bool = False) -> list:
+        return [
+            Correspondence(str(one), str(other), relation, rejected=rejected)
+            for one, other in pairs
+            if not classes or task.source.kinds[one] == Kind.CLASS
+        ]
+
+    reference = rows(task.pairs) + rows(task.unsure, "?") + rows(task.wrong, rejected=True)
+    counts = judge(rows(found), reference, partial=not task.complete).counts()
+    return counts + Counts(missed=task.absent)
 
 
 def rates(counts: Counts) -> list[str]:
@@ -116,9 +130,11 @@ def results(corpus: Corpus, matcher: matching.Matcher) -> str:
 
 def left_out(samples: Sequence[Sample], matcher: matching.Matcher) -> str:
     rows = []
-    for track in sorted({sample.task.track for sample in samples}):
-        others = [sample for sample in samples if sample.task.track != track]
-        classifier = train_classifier(others, matcher.encoder, seed=0)
+    without: dict[str, Classifier] = {}
+    for tracks in LEFT_OUT_TOGETHER:
+        others = [sample for sample in samples if sample.task.track not in tracks]
+        without |= dict.fromkeys(tracks, train_classifier(others, matcher.encoder, seed=0))
+    for track, classifier in sorted(without.items()):
         totals, confidence, right = Counts(), [], []
         for sample in samples:
             if (sample.task.track, sample.variant) == (track, "whole"):
@@ -126,9 +142,10 @@ def left_out(samples: Sequence[Sample], matcher: matching.Matcher) -> str:
                 sides = [matching.encode(side, matcher) for side in (task.source, task.target)]
                 found = matching.match(*sides, replace(matcher, classifier=classifier), Options())
                 totals += count(pairs_of(found, task), task)
-                probability = classify(sample.evidence, classifier.rounds, matcher.encoder)[-1]
-                confidence += probability[sample.judged].tolist()
-                right += sample.right[sample.judged].tolist()
+                probability = probabilities(sample.evidence, classifier.rounds, matcher.encoder)[-1]
+                counted = sample.judged & (probability >= PLAUSIBLE)
+                confidence += probability[counted].tolist()
+                right += sample.right[counted].tolist()
         reference = "complete" if task.complete else "partial"
         rows.append([track, reference, *rates(totals), calibration_error(confidence, right)])
     return table(["Track left out", "Reference", "P", "R", "F1", "Calibration error"], rows)
@@ -138,7 +155,7 @@ def hierarchy(samples: Sequence[Sample], matcher: matching.Matcher) -> str:
     """Table 5 of Bento et al.: the first round alone, trained anew for each cell."""
     shown, cosines = [], []
     for sample in samples:
-        if sample.variant == "plain" and sample.task.track != "written":
+        if sample.variant == "plain" and sample.task.track in PUBLIC:
             pairs, cosine = sample.evidence.candidates, {}
             sides = [
                 matching.encode(side, matcher) for side in (sample.task.source, sample.task.target)
@@ -170,7 +187,7 @@ def hierarchy(samples: Sequence[Sample], matcher: matching.Matcher) -> str:
         rounds, totals = train_classifier(labelled, matcher.encoder, 0, rounds=1).rounds, Counts()
         for sample in labelled:
             pairs, right = sample.evidence.candidates, sample.right
-            (probability,) = classify(sample.evidence, rounds, matcher.encoder)
+            probability = rounds[0](sample.evidence.features, matcher.encoder.worker)
             chosen = np.isin(
                 np.arange(len(pairs)),
                 assign(pairs.source, pairs.target, probability, matcher.threshold),

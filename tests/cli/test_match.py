@@ -44,7 +44,6 @@ def test_flags_win_over_the_parameters_file(run, here):
     assert "class" not in kinds
 
 
-@pytest.mark.xfail(strict=True, reason="none of the example's data properties is matched")
 def test_both_kinds_of_property_are_matched_without_the_classes(run):
     result = run("match source.ttl target.owl -f json --no-matching-classes --threshold 0.4")
     kinds = {row["kind"] for row in json.loads(result.out)["correspondences"]}

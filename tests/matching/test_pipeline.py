@@ -47,11 +47,7 @@ def test_variants_of_a_name_match_without_the_lexicon(matcher, one, other):
         ("left ventricle", "right ventricle"),
         ("type 1 diabetes", "type 2 diabetes"),
         ("brake cable", "brake pad"),
-        pytest.param(
-            "steam turbine",
-            "steam turbine blade",
-            marks=pytest.mark.xfail(strict=True, reason="a new head word counts for too little"),
-        ),
+        ("steam turbine", "steam turbine blade"),
         ("atrial septal defect|ASD", "autism spectrum disorder|ASD"),
         ("ASD|atrial septal defect", "ASD|autism spectrum disorder"),
         ("ASD", "autism spectrum disorder|ASD"),
@@ -227,6 +223,7 @@ def test_a_correspondence_names_its_evidence_and_its_runner_up(matcher):
 
 def test_many_to_many_keeps_equally_good_partners(matcher):
     source, target = build("s:", "anvil"), build("t:", "anvil").entity("t:second", "anvil")
+    target.link(Link.PARENT, "t:second", "t:anvil")  # or they would be duplicates, which may share
     found = align(matcher, source, target, many_to_many=True)
     assert {row.entity2 for row in found if row.label1 == "anvil"} == {"t:anvil", "t:second"}
     assert sum(row.label1 == "anvil" for row in align(matcher, source, target)) == 1
@@ -269,10 +266,7 @@ def test_an_entity_known_to_have_no_partner_gets_none(matcher):
     ("own", "first", "second"),
     [
         ("zone", "north", "south"),
-        pytest.param(
-            *("p1", "q1", "q2"),
-            marks=pytest.mark.xfail(strict=True, reason="a like name outweighs the given pair"),
-        ),
+        ("p1", "q1", "q2"),
     ],
 )
 def test_a_given_pair_guides_its_neighbours(matcher, own, first, second):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ontoweld.matching.candidates import search
-from ontoweld.matching.candidates.search import ExactSearch, approximate, exact
+from ontoweld.matching.candidates.search import approximate, exact
 from ontoweld.ontology.arrays import join, unit
 
 
@@ -10,17 +10,17 @@ def vectors(count, seed):
     return unit(np.random.default_rng(seed).normal(size=(count, 128)))
 
 
-@pytest.mark.parametrize("size", [5, 70, 1000])
+@pytest.mark.parametrize("size", [5, 70, 499])
 def test_exact_search_agrees_with_sorting_every_similarity(matcher, size):
     queries, base = vectors(50, 0), vectors(size, 1)
     expected = np.argsort(-queries @ base.T)[:, :4]
     assert exact(queries, base, 4, matcher.encoder.worker).tolist() == expected.tolist()
 
 
-def test_a_search_in_bytes_agrees_with_sorting_every_rounded_similarity(matcher):
+def test_a_larger_search_agrees_with_sorting_every_rounded_similarity(matcher):
     queries, base = vectors(50, 0), vectors(1000, 1)
     similarities = np.rint(queries * 256) @ np.rint(base * 256).T
-    found = ExactSearch(base, 4, matcher.encoder.worker, in_bytes=True)(queries)
+    found = exact(queries, base, 4, matcher.encoder.worker)
     assert all(len(set(row)) == 4 for row in found.tolist())
     best = -np.sort(-similarities)[:, :4]
     assert np.take_along_axis(similarities, found, 1).tolist() == best.tolist()
@@ -31,7 +31,7 @@ def test_processors_with_and_without_byte_products_find_the_same(matcher, monkey
     found = []
     for multiplies_bytes in (False, True):
         monkeypatch.setattr(search, "_MULTIPLIES_BYTES", multiplies_bytes)
-        found.append(ExactSearch(base, 4, matcher.encoder.worker, in_bytes=True)(queries).tolist())
+        found.append(exact(queries, base, 4, matcher.encoder.worker).tolist())
     assert found[0] == found[1]
 
 

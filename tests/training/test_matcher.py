@@ -1,4 +1,5 @@
 import json
+import shutil
 import zipfile
 from functools import partial
 
@@ -15,6 +16,7 @@ from ontoweld.training.corpus import Corpus
 from ontoweld.training.matcher import Training
 from ontoweld.training.name_pairs import PAIRS, labelled_pairs
 from ontoweld.training.packages import read_packages
+from ontoweld.training.written import CASES, written_tasks
 from tests.matching.samples import align, build
 from tests.training.samples import corpus, write_case
 
@@ -48,14 +50,16 @@ def train(folder, output):
 
 
 @pytest.fixture(scope="module", autouse=True)
-def few_labelled_pairs(tmp_path_factory):
-    """The start of three files of pairs; all of them would take minutes."""
-    pairs = tmp_path_factory.mktemp("pairs")
+def few_labelled_examples(tmp_path_factory):
+    """The start of three files of pairs, and one file of cases; all of them would take minutes."""
+    pairs, cases = tmp_path_factory.mktemp("pairs"), tmp_path_factory.mktemp("cases")
     for path in sorted(PAIRS.iterdir())[:3]:
         lines = path.read_text("utf-8").splitlines(keepends=True)
         (pairs / path.name).write_text("".join(lines[:60]), "utf-8")
+    (cases / "museum.txt").write_bytes((CASES / "museum.txt").read_bytes())
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(training, "labelled_pairs", partial(labelled_pairs, folder=pairs))
+        patch.setattr(training, "written_tasks", partial(written_tasks, cases))
         yield
 
 
@@ -98,8 +102,10 @@ def test_a_classifier_with_another_encoder_is_refused(matcher, folder, trained, 
 
 def test_the_encoder_sees_no_reported_pair(matcher, folder):
     thesauri, _ = Training(Corpus(folder), folder, matcher.encoder.worker).synonyms
-    assert thesauri[0].concepts[:2] == [["lorry", "truck"], ["sofa"]]
-    assert ["torch"] in thesauri[0].concepts
+    (things,) = (thesaurus for thesaurus in thesauri if thesaurus.title == "things")
+    assert not any({"sofa", "couch"} <= {*names} for each in thesauri for names in each.concepts)
+    assert things.concepts[:2] == [["lorry", "truck"], ["sofa"]]
+    assert ["torch"] in things.concepts
 
 
 def test_the_classifier_sees_no_reported_pair(matcher, folder, tmp_path):
@@ -107,3 +113,12 @@ def test_the_classifier_sees_no_reported_pair(matcher, folder, tmp_path):
     samples = Training(Corpus(tmp_path), tmp_path, matcher.encoder.worker).samples()
     sample = next(sample for sample in samples if sample.task.name == "leak")
     assert (sample.right.tolist(), sample.usable.tolist()) == ([True, True], [False, True])
+
+
+def test_a_classifier_without_its_network_of_differences_is_refused(
+    matcher, folder, trained, tmp_path
+):
+    for name in ("encoder", "classifier"):
+        shutil.copy(folder / "models" / f"{name}.safetensors", tmp_path)
+    with pytest.raises(ModelError, match="--stage differences"):
+        Matcher.load(matcher.encoder.worker, tmp_path)

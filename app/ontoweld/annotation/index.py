@@ -16,7 +16,6 @@ from ontoweld.annotation.wording import Wording
 from ontoweld.matching.features.feature import Feature
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.encoding import Encoded
-from ontoweld.matching.names.normalise import stem
 from ontoweld.ontology.arrays import Floats, degrees, group_max, incidence, members, unit
 from ontoweld.ontology.model import Ontology
 from ontoweld.progress import checkpoint
@@ -60,7 +59,7 @@ class Index:
         vectors = self.phrases.vectors, self.phrases.word_vectors, self.mean_vectors
         tables = self.trigrams, self.wording, self.dictionary, self.search
         pooled = self.entity_trigrams.data, self.entity_trigrams.indices
-        held = sum(part.nbytes for part in (*vectors, self.context["definition"], *tables, *pooled))
+        held = sum(part.nbytes for part in (*vectors, *tables, *pooled))
         return int(held) + _BYTES_PER_NAME * len(self.names.entity)
 
 
@@ -93,23 +92,13 @@ def build_index(vocabulary: Encoded, matcher: Matcher) -> Index:
         context={
             "parents": vocabulary.parent_vectors,
             "children": vocabulary.child_vectors,
-            "definition": _definition_vectors(vocabulary),
+            "definition": vocabulary.definition_vectors,
         },
         traits=list(_traits(vocabulary, names, wording, mean_vectors)),
         dictionary=dictionary,
         concepts=[Concepts.from_names(lexicon, phrases.signatures) for lexicon in lexicons],
         search=Search(names, phrases, trigrams, wording, mean_vectors, matcher.encoder.worker),
     )
-
-
-def _definition_vectors(vocabulary: Encoded) -> Floats:
-    """One for each entity, from the words of its definition that the encoder knows."""
-    descriptions, table = vocabulary.descriptions, vocabulary.table
-    words = [word.decode(errors="replace") for word in descriptions.vocabulary]
-    rows = table.find(words)
-    missing = np.flatnonzero(rows < 0)
-    rows[missing] = table.find([stem(words[place]) for place in missing.tolist()])
-    return unit(descriptions.bags @ table.at(rows))
 
 
 def _traits(

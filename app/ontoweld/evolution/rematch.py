@@ -84,7 +84,6 @@ def rematch(
         options.model_copy(update={"background": False, "threshold": None, "top_k": 0}),
         focus=focus,
         include=(one, two - offset),
-        compare_included=True,
     )
     one, two = scores.source.astype(np.intp), scores.target.astype(np.intp) + offset
     allowed = ~among(one, two, release.nodes(release.rejected).tolist())

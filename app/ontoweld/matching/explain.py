@@ -17,6 +17,7 @@ _EVIDENCE: tuple[Evidence, ...] = ("identical", "synonym", "background", "struct
 _KINDS = tuple(Kind)
 _DIFFERENCES = np.array(
     [kind.in_words(longer) if kind else None for kind in Difference for longer in (False, True)]
+    + ["names in two languages"]
 )
 
 
@@ -80,7 +81,9 @@ def _differences(
         names = first.texts[first.name[entries1[row]]], second.texts[second.name[entries2[row]]]
         size1, size2 = ((name.count(" "), len(name)) for name in map(key, names))
         longer[row] = size1 > size2
-    return list(_DIFFERENCES[2 * kinds + longer])
+    languages1, languages2 = first.languages[entries1], second.languages[entries2]
+    translated = (languages1 != 0) & (languages2 != 0) & (languages1 & languages2 == 0)
+    return _DIFFERENCES[np.where(translated, -1, 2 * kinds + longer)].tolist()  # type: ignore[no-any-return]
 
 
 def _runners_up(rows: Ints, scores: Scores, offered: Flags, size: int) -> Ints:

@@ -11,9 +11,10 @@ from ontoweld.matching.decide.clashes import Clashes, challenges, find_clashes
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.pairs import Pair, ScoredPairs, as_arrays
 from ontoweld.matching.decide.scope import Scopes
+from ontoweld.matching.evidence import NO_PAIRS, Ends
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.encoding import Encoded
-from ontoweld.matching.scoring import NO_PAIRS, Ends, Scores, score
+from ontoweld.matching.scoring import Scores, score
 from ontoweld.ontology.arrays import mask_of
 from ontoweld.ontology.model import Ontology
 from ontoweld.progress import stage

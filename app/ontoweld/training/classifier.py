@@ -1,138 +1,94 @@
 """Training the pair classifier on the candidates that the real pipeline yields."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from ontoweld.matching.decide.constraints import borrowed
-from ontoweld.matching.decide.pairs import among, as_arrays
+from ontoweld.matching.candidates.finding import FAINT
+from ontoweld.matching.decide.pairs import as_arrays
 from ontoweld.matching.features.feature import Columns, columns
 from ontoweld.matching.models.classifier import Classifier, Round, as_matrix
 from ontoweld.matching.models.encoder import Encoder
-from ontoweld.matching.models.lexicon import Background
 from ontoweld.matching.models.networks import PairClassifier
-from ontoweld.matching.names.encoding import encode_with
-from ontoweld.matching.scoring import Evidence, gather
-from ontoweld.ontology.arrays import Flags, Floats, Ints
-from ontoweld.options import Options
-from ontoweld.training import written
+from ontoweld.ontology.arrays import Flags, Floats
+from ontoweld.training import answers, near_misses, translations, written
 from ontoweld.training.corpus import Task
 from ontoweld.training.fitting import fit
-from ontoweld.training.holdout import Holdout, names_of
-from ontoweld.training.variants import VARIANTS, flatten, hide, without_candidates
+from ontoweld.training.samples import Sample
 
 ROUNDS = 3  # each passes the neighbours' matches on by one link
-WRITTEN_WEIGHT = 2  # twelve domains, and nearly all that there is on properties
+# Beside 1 for any other, and chosen on tracks left out. The first three span many domains and are
+# like users' files; the next two have the cleanest public references.
+TRACK_WEIGHTS: dict[str, float] = {near_misses.TRACK: 8, written.TRACK: 6, answers.TRACK: 2}
+TRACK_WEIGHTS |= {"largebio": 2, "species": 2, translations.TRACK: 0.4}
+# Training plants homonyms, and made-up tasks hold more right rewordings than real ones. Without
+# these weights, real tracks left out showed too little confidence in shared names, and too much in
+# the rest.
+HOMONYM_WEIGHT = 0.5
+REWORDING_WEIGHTS = {written.TRACK: 0.6, translations.TRACK: 0.5}
+_SMALL_TASK = 20  # pairs; smaller tasks count no less for each
+_PAIRED_OFF = 0.85  # of a task's entities
 PAIRED_OFF_WEIGHT = 0.25  # benchmarks in which everything has a partner, as in no real task
+# What the names say, and how much is matched around them, is hardly blurred: it means the same in
+# every track.
+SLIGHT_NOISE = 0.1
+SHARP = (
+    "same_meaning", "identical", "contradiction", "sibling", "reversed", "narrower", "related",
+    "topic_added", "before", "share_if_alike", "matched_count", "cousins_matched_low",
+    "cousins_matched_high", "alone", "general", "subordinate", "topical", "astray",
+)  # fmt: skip
+_SELDOM = 8  # times less often; about the share of plainly wrong candidates to the rest
+# Both were chosen on tracks left out. Without the noise, which is in standard deviations of each
+# feature, the networks learn to tell the tracks apart.
+NOISE, DECAY = 0.35, 2.0
 BATCH = 512
 EPOCHS = 12  # more gained nothing on tracks left out
-DRAWN = 60_000  # candidates in an epoch, drawn by their weights
+DRAWN = 250_000  # candidates in an epoch; as good as averaging three runs of 100,000
+_MOST_REPEATS = 5  # of each candidate in an epoch, on average; a small corpus needs no more
 # With calibrated probabilities, F1 peaks at a threshold of about half its own value.
 THRESHOLD = 0.4
 
 
-@dataclass(frozen=True)
-class Sample:
-    """One run of the pipeline on a task, and which of its candidates are right."""
+def _weights(labelled: Sequence[Sample]) -> Floats:
+    """Each candidate's weight, such that a track's right pairs together have the track's weight.
 
-    task: Task
-    variant: str
-    evidence: Evidence
-    right: Flags
-    judged: Flags
-    """The reference says whether this candidate is right."""
-    usable: Flags
-    """Judged, and not a pair that figures are reported on."""
-
-
-def samples(
-    task: Task,
-    encoder: Encoder,
-    background: Background,
-    holdout: Holdout,
-    random: np.random.Generator,
-) -> Iterator[Sample]:
-    """The task in each of its variants."""
-    ends = as_arrays(task.pairs)
-    sides = task.source, task.target
-    reported = [
-        {
-            entity: found
-            for entity in range(len(side))
-            if (found := holdout.ends(names_of(side, entity)))
-        }
-        for side in sides
-    ]
-    whole = [encode_with(side, encoder) for side in sides]
-    shared1, shared2 = as_arrays(borrowed(*sides))
-    alone: list[Ints] = []
-    for variant in VARIANTS:
-        lots = random.random(len(task.pairs))
-        hidden = [ends[0][lots < variant.hidden], ends[1][lots > 1 - variant.hidden]]
-        if variant.close:
-            hidden = [np.concatenate(both) for both in zip(hidden, alone, strict=True)]
-        source, target = (
-            hide(flatten(side) if variant.flat else side, gone) if variant.hidden else side
-            for side, gone in zip(whole, hidden, strict=True)
-        )
-        evidence = gather(source, target, encoder, background, Options(background=variant.lexicon))
-        if not task.complete:
-            # The judged entities are a task of their own, with an overlap of their own.
-            one, two = evidence.neighbours.counted
-            evidence.neighbours.counted = (
-                one & np.isin(np.arange(len(one)), ends[0]),
-                two & np.isin(np.arange(len(two)), ends[1]),
-            )
-        first, second = evidence.candidates.source, evidence.candidates.target
-        alone = alone or [
-            without_candidates(whole[0], first, ends[0]),
-            without_candidates(whole[1], second, ends[1]),
+    Within a track a task counts by the root of its size, so that large ones do not drown the rest.
+    """
+    own = [s.usable / np.sqrt(len(s.task.pairs) + _SMALL_TASK) for s in labelled]
+    totals: dict[str, float] = defaultdict(float)
+    for sample, weights in zip(labelled, own, strict=True):
+        totals[sample.task.track] += weights[sample.right].sum()
+    return np.concatenate(
+        [
+            weights * _priors(sample) * _trust(sample.task) / max(totals[sample.task.track], 1)
+            for sample, weights in zip(labelled, own, strict=True)
         ]
-        judged = ~among(first, second, task.unsure)
-        if not task.complete:
-            judged &= np.isin(first, ends[0]) | np.isin(second, ends[1])
-        elif task.pairs:  # a reference speaks only of the kinds that it holds
-            judged &= np.isin(task.source.kinds[first], task.source.kinds[ends[0]])
-        judged &= ~np.isin(first, shared1) & ~np.isin(second, shared2)
-        held = [
-            a in reported[0]
-            and b in reported[1]
-            and holdout.opposed(reported[0][a], reported[1][b])
-            for a, b in zip(first.tolist(), second.tolist(), strict=True)
-        ]
-        yield Sample(
-            task,
-            variant.name,
-            evidence,
-            among(first, second, task.pairs),
-            judged,
-            judged & ~np.array(held, bool),
-        )
+    )
+
+
+def _priors(sample: Sample) -> Floats:
+    shared = sample.evidence.candidates.identical > 0
+    if_right = np.where(shared, 1, REWORDING_WEIGHTS.get(sample.task.track, 1))
+    homonym = shared & ~sample.evidence.features["property"]  # "name" and "date" really abound
+    return np.where(sample.right, if_right, np.where(homonym, HOMONYM_WEIGHT, 1))
 
 
 def _trust(task: Task) -> float:
-    if task.track == written.TRACK:
-        return WRITTEN_WEIGHT
+    if task.track in TRACK_WEIGHTS:
+        return TRACK_WEIGHTS[task.track]
     kinds = task.source.kinds[as_arrays(task.pairs)[0]]
     total = max(np.isin(side.kinds, kinds).sum() for side in (task.source, task.target))
-    return PAIRED_OFF_WEIGHT if len(task.pairs) > 0.85 * total else 1
+    return PAIRED_OFF_WEIGHT if len(task.pairs) > _PAIRED_OFF * total else 1
 
 
-def _weights(labelled: Sequence[Sample]) -> Floats:
-    """A task counts by the root of its size, so the large biomedical ones do not drown the rest."""
-    cases = Counter(task.track for task in {sample.task for sample in labelled})
-    return np.concatenate(
-        [
-            sample.usable
-            * _trust(sample.task)
-            / np.sqrt((len(sample.task.pairs) + 20) * cases[sample.task.track])
-            for sample in labelled
-        ]
-    )
+def _plainly_wrong(sample: Sample) -> Flags:
+    """Wrong, with no shared name, and behind a rival or hardly alike."""
+    features = sample.evidence.features
+    weak = (features["margin_low"] < 0) | (features["same_meaning"] < 0) & (features["fit"] < FAINT)
+    return np.asarray(~sample.right & (features["identical"] == 0) & weak)
 
 
 def _fit_round(
@@ -152,20 +108,38 @@ def _fit_round(
         [sample.evidence.candidates.source % 10 == 0 for sample in labelled]
     )
 
+    # Most candidates are plainly wrong. Drawn seldom and counted as often, they leave the
+    # probabilities as they are and the time to the rest.
+    seldom = np.concatenate([_plainly_wrong(sample) for sample in labelled])
+    counts = np.where(seldom, _SELDOM, 1).astype(np.float32)
+    weights, times = weights / counts, torch.from_numpy(counts).to(device)
+
     def draw(among: Flags, count: int) -> list[torch.Tensor]:
         chances = weights * (among if (weights * among).any() else 1)
-        rows = random.choice(len(chances), count, p=chances / chances.sum())
+        rows = random.choice(
+            len(chances), min(count, _MOST_REPEATS * len(chances)), p=chances / chances.sum()
+        )
         return list(torch.split(torch.from_numpy(rows).to(device), BATCH))
 
     network = PairClassifier(len(names)).to(device)
     drawn = matrix[torch.cat(draw(~validating, DRAWN))]
     network.mean, network.scale = drawn.mean(0), drawn.std(0).clamp(min=0.1)
 
-    def loss(rows: torch.Tensor) -> torch.Tensor:
-        logits = network.members(matrix[rows]) if network.training else network(matrix[rows])
-        return functional.binary_cross_entropy_with_logits(logits, truth[rows].expand_as(logits))
+    noise = network.scale * network.scale.new_tensor(
+        [SLIGHT_NOISE if name.endswith(SHARP) else NOISE for name in names]
+    )
 
-    optimiser = torch.optim.AdamW(network.parameters(), 3e-3, weight_decay=0.3)
+    def loss(rows: torch.Tensor) -> torch.Tensor:
+        if network.training:
+            shown = matrix[rows]
+            logits = network.members(shown + noise * torch.randn_like(shown))
+        else:
+            logits = network(matrix[rows])
+        return functional.binary_cross_entropy_with_logits(
+            logits, truth[rows].expand_as(logits), times[rows].expand_as(logits)
+        )
+
+    optimiser = torch.optim.AdamW(network.parameters(), 3e-3, weight_decay=DECAY)
     fit(
         "Classifier",
         network,
@@ -174,6 +148,7 @@ def _fit_round(
         loss,
         draw(validating, DRAWN),
         EPOCHS,
+        patience=EPOCHS,
     )
     return Round(names, network)
 

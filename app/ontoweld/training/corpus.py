@@ -40,6 +40,8 @@ class Task:
     unsure: Sequence[Pair] = ()
     absent: int = 0
     """How many more pairs the reference lists, of entities that the ontologies do not have."""
+    wrong: Sequence[Pair] = ()
+    """In a task that is not complete, further pairs that are known to be wrong."""
 
 
 def numbered(rows: Sequence[Correspondence], source: Ontology, target: Ontology) -> list[Pair]:

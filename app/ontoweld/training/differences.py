@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -33,6 +34,11 @@ _VALIDATING = 9  # every so-manieth domain says how well unseen ones will do
 
 Batch = tuple[list[Tensor], Tensor, Tensor]
 """The network's inputs, the kinds, and whether each kind is exact."""
+
+
+def without(model: Differences, pairs: Sequence[NamePair]) -> Differences:
+    """The model less these pairs' counts, by which it would know their substitutions by heart."""
+    return replace(model, substitutions=subtract(model.substitutions, in_labelled(pairs)))
 
 
 def train_differences(
@@ -74,7 +80,11 @@ def as_entries(pairs: Sequence[NamePair], encoder: Encoder) -> tuple[Vocabulary,
         for number, pair in enumerate(pairs):
             builder.entity(f"pair:{number:09}", str(pair[end]))
         sides.append(encode_with(builder.build(), encoder))
-    return Vocabulary(*sides), sides[0].entries.starts[:-1], sides[1].entries.starts[:-1]
+    return (
+        Vocabulary(sides[0], sides[1]),
+        sides[0].entries.starts[:-1],
+        sides[1].entries.starts[:-1],
+    )
 
 
 class _Examples:

@@ -61,6 +61,30 @@ def _modifiers_swapped(pair: NamePair, _: NamePair, random: Random) -> Made:
     return Difference.FORM, pair.name1, " ".join([*modifiers[1:], modifiers[0], head])
 
 
+def _regrouped(pair: NamePair, other: NamePair, random: Random) -> Made:
+    """Words cross an "of" and mean the same: "left lobe of lung" is "lobe of the left lung"."""
+    words, last = pair.name1.lower().split(), other.name1.split()[-1].lower()
+    if len(words) not in (2, 3) or not "".join([*words, last]).isalpha() or last in words:
+        return None
+    if not LITTLE_WORDS.isdisjoint(words):
+        return None
+    first, rest, the = words[0], " ".join(words[1:]), random.choice(["", "the "])
+    forms = [(f"{first} {rest} of {last}", f"{rest} of {the}{first} {last}")] * 2
+    forms += [(f"{rest} of {first} {last}", f"{last} of {the}{rest} of {first}")]
+    forms += [(f"{rest} of {first} {last}", f"{last} of {the}{first} {rest}")]
+    forms += [(f"{rest} in {last}", f"{rest} ({last})")]
+    return Difference.FORM, *random.choice(forms)
+
+
+def _initials_in_brackets(pair: NamePair, _: NamePair, random: Random) -> Made:
+    name, words = pair.name1, pair.name1.split()
+    if len(words) < 2 or not "".join(words).isalpha():
+        return None
+    initials = "".join(word[0] for word in words).upper()
+    other = random.choice([name, f"{name} ({pair.parent})"])
+    return Difference.REDUNDANT, f"{name} ({initials})", other
+
+
 def _coded(pair: NamePair, other: NamePair, random: Random) -> Made:
     name, number = pair.name1, random.randrange(10, 100)
     code = random.choice(
@@ -148,6 +172,8 @@ EDITS: dict[Edit, float] = {
     _umlaut: 0.01,
     _restyled: 0.1,
     _modifiers_swapped: 0.25,
+    _regrouped: 0.08,
+    _initials_in_brackets: 0.03,
     _coded: 0.06,
     _numbered: 0.05,
     _symbol: 0.02,

@@ -101,6 +101,7 @@ def train_judge(
         return np.array_split(random.permutation(rows), -(-len(rows) // BATCH))
 
     validating = pairs[:, 3] == 1
+    validating[0] |= not validating.any()  # a tiny corpus may have drawn none
     return fit(
         "Name judge",
         encoder.judge,

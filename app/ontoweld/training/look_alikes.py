@@ -63,5 +63,8 @@ def look_alikes(
         if distinct and not holdout.holds(own, others):
             above = [ontology.labels[e] for e in ontology.linked(Link.PARENT, one)] or ["thing"]
             labels = ontology.labels[one], ontology.labels[other]
-            found[frozenset(labels)] = NamePair(Difference.SIBLING, *labels, above[0], exact=False)
+            defined = ontology.definitions[one], ontology.definitions[other]
+            found[frozenset(labels)] = NamePair(
+                Difference.SIBLING, *labels, above[0], definitions=defined, exact=False
+            )
     return list(found.values())[:MOST]

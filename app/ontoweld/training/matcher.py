@@ -13,30 +13,40 @@ import torch
 from ontoweld.errors import InputError
 from ontoweld.inference import weights
 from ontoweld.inference.worker import Worker
+from ontoweld.matching import model_names
 from ontoweld.matching.differences.substitutions import Seen
+from ontoweld.matching.models.differences import Differences
 from ontoweld.matching.models.encoder import Encoder, WordTable
 from ontoweld.matching.models.lexicon import Background, Lexicon
+from ontoweld.matching.models.matcher import FeatureModels
 from ontoweld.matching.models.networks import CharacterCNN, NameJudge
 from ontoweld.matching.names.normalise import key, normalise
+from ontoweld.training.answers import answered_tasks, with_answers
 from ontoweld.training.bridges import BRIDGED, bridged_tasks, is_equivalence
-from ontoweld.training.classifier import Sample, samples, train_classifier
+from ontoweld.training.classifier import train_classifier
 from ontoweld.training.corpus import Corpus, Task
-from ontoweld.training.differences import train_differences
+from ontoweld.training.differences import WITHOUT_LEXICON, train_differences, without
 from ontoweld.training.encoder import Examples, train_cnn
+from ontoweld.training.generated_pairs import EDITS, generate
 from ontoweld.training.holdout import Holdout, later_stage_pairs, reporting_pairs
 from ontoweld.training.judge import train_judge
 from ontoweld.training.look_alikes import among_names, look_alikes
 from ontoweld.training.name_pairs import NamePair, labelled_pairs
+from ontoweld.training.near_misses import near_miss_tasks
 from ontoweld.training.packages import DERIVATIONS, DERIVED, OPPOSITE, read_packages, wordnet_pairs
+from ontoweld.training.samples import Sample, Sampler
 from ontoweld.training.substitutions import Sightings, in_pairs, in_vocabularies
 from ontoweld.training.teacher import common_words, teacher_vectors
 from ontoweld.training.thesaurus import Thesaurus
+from ontoweld.training.translations import translation_tasks
+from ontoweld.training.variants import PLAIN, VARIANTS, WHOLE
 from ontoweld.training.written import written_tasks
 
 log = logging.getLogger(__name__)
 
 TECHNICAL_LEXICON = ("UBERON", "MONDO", "CL", "EFO", "MeSH")
-GENERAL_LEXICON = ("WordNet",)
+GENERAL_LEXICON = ("WordNet", "everyday")
+EVERYDAY = Path(__file__).with_name("everyday.txt")
 
 
 @dataclass
@@ -74,11 +84,13 @@ class Training:
         if not self.packaged:
             raise InputError("the lexicon needs the packaged vocabularies", "--packages")
 
+        thesauri = [*self.packaged, self.everyday]
+
         def compiled(titles: Sequence[str]) -> Lexicon:
-            chosen = [thesaurus for thesaurus in self.packaged if thesaurus.title in titles]
+            chosen = [thesaurus for thesaurus in thesauri if thesaurus.title in titles]
             return Lexicon.from_concepts([n for t in chosen for n in t.concepts if n])
 
-        titles = [t.title for t in self.packaged if t.title in TECHNICAL_LEXICON + GENERAL_LEXICON]
+        titles = [t.title for t in thesauri if t.title in TECHNICAL_LEXICON + GENERAL_LEXICON]
         background = Background(compiled(TECHNICAL_LEXICON), compiled(GENERAL_LEXICON))
         background.save(self.output, {"sources": titles})
 
@@ -89,6 +101,7 @@ class Training:
         newer = {thesaurus.title.lower() for thesaurus in self.packaged}
         thesauri = [
             *self.packaged,
+            self.everyday,
             *(
                 Thesaurus.from_ontology(title, ontology)
                 for title, ontology in self.corpus.ontologies.items()
@@ -159,6 +172,10 @@ class Training:
         return reporting_pairs(self.corpus)
 
     @cached_property
+    def everyday(self) -> Thesaurus:
+        return self.reported.strip(Thesaurus.from_lines("everyday", EVERYDAY))
+
+    @cached_property
     def public_substitutions(self) -> list[Sightings]:
         thesauri = [t for t in self.synonyms[0] if t.title != DERIVATIONS]
         linked = {
@@ -191,26 +208,43 @@ class Training:
         model.save(self.output, {"seed": self.seed, "accuracy": accuracy})
 
     def samples(self) -> list[Sample]:
-        """The classifier's examples, from the encoder and lexicon in `output`."""
-        encoder, background = (
-            Encoder.load(self.worker, self._trained),
-            Background.load(self._trained),
-        )
-        holdout, random = self.reported, np.random.default_rng(self.seed)
+        """The classifier's examples, from the earlier stages' files in `output`."""
         if not any(task.pairs for task in self.tasks):
             raise InputError(
                 "there are no cases to learn from under train/", str(self.corpus.folder)
             )
-        return [
-            sample
-            for task in [*self.tasks, *written_tasks()]
-            for sample in samples(task, encoder, background, holdout, random)
+        models = FeatureModels(
+            Encoder.load(self.worker, self._trained),
+            Background.load(self._trained),
+            differences := Differences.load(self.worker, self._trained),
+            first_release=False,
+        )
+        random, draws = np.random.default_rng(self.seed), Random(self.seed)
+        sampler = Sampler(models, self.reported, random)
+        made = [*written_tasks(), *translation_tasks(self.corpus, random)]
+        found = [
+            s for task in [*map(with_answers, self.tasks), *made] for s in sampler(task, VARIANTS)
         ]
+        for task in answered_tasks(self.corpus):
+            found += sampler(task, [WHOLE, PLAIN])
+        for domain, pairs in labelled_pairs(self.reported).items():
+            unseen = replace(models, differences=without(differences, pairs))
+            sampler = Sampler(unseen, self.reported, random)
+            for task in near_miss_tasks(domain, [*pairs, *generate(pairs, EDITS, draws)], draws):
+                found += sampler(task, [PLAIN if draws.random() < WITHOUT_LEXICON else WHOLE])
+        sampler = Sampler(models, self.reported, random)
+        for title, pairs in self._look_alikes(models.encoder).items():
+            for task in near_miss_tasks(title, pairs[::2], draws):
+                found += sampler(task, [WHOLE])
+        return found
 
     def classifier(self) -> None:
+        if "differences" not in model_names(self._trained):
+            self.differences()  # the bundled network does not fit this folder's own encoder
         labelled = self.samples()
         trained = train_classifier(labelled, Encoder.load(self.worker, self._trained), self.seed)
         config = {"seed": self.seed, "tracks": sorted({sample.task.track for sample in labelled})}
-        trained.save(
-            self.output, config | {"encoder": weights.header("encoder", self._trained)["id"]}
-        )
+        config |= {
+            name: weights.header(name, self._trained)["id"] for name in ("encoder", "differences")
+        }
+        trained.save(self.output, config)

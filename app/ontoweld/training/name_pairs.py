@@ -30,6 +30,8 @@ class NamePair(NamedTuple):
     name2: str
     parent: str = ""
     language1: str = ""
+    language2: str = ""
+    definitions: tuple[str, str] = ("", "")
     exact: bool = True
     """Otherwise the kind only says that the meaning changes."""
 
@@ -55,9 +57,9 @@ def _read(path: Path) -> Iterator[NamePair]:
             label, *names = line.split("\t")
             if len(names) != 2 or label.upper() not in Difference.__members__:
                 raise ParseError("expected a kind and two names", str(path), number)
-            (name1, language1), (name2, _) = map(untagged, names)
+            (name1, language1), (name2, language2) = map(untagged, names)
             kind = _refined(Difference[label.upper()], name1, name2, bool(language1))
-            yield NamePair(kind, name1, name2, parent, language1)
+            yield NamePair(kind, name1, name2, parent, language1, language2)
 
 
 def _refined(kind: Difference, name1: str, name2: str, tagged: bool) -> Difference:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import Self
 
 from ontoweld.matching.names.normalise import normalise_all
@@ -37,6 +38,12 @@ class Thesaurus:
     def from_pairs(cls, title: str, pairs: Iterable[tuple[str, str]]) -> Self:
         distinct = sorted(set(pairs))
         return cls.from_entries(title, {str(n): (pair, ()) for n, pair in enumerate(distinct)})
+
+    @classmethod
+    def from_lines(cls, title: str, path: Path) -> Self:
+        """From a file with one concept on each line, its names parted by bars."""
+        lines = [line for line in path.read_text("utf-8").splitlines() if line[:1] not in "#"]
+        return cls.from_entries(title, {line: (line.split("|"), ()) for line in lines})
 
     @classmethod
     def from_ontology(cls, title: str, ontology: Ontology) -> Self:

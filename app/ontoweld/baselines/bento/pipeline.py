@@ -46,7 +46,9 @@ def match(
     with stage("score"):
         probability = np.ones(len(first), np.float32)
         probability[~same] = model.probabilities(one, first[~same], two, second[~same])
-    decision = decide(ScoredPairs(first, second, probability), constraints, THRESHOLD, same)
+    decision = decide(
+        ScoredPairs(first, second, probability), constraints, THRESHOLD, same, duplicates=False
+    )
 
     why_empty = None
     if not all(map(len, entities)):

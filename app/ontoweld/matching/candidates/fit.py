@@ -9,24 +9,30 @@ OTHER_LANGUAGE = 0.05  # about a loose synonym's discount, so that a shared lang
 
 
 def same_name(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
-    """Whether the names are equal but for word order, inflection or spaces."""
+    """Whether the names are of one language, and equal but for order, inflection or spaces."""
     first, second = one.encoded, two.encoded
     spelled = first.spellings[rows1] == second.spellings[rows2]
     alike = spelled | (first.signatures[rows1] == second.signatures[rows2])
-    return np.asarray(alike & ~misread(one, two, rows1, rows2))
+    excepted = other_language(one, two, rows1, rows2) | _incomparable(one, two, rows1, rows2)
+    return np.asarray(alike & ~excepted)
 
 
 def other_language(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
-    """Both names are of a known language, and not of the same."""
-    language1, language2 = one.language[rows1], two.language[rows2]
-    return np.asarray((language1 != language2) & (language1 != 0) & (language2 != 0))
+    return np.asarray(one.languages[rows1] & two.languages[rows2] == 0)
 
 
-def misread(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
-    """A table's name is read as a property's against properties, and as it stands otherwise."""
+def _incomparable(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
+    """Readings of a name that are not meant for this partner.
+
+    "Seal (animal)" and "Seal (stamp)" have only their full names to go by. A table's name is read
+    as a property's against properties, and as it stands otherwise.
+    """
     first, second = one.encoded.entries, two.encoded.entries
-    either = first.two_readings[rows1] | second.two_readings[rows2]
-    return np.asarray(either & (first.as_property[rows1] != second.as_property[rows2]))
+    shortened = first.unqualified[rows1] | second.unqualified[rows2]
+    shortened &= first.qualified[rows1] & second.qualified[rows2]
+    misread = first.two_readings[rows1] | second.two_readings[rows2]
+    misread &= first.as_property[rows1] != second.as_property[rows2]
+    return np.asarray(shortened | misread)
 
 
 def only_acronyms(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Flags:
@@ -48,5 +54,5 @@ def name_fit(one: Side, two: Side, rows1: Ints, rows2: Ints) -> Floats:
     fit[first.spellings[rows1] == second.spellings[rows2]] = 1
     fit -= first.discounts[rows1] + second.discounts[rows2]
     fit[other_language(one, two, rows1, rows2)] -= OTHER_LANGUAGE
-    fit[only_acronyms(one, two, rows1, rows2) | misread(one, two, rows1, rows2)] -= 1
+    fit[only_acronyms(one, two, rows1, rows2) | _incomparable(one, two, rows1, rows2)] -= 1
     return fit

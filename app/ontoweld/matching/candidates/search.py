@@ -33,7 +33,7 @@ def nearest(queries: Floats, base: Floats, k: int, worker: Worker) -> Ints:
 
 
 def exact(queries: Floats, base: Floats, k: int, worker: Worker) -> Ints:
-    return ExactSearch(base, k, worker)(queries)
+    return ExactSearch(base, k, worker, in_bytes=True)(queries)
 
 
 class ExactSearch:

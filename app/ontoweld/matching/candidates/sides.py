@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, hstack
 from ontoweld.matching.decide.eligibility import LEFT_OUT
 from ontoweld.matching.models.lexicon import Lexicon
 from ontoweld.matching.names.encoding import Encoded
-from ontoweld.matching.names.signatures import digest
+from ontoweld.matching.names.entries import language_bit
 from ontoweld.ontology.arrays import Flags, Ints
 
 
@@ -19,8 +19,8 @@ class Side:
     family: Ints
     searched: Flags
     """The entities for which partners are searched."""
-    language: Ints
-    """A code for the language of each entry, alike on both sides; 0 if unknown."""
+    languages: Ints
+    """For each entry, a bit for each language that it may be in."""
     technical: csr_array
     general: csr_array
     """Entities by their concepts in the two background lexicons."""
@@ -39,8 +39,8 @@ class Side:
         searched = family != LEFT_OUT
         if focus is not None:
             searched &= np.isin(np.arange(size), focus)
-        tags = [_two_letters(main_language), *entries.languages[1:]]
-        language = np.array([digest(tag) for tag in tags])[entries.language]
+        untagged = language_bit(main_language or "") or -1
+        languages = np.where(entries.languages, entries.languages, untagged)
         rows = np.flatnonzero(~entries.acronym & ~(entries.two_readings & entries.as_property))
         technical, general = (
             _side_by_side(
@@ -49,20 +49,10 @@ class Side:
             )
             for group in lexicons
         )
-        return cls(encoded, family, searched, language, technical, general)
+        return cls(encoded, family, searched, languages, technical, general)
 
 
 def _side_by_side(parts: list[csr_array], size: int) -> csr_array:
     if len(parts) > 1:
         return hstack(parts, format="csr")
     return parts[0] if parts else csr_array((size, 1), dtype=np.float32)
-
-
-def _two_letters(code: str | None) -> str:
-    """RDF tags German `de`; MELT may also say `deu` or `ger`."""
-    primary = (code or "").lower().replace("_", "-").partition("-")[0]
-    if len(primary) == 3 and primary.isascii() and primary.isalpha():
-        from langcodes import standardize_tag
-
-        return standardize_tag(primary).partition("-")[0]
-    return primary

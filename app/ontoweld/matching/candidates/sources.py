@@ -7,7 +7,8 @@ from ontoweld.inference.worker import Worker
 from ontoweld.matching.candidates.search import nearest
 from ontoweld.matching.candidates.sides import Side
 from ontoweld.matching.decide.eligibility import CLASSES, INDIVIDUALS, LEFT_OUT, PROPERTIES
-from ontoweld.ontology.arrays import Ints, join
+from ontoweld.ontology import arrays
+from ontoweld.ontology.arrays import Flags, Ints, join
 from ontoweld.ontology.model import Kind
 
 CROWD = 12  # entities that may share a name before they are no longer all paired
@@ -16,13 +17,11 @@ _MOST_HOLDERS = 2  # a definition or value that more entities have is boilerplat
 
 
 def similar_names(
-    side: Side, other: Side, skipped: Ints, worker: Worker, k: int
+    side: Side, other: Side, searched: Flags, worker: Worker, k: int
 ) -> tuple[Ints, Ints]:
     """Rows of `side`'s entries, and for each its `k` nearest rows in `other`'s same family."""
     mine, theirs = side.encoded.entries, other.encoded.entries
     place = np.arange(len(mine.entity)) - mine.starts[mine.entity]
-    searched = side.searched.copy()
-    searched[skipped] = False
     leading = searched[mine.entity] & (place < MOST_QUERIES) & (mine.is_label | ~mine.acronym)
     rows1, rows2 = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
     for family in (CLASSES, PROPERTIES, INDIVIDUALS):
@@ -71,9 +70,9 @@ def namesakes(one: Side, two: Side, worker: Worker) -> tuple[Ints, Ints]:
 
 def same_concept(senses1: csr_array, senses2: csr_array) -> tuple[Ints, Ints]:
     """Entities that a lexicon gives to one concept."""
-    first, second = senses1.tocoo(), senses2.tocoo()
-    places1, places2 = join(first.col, second.col, CROWD)
-    return first.row[places1], second.row[places2]
+    (source, concepts1), (target, concepts2) = arrays.entries(senses1), arrays.entries(senses2)
+    places1, places2 = join(concepts1, concepts2, CROWD)
+    return source[places1], target[places2]
 
 
 def described_alike(one: Side, two: Side) -> tuple[Ints, Ints]:

@@ -30,16 +30,17 @@ def decide(
     constraints: Constraints,
     default_threshold: float,
     preferred: Flags | None = None,
+    duplicates: bool = True,
 ) -> "Decision":
     """Choose the pairs that join the known ones.
 
     `default_threshold` is the method's own, for options that name none. The `preferred` pairs, if
-    any, get their partners before the others do.
+    any, get their partners before the others do. `duplicates` may share a partner.
     """
     asked = constraints.options.threshold
     threshold = default_threshold if asked is None else asked
     with stage("select"):
-        selected = select(pairs, constraints, threshold, preferred)
+        selected = select(pairs, constraints, threshold, preferred, duplicates)
     with stage("repair"):
         incoherent = (
             repair(pairs, selected, constraints, threshold) if constraints.options.repair else {}

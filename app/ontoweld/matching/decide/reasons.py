@@ -1,15 +1,16 @@
 """Why a pair is left out, or a known one is in conflict, in words."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ontoweld.alignment.model import Correspondence, Reason, ReasonCode
 from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.duplicates import MOST_DUPLICATES, are_duplicates
 from ontoweld.matching.decide.eligibility import ignores_kinds, kinds_fit
 from ontoweld.matching.decide.merger import Incoherence
 from ontoweld.matching.decide.pairs import Pair
-from ontoweld.ontology.model import Kind
+from ontoweld.ontology.model import Kind, Ontology
 from ontoweld.ontology.namespaces import Namespaces
 from ontoweld.progress import checked
 
@@ -74,9 +75,9 @@ def flag_conflicts(
     asserted = {
         (r.entity1, r.entity2) for r in constraints.known if r.relation == "=" and not r.rejected
     }
-    spaces = [Namespaces(side) for side in (source, target) if asserted]
-    partners1 = Counter((one, spaces[1](two)) for one, two in asserted)
-    partners2 = Counter((two, spaces[0](one)) for one, two in asserted)
+    crowded = [set[tuple[str, str]](), set[tuple[str, str]]()]
+    if asserted and not constraints.options.many_to_many:
+        crowded = [_with_several(asserted, target), _with_several(map(reversed, asserted), source)]
 
     def conflict(row: Correspondence, pair: Pair) -> str | None:
         if source.deprecated[pair[0]] or target.deprecated[pair[1]]:
@@ -89,9 +90,7 @@ def flag_conflicts(
             return incoherent(incoherences[pair], constraints).text
         if reason := ruled_out(pair, constraints):
             return reason.text
-        one, two = row.entity1, row.entity2
-        several = max(partners1[one, spaces[1](two)], partners2[two, spaces[0](one)]) > 1
-        if several and not constraints.options.many_to_many:
+        if (row.entity1, row.entity2) in crowded[0] or (row.entity2, row.entity1) in crowded[1]:
             return "one of the entities has several partners"
         return None
 
@@ -109,3 +108,19 @@ def flag_conflicts(
         )
 
     return list(map(flagged, checked(constraints.known)))
+
+
+def _with_several(pairs: Iterable[Iterable[str]], others: Ontology) -> set[tuple[str, str]]:
+    """The pairs whose first end has more than duplicates as partners in that namespace."""
+    partners, spaces = defaultdict(list), Namespaces(others)
+    for entity, partner in pairs:
+        partners[entity, spaces(partner)].append(partner)
+
+    def are_one(iris: list[str]) -> bool:
+        group = [others.index.get(iri, -1) for iri in iris]
+        if min(group) < 0 or len(group) > MOST_DUPLICATES:
+            return False
+        return any(all(a == b or are_duplicates(others, a, b) for b in group) for a in group)
+
+    several = (item for item in partners.items() if len(item[1]) > 1 and not are_one(item[1]))
+    return {(entity, partner) for (entity, _), group in several for partner in group}

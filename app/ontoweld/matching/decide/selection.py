@@ -1,19 +1,25 @@
-"""Choosing from scored pairs, under the constraints and with one partner for each entity."""
+"""Choosing from scored pairs, under the constraints. Only duplicates share a partner."""
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 
 from ontoweld.matching.decide.constraints import Constraints
+from ontoweld.matching.decide.duplicates import MOST_DUPLICATES, are_duplicates
 from ontoweld.matching.decide.pairs import ScoredPairs, among, as_arrays
-from ontoweld.ontology.arrays import Flags, Floats, Ints, distinct, incidence
+from ontoweld.ontology.arrays import Flags, Floats, Ints, distinct, incidence, ranks
 from ontoweld.progress import checkpoint
 
-_ROWS_AT_ONCE = 2000
+_NEARLY_AS_LIKELY = 0.5  # further behind, the classifier has told the two apart
+_ROWS_AT_ONCE = 2000  # the solver takes a few milliseconds for this many
 
 
 def select(
-    pairs: ScoredPairs, constraints: Constraints, threshold: float, preferred: Flags | None = None
+    pairs: ScoredPairs,
+    constraints: Constraints,
+    threshold: float,
+    preferred: Flags | None = None,
+    duplicates: bool = True,
 ) -> Ints:
     """The rows to propose, in order. `preferred` rows get their partners before the others do."""
     source, target, probability = pairs
@@ -34,7 +40,36 @@ def select(
         rows = rows[assign(source[rows], target[rows], probability[rows], threshold)]
         selected = np.r_[selected, rows]
         taken1, taken2 = np.r_[taken1, source[rows]], np.r_[taken2, target[rows]]
+    if duplicates:
+        selected = np.r_[selected, _duplicates(pairs, allowed, selected, constraints)]
     return np.sort(selected)
+
+
+def _duplicates(
+    pairs: ScoredPairs, allowed: Flags, selected: Ints, constraints: Constraints
+) -> Ints:
+    """The best pair of each entity without a partner, if that goes to its duplicate's partner."""
+    ends, known = (pairs.source, pairs.target), as_arrays(constraints.equivalent)
+    found: list[int] = []
+    for own, ontology in enumerate((constraints.source, constraints.target)):
+        entity, partner = ends[own], ends[1 - own]
+        rows = np.flatnonzero(allowed & ~np.isin(entity, np.r_[entity[selected], known[own]]))
+        # A known pair that was not scored sets no bar for its duplicates.
+        held = np.r_[selected, np.flatnonzero(among(*ends, constraints.equivalent))]
+        holders = dict(zip(known[1 - own].tolist(), known[own].tolist(), strict=True))
+        holders |= dict(zip(partner[held].tolist(), entity[held].tolist(), strict=True))
+        bars = dict(zip(partner[held].tolist(), pairs.probability[held].tolist(), strict=True))
+        rows = rows[np.isin(partner[rows], list(holders))]
+        rows = rows[ranks(entity[rows], pairs.probability[rows]) == 0]
+        rows = rows[np.unique(entity[rows], return_index=True)[1]]
+        rows = rows[np.bincount(partner[rows])[partner[rows]] < MOST_DUPLICATES]
+        for row, (one, other) in zip(
+            rows.tolist(), np.c_[entity[rows], partner[rows]].tolist(), strict=True
+        ):
+            close = pairs.probability[row] >= _NEARLY_AS_LIKELY * bars.get(other, 0)
+            if close and are_duplicates(ontology, one, holders[other]):
+                found.append(row)
+    return np.array(found, np.int64)
 
 
 def assign(source: Ints, target: Ints, probability: Floats, threshold: float) -> Ints:

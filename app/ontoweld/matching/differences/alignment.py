@@ -11,7 +11,7 @@ from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
 from ontoweld.matching.differences.substitutions import SHORTEST_ROOT, Substitutions, affix_change
-from ontoweld.matching.differences.writing import marks
+from ontoweld.matching.differences.writing import marks, only_qualifiers_differ, swapped
 from ontoweld.matching.models.lexicon import Lexicon
 from ontoweld.matching.names.normalise import MAX_NAME_CHARACTERS
 from ontoweld.matching.names.signatures import Signatures, substitution
@@ -76,7 +76,7 @@ def align(
     ]
     return WordAlignment(
         names=_table(
-            *_of_whole_names(vocabulary, names, written),
+            *_of_whole_names(vocabulary, names, written, first.reordered | second.reordered),
             *_of_rests(vocabulary, first, second, knowledge),
         ),
         words=np.concatenate([_of_words(vocabulary, rest, knowledge) for rest in (first, second)]),
@@ -128,7 +128,7 @@ def _rest(vocabulary: Vocabulary, end: int, names: tuple[Ints, Ints]) -> _Rest:
 
 
 def _of_whole_names(
-    vocabulary: Vocabulary, names: tuple[Ints, Ints], written: list[list[str]]
+    vocabulary: Vocabulary, names: tuple[Ints, Ints], written: list[list[str]], reordered: Flags
 ) -> list[NDArray[Any]]:
     first, second = vocabulary.sides
     heads = [
@@ -139,22 +139,21 @@ def _of_whole_names(
         for side, own in zip(vocabulary.sides, names, strict=True)
     ]
     edits = cpdist(*texts, scorer=OSA.distance, score_cutoff=3)
+    turned = np.zeros_like(reordered)
+    for row in np.flatnonzero(reordered).tolist():
+        turned[row] = swapped(texts[0][row], texts[1][row])
     return [
+        reordered,
+        turned,
         row_dots(first.name_vectors, names[0], second.name_vectors, names[1]),
         first.name_signatures[names[0]] == second.name_signatures[names[1]],
         heads[0] == heads[1],
         edits == 0,
-        np.array(list(map(_only_qualifiers_differ, *written)), bool),
+        np.array(list(map(only_qualifiers_differ, *written)), bool),
         edits / 4,
         *_either_way(*(np.log(_lengths(side)) for side in texts)),
         *_either_way(*map(marks, written)),
     ]
-
-
-def _only_qualifiers_differ(one: str, other: str) -> bool:
-    if one[-1:] != ")" or other[-1:] != ")":
-        return False
-    return one.rpartition("(")[0].lower() == other.rpartition("(")[0].lower()
 
 
 def _of_rests(
@@ -181,7 +180,6 @@ def _of_rests(
     vectors = [_direction(vocabulary, rest.word, rest.starts) for rest in rests]
     both = np.minimum(*lengths) > 0
     return [
-        first.reordered | second.reordered,
         *(
             c
             for pair in zip(first.grammar, second.grammar, strict=True)

@@ -1,11 +1,12 @@
-"""What normalising a name takes away: its punctuation and its capitals."""
+"""What a bag of normalised words loses of a name: punctuation, capitals and word order."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
+from rapidfuzz.distance import LCSseq
 
-from ontoweld.matching.names.normalise import LITTLE_WORDS, normalise
+from ontoweld.matching.names.normalise import LITTLE_WORDS, PREPOSITIONS, normalise, stem
 from ontoweld.ontology.arrays import Flags
 
 _PUNCTUATION = (b"([", b",", b">/:|", b"-", b".")
@@ -13,6 +14,8 @@ _GROUP = {byte: number for number, group in enumerate(_PUNCTUATION) for byte in 
 _COLUMN = np.array([_GROUP.get(byte, -1) for byte in range(256)], np.int8)
 # Mixed case that no house style gives an ordinary word: mW, kPa, Mg, Tp53.
 _SYMBOL = re.compile(r"[a-z][A-Z][a-z]?|[A-Z][a-z]|[A-Z][a-z]+[0-9][a-z0-9]*")
+_DIRECTED = PREPOSITIONS - {"with"}
+_SHORT = 3  # an abbreviation has at most a third of the letters: "kg", but not "m" for "mm"
 
 
 def marks(names: Sequence[str]) -> Flags:
@@ -45,3 +48,44 @@ def symbol_recased(one: str, other: str) -> bool:
     if " " in one and one[1:] == other[1:] and one.split()[0].isalpha() and one[1].islower():
         return False  # only the start of a sentence
     return (word := normalise(words[0][0])) not in LITTLE_WORDS and not word.isdigit()
+
+
+def only_qualifiers_differ(one: str, other: str) -> bool:
+    """Whether both names end in a bracket, and are the same without it.
+
+    A bracket that holds a short form of the name, or of the other's bracket, is no qualifier.
+
+    >>> only_qualifiers_differ("Seal (animal)", "Seal (stamp)")
+    True
+    >>> only_qualifiers_differ("Mass (kg)", "Mass (kilograms)")
+    False
+    """
+    if one[-1:] != ")" or other[-1:] != ")":
+        return False
+    (name, _, first), (again, _, second) = (t[:-1].lower().rpartition("(") for t in (one, other))
+    return name == again and not any(
+        short[:1] == long[:1]
+        and _SHORT * len(short) <= len(long)
+        and LCSseq.similarity(short, long) == len(short)
+        for short in (first, second)
+        for long in (name, first, second)
+    )
+
+
+def swapped(one: str, other: str) -> bool:
+    """Whether, in two normalised names, words change sides both ways around a preposition.
+
+    >>> swapped("road to rail", "rail to road"), swapped("left lobe of lung", "lobe of left lung")
+    (True, False)
+    """
+    first, second = ([stem(word) for word in name.split()] for name in (one, other))
+    for word in _DIRECTED.intersection(first, second):
+        at1, at2 = first.index(word), second.index(word)
+        before1, before2 = set(first[:at1]), set(second[:at2])
+        after1, after2 = set(first[at1 + 1 :]), set(second[at2 + 1 :])
+        # "Cost of living index" is "index of cost of living": only a whole exchange counts.
+        if word == "of" and (before1, after1) != (after2, before2):
+            continue
+        if (before1 - before2) & after2 and (before2 - before1) & after1:
+            return True
+    return False

@@ -6,16 +6,29 @@ import numpy as np
 from rapidfuzz.distance import Indel, JaroWinkler
 from rapidfuzz.process import cpdist
 
-from ontoweld.matching.candidates.finding import Candidates
+from ontoweld.matching.candidates.finding import FAINT, Candidates
 from ontoweld.matching.features.feature import Feature, of_each_end
 from ontoweld.matching.models.encoder import Encoder, split_bags
 from ontoweld.matching.names.vocabulary import Vocabulary
-from ontoweld.ontology.arrays import Floats, Ints, best_rival, distinct, find, incidence, row_dots
+from ontoweld.ontology.arrays import (
+    Floats,
+    Ints,
+    best_rival,
+    distinct,
+    entries,
+    find,
+    group_max,
+    incidence,
+    row_dots,
+    unit,
+)
 from ontoweld.progress import checkpoint
 
 # The judge's log-odds. It is never shown names with the same words, so those get fixed ones.
 _CERTAIN, _IMPOSSIBLE = 8.0, -10.0
 _DOUBTFUL = -4.0  # also what a rival must beat to count as one
+_ALIKE_LETTERS = 0.7  # unrelated names rarely share more of their letters
+_SAME_VECTOR = 0.999  # past this cosine, what is left of a name is rounding
 _PAIRS_AT_ONCE = 8192  # keeps their summed word vectors within the processor's cache
 _ALSO_OF_LABELS = ("cosine", "judge", "letters", "same_words", "own_markers", "overlap")
 
@@ -40,8 +53,15 @@ def name_features(vocabulary: Vocabulary, pairs: Candidates, encoder: Encoder) -
             base = name.removesuffix("_low").removesuffix("_high")
             yield Feature(f"label_{name}", f"As `{base}`, for the two labels.", of_labels)
 
+    alike = (best["shared_words"] > 0) | (best["letters"] > _ALIKE_LETTERS)
+    yield Feature(
+        "acronym",
+        "They share an acronym, and their full names are alike too.",
+        pairs.acronym & (pairs.cosine >= FAINT) & alike,
+    )
     names = names1[: len(pairs)], names2[: len(pairs)]
     yield from _unexplained(vocabulary, (pairs.source, pairs.target), names)
+    yield from _support(vocabulary, (pairs.source, pairs.target), names, best["cosine"])
     kinds1, kinds2 = (
         side.head_counts[side.words.heads[own]]
         for side, own in zip(vocabulary.sides, names, strict=True)
@@ -81,8 +101,9 @@ def _compare(
     (shared_count, _, shared_rarity), own1, own2 = ((part @ measures).T for part in parts)
     counts, markers, rarity = zip(own1, own2, strict=True)
     size1, size2 = (np.sqrt(np.einsum("ij,ij->i", part, part)) for part in (only1, only2))
-    judged = encoder.worker.map(encoder.judge, shared, only1, only2)
     same = first.name_signatures[names1] == second.name_signatures[names2]
+    judged = np.full(len(same), _CERTAIN, np.float32)
+    judged[~same] = encoder.worker.map(encoder.judge, shared[~same], only1[~same], only2[~same])
     # The judge sees sets of words, and so no difference where only numbers changed places.
     reordered = (counts[0] + counts[1] == 0) & ~same
     judged[reordered] = _DOUBTFUL
@@ -95,7 +116,7 @@ def _compare(
     yield Feature(
         "judge",
         "The judge's log-odds that the names are synonyms.",
-        np.where(same, _CERTAIN, judged.clip(_IMPOSSIBLE, _CERTAIN)),
+        judged.clip(_IMPOSSIBLE, _CERTAIN),
     )
     yield Feature(
         "letters",
@@ -133,16 +154,49 @@ def _compare(
         "How rare, in both inputs, the words are that the other name lacks.",
         *(own.clip(0, 2) for own in rarity),
     )
+    rarest = []
+    for part in parts[1:]:
+        pair, word = entries(part)
+        rarest.append(group_max(pair, vocabulary.rarity[word], len(names1)))
+    yield Feature(
+        "topic_added",
+        'One name only adds words that many names have, as "hotel" among the terms of a hotel.',
+        np.where(
+            (np.minimum(*rarest) == 0) & (np.maximum(*rarest) > 0), 1 - np.maximum(*rarest), 0
+        ),
+    )
     yield from of_each_end(
         "overlap",
         "The share of the name's words that the other has too, rare ones counting more.",
         *(shared_rarity / (shared_rarity + own + 1e-6) for own in rarity),
+    )
+    everyday = np.minimum(*(bag @ vocabulary.common / np.diff(bag.indptr) ** 2 for bag in bags))
+    yield Feature(
+        "common_word",
+        "1 for names that are one common English word, which has many senses; less if longer.",
+        everyday,
     )
     yield Feature(
         "length",
         "The length of the shorter name.",
         np.minimum(*(np.log1p(np.fromiter(map(len, own), np.float32, len(own))) for own in texts)),
     )
+
+
+def _support(
+    vocabulary: Vocabulary, entities: tuple[Ints, Ints], names: tuple[Ints, Ints], cosine: Floats
+) -> Iterator[Feature]:
+    """Whether what one name adds to the other is what the other entity's superclasses say."""
+    sides = vocabulary.sides
+    rows = np.flatnonzero(cosine < _SAME_VECTOR)
+    vectors = [side.name_vectors[own[rows]] for side, own in zip(sides, names, strict=True)]
+    added = [unit(vectors[end] - cosine[rows, None] * vectors[1 - end]) for end in (0, 1)]
+    support = np.zeros((2, len(cosine)), np.float32)
+    for own, other in ((0, 1), (1, 0)):
+        above = sides[other].superclass_vectors[entities[other][rows]]
+        support[own, rows] = np.einsum("ij,ij->i", added[own], above)
+    meaning = "The cosine of what the name adds with the other entity's superclasses."
+    yield from of_each_end("implied_by_superclasses", meaning, *support)
 
 
 def _unexplained(

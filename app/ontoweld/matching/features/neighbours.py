@@ -5,20 +5,25 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
-from ontoweld.matching.candidates.finding import Candidates
+from ontoweld.matching.candidates.finding import FAINT, Candidates
 from ontoweld.matching.candidates.sides import Side
 from ontoweld.matching.decide.eligibility import INDIVIDUALS
 from ontoweld.matching.features.feature import Feature, of_each_end
+from ontoweld.matching.features.properties import PropertyEnds
 from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.names.signatures import substitution
 from ontoweld.ontology.arrays import (
+    Flags,
     Floats,
     Ints,
     best_rival,
     distinct,
+    entries,
     find,
     group_best,
+    group_max,
     incidence,
     neighbours,
 )
@@ -33,6 +38,7 @@ _NEIGHBOURS = {
     "parents": "parents",
     "ancestors": "ancestors, up to three levels,",
     "children": "children",
+    "descendants": "descendants, down to three levels,",
     "domain": "domains",
     "range": "ranges",
     "other": "other linked entities",
@@ -49,10 +55,12 @@ def _capped(matrix: csr_array, most: int) -> csr_array:
 def _relations(side: Encoded) -> dict[str, csr_array]:
     links, up = side.ontology.links, _capped(side.above, _MOST_PARENTS)
     twice = _capped(up @ up, _MOST_GRANDPARENTS)
+    ancestors = up + twice + twice @ up
     return {
         "parents": side.above,
-        "ancestors": up + twice + twice @ up,
+        "ancestors": ancestors,
         "children": side.below,
+        "descendants": csr_array(ancestors.T > 0),
         "domain": links[Link.DOMAIN],
         "range": links[Link.RANGE],
         "other": csr_array(
@@ -77,23 +85,27 @@ class _Relation:
 class Neighbours:
     """Turns one round's probabilities into features for the next."""
 
-    def __init__(self, one: Side, two: Side, pairs: Candidates) -> None:
+    def __init__(self, one: Side, two: Side, pairs: Candidates, whole_inputs: bool) -> None:
         first, second = one.encoded, two.encoded
         self._families = one.family, two.family
-        self.counted = one.searched, two.searched
-        """The entities over which the matched share is taken."""
+        near = pairs.cosine >= FAINT
+        self._counted = _related(one, pairs.source[near]), _related(two, pairs.target[near])
+        if whole_inputs:
+            self._counted = one.searched, two.searched
         self._pairs, self._sizes = pairs, (len(first.ontology), len(second.ontology))
         self._relations = {}
         for (name, links1), links2 in zip(
             _relations(first).items(), _relations(second).values(), strict=True
         ):
-            edges = links2.tocoo()
+            starts, ends = entries(links2)
             self._relations[name] = _Relation(
                 links1,
                 links2,
                 *neighbours(links1, pairs.source, MOST_NEIGHBOURS),
-                distinct(edges.row.astype(np.int64) * self._sizes[1] + edges.col),
+                distinct(starts * self._sizes[1] + ends),
             )
+        self._lower, self._upper = _rivals_in_line(self._relations["ancestors"], pairs)
+        self._properties = PropertyEnds(one, two, pairs)
         change = substitution(first.signatures[pairs.entry1], second.signatures[pairs.entry2])
         self._change = np.unique(change, return_inverse=True)[1]
         self._changed = change != 0
@@ -116,15 +128,20 @@ class Neighbours:
         yield from of_each_end(
             "rival", "The probability of the entity's best other candidate.", rival1, rival2
         )
+        for name, kin, own, other in (
+            ("above", "an ancestor", self._lower, self._upper),
+            ("below", "a descendant", self._upper, self._lower),
+        ):
+            meaning = f"The probability of the best rival that is {kin} of one of the two."
+            yield Feature(f"rival_{name}", meaning, group_max(own, probability[other], len(source)))
         for name, relation in self._relations.items():
             edge = target[relation.pair] * self._sizes[1] + partner[relation.neighbour]
             strength = matched1[relation.neighbour]
             agreeing = strength * (find(relation.edges2, edge) >= 0)
             agree = np.bincount(relation.pair, agreeing, len(source))
-            matched = np.minimum(
-                np.bincount(relation.pair, strength, len(source)),
-                (relation.links2 @ matched2)[target],
-            )
+            total1 = np.bincount(relation.pair, strength, len(source))
+            total2 = (relation.links2 @ matched2)[target]
+            matched = np.minimum(total1, total2)
             yield Feature(
                 f"{name}_agree",
                 f"How many of their {_NEIGHBOURS[name]} are matched with each other.",
@@ -135,6 +152,18 @@ class Neighbours:
                 f"How many of their {_NEIGHBOURS[name]} are matched elsewhere.",
                 np.log1p((matched - agree).clip(0)).clip(0, 2),
             )
+            if name in ("ancestors", "descendants"):
+                if name == "ancestors":  # whose links count the paths
+                    total2 = ((relation.links2 > 0) @ matched2)[target]
+                sampled = np.diff(relation.links1.indptr)[source] / MOST_NEIGHBOURS
+                astray = np.maximum(total1 - agree, total2 - agree * sampled.clip(1))
+                yield Feature(
+                    f"{name}_astray",
+                    f"The same on the side that has more such {name}: one of the two is broader.",
+                    np.log1p(astray.clip(0)).clip(0, 2),
+                )
+        partner2 = np.append(source, 0)[group_best(target, net, self._sizes[1])]
+        yield from self._properties((partner, partner2), (matched1, matched2))
         others = np.bincount(self._change, net)[self._change] - net
         yield Feature(
             "recurring_change",
@@ -148,10 +177,22 @@ class Neighbours:
             _among_siblings(parents.links1, matched1)[source],
             _among_siblings(parents.links2, matched2)[target],
         )
+        ancestors, differ = self._relations["ancestors"], self._pairs.identical == 0
+        yield from of_each_end(
+            "cousins_matched",
+            "For a pair that shares no name, the matched share of those with a common ancestor.",
+            _among_siblings(ancestors.links1, matched1)[source] * differ,
+            _among_siblings(ancestors.links2, matched2)[target] * differ,
+        )
+        yield Feature(
+            "matched_count",
+            "For a pair that shares no name, how many entities are matched in all.",
+            np.log1p(matched1.sum()).clip(2, 7) * differ,
+        )
         share, same = self._matched_share(matched1, matched2), self._pairs.identical > 0
         yield Feature(
             "share_if_same",
-            "For a pair that shares a name, how much the two ontologies overlap.",
+            "For a pair that shares a name, how much the related parts of the two overlap.",
             share * same,
         )
         yield Feature(
@@ -163,7 +204,7 @@ class Neighbours:
     def _matched_share(self, *strengths: Floats) -> Floats:
         """For each candidate, the logarithm of the matched share of its family; 0 if ample."""
         shares = []
-        for family, counted, strength in zip(self._families, self.counted, strengths, strict=True):
+        for family, counted, strength in zip(self._families, self._counted, strengths, strict=True):
             matched = np.bincount(family[counted], strength[counted], INDIVIDUALS + 1)
             count = np.bincount(family[counted], minlength=INDIVIDUALS + 1)
             shares.append((matched + 1) / (count + 4))  # a tiny family starts from a quarter
@@ -172,8 +213,34 @@ class Neighbours:
         return np.asarray(share[self._families[0][self._pairs.source]])
 
 
+def _rivals_in_line(ancestors: _Relation, pairs: Candidates) -> tuple[Ints, Ints]:
+    """Each two candidates with one end in common, the second's other end above the first's."""
+    keys = pairs.source << 32 | pairs.target
+    pair, above = neighbours(ancestors.links2, pairs.target, MOST_NEIGHBOURS)
+    wanted = (
+        ancestors.neighbour.astype(np.int64) << 32 | pairs.target[ancestors.pair],
+        pairs.source[pair] << 32 | above,
+    )
+    lower, upper = np.r_[ancestors.pair, pair], find(keys, np.concatenate(wanted))
+    return lower[upper >= 0], upper[upper >= 0]
+
+
+def _related(side: Side, with_candidates: Ints) -> Flags:
+    """The searched entities that have a candidate, or that a chain of links joins to one.
+
+    The matched share is taken over these, so terms that have nothing to do with the other side do
+    not move it.
+    """
+    links = side.encoded.ontology.links
+    joined = side.encoded.above + links[Link.DOMAIN] + links[Link.RANGE]
+    count, part = connected_components(joined, connection="weak")
+    reached = np.bincount(part[with_candidates], minlength=count) > 0
+    return np.asarray(side.searched & reached[part])
+
+
 def _among_siblings(parents: csr_array, values: Floats) -> Floats:
     """For each entity, the mean of `values` over its siblings, drawn to 0 where they are few."""
-    total, count = parents @ (parents.T @ values), parents @ parents.sum(0)
-    own = np.diff(parents.indptr)
-    return np.asarray((total - own * values) / (count - own + 2))
+    child, parent = entries(parents)
+    total = np.bincount(parent, values[child])[parent] - values[child]
+    count = np.bincount(parent)[parent] - 1
+    return np.bincount(child, total, len(values)) / (np.bincount(child, count, len(values)) + 2)

@@ -1,4 +1,4 @@
-"""How alike the labels around two entities are: superclasses, children, domains and ranges."""
+"""How alike the labels around two entities are: superclasses, siblings and children."""
 
 from collections.abc import Iterator
 
@@ -6,12 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontoweld.matching.candidates.finding import Candidates
-from ontoweld.matching.candidates.sides import Side
-from ontoweld.matching.decide.eligibility import INDIVIDUALS, PROPERTIES
 from ontoweld.matching.features.feature import Feature, of_each_end
 from ontoweld.matching.names.encoding import Encoded
-from ontoweld.ontology.arrays import Floats, Ints, row_dots, unit
-from ontoweld.ontology.model import Link
+from ontoweld.ontology.arrays import Floats, Ints, row_dots
 
 
 def hierarchy_features(first: Encoded, second: Encoded, pairs: Candidates) -> Iterator[Feature]:
@@ -33,6 +30,9 @@ def hierarchy_features(first: Encoded, second: Encoded, pairs: Candidates) -> It
         "The cosine of the children's labels.",
         alike(first.child_vectors, second.child_vectors),
     )
+    siblings = alike(first.sibling_vectors, second.sibling_vectors)
+    yield Feature("siblings", "The cosine of the siblings' labels.", siblings)
+    yield Feature("have_siblings", "Both have a sibling.", siblings != 0)
     yield Feature(
         "have_parents", "Both have a parent.", np.minimum(*has(first.above, second.above))
     )
@@ -43,20 +43,3 @@ def hierarchy_features(first: Encoded, second: Encoded, pairs: Candidates) -> It
         alike(first.label_vectors, parents2),
         alike(parents1, second.label_vectors),
     )
-
-
-def property_features(one: Side, two: Side, pairs: Candidates) -> Iterator[Feature]:
-    first, second = one.encoded, two.encoded
-    family = one.family[pairs.source]
-    yield Feature("property", "The two are properties.", family == PROPERTIES)
-    yield Feature("individual", "The two are individuals.", family == INDIVIDUALS)
-    rows = np.flatnonzero(family == PROPERTIES)
-    source, target = pairs.source[rows], pairs.target[rows]
-    for link in (Link.DOMAIN, Link.RANGE):
-        vectors1 = unit(first.ontology.links[link][source].astype("f") @ first.label_vectors)
-        vectors2 = unit(second.ontology.links[link][target].astype("f") @ second.label_vectors)
-        alike, unlike = np.zeros((2, len(pairs)), np.float32)
-        alike[rows] = np.einsum("ij,ij->i", vectors1, vectors2)
-        unlike[rows] = (1 - alike[rows]) * (vectors1.any(1) & vectors2.any(1))
-        yield Feature(f"{link}_unlike", f"Both state a {link}, and how unlike those are.", unlike)
-        yield Feature(f"{link}_alike", f"The cosine of the {link}s' labels.", alike)

@@ -5,16 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from ontoweld.matching.candidates.finding import FAINT, Candidates
+from ontoweld.matching.candidates.fit import other_language
 from ontoweld.matching.candidates.sides import Side
 from ontoweld.matching.features.feature import Feature, of_each_end
-from ontoweld.matching.names.encoding import Encoded
+from ontoweld.matching.names.entries import INVERSE
 from ontoweld.matching.names.signatures import substitution
-from ontoweld.ontology.arrays import best_rival, row_dots
-from ontoweld.ontology.model import Scope
+from ontoweld.ontology.arrays import Flags, best_rival, row_dots
+from ontoweld.ontology.model import Kind, Scope
+
+_FEW_CANDIDATES = 20  # so few say nothing about the inputs' subject
 
 
-def synonym_features(first: Encoded, second: Encoded, pairs: Candidates) -> Iterator[Feature]:
+def synonym_features(one: Side, two: Side, pairs: Candidates) -> Iterator[Feature]:
     """Which of the two entities' names agree, and what kind of names those are."""
+    first, second = one.encoded, two.encoded
     scopes = first.entries.scope[pairs.entry1], second.entries.scope[pairs.entry2]
     fewest = np.minimum(
         np.diff(first.entries.starts)[pairs.source], np.diff(second.entries.starts)[pairs.target]
@@ -48,6 +52,31 @@ def synonym_features(first: Encoded, second: Encoded, pairs: Candidates) -> Iter
         "One of them is a related, narrow or broad synonym.",
         np.maximum(*scopes) >= Scope.RELATED,
     )
+    kinds = first.ontology.kinds[pairs.source], second.ontology.kinds[pairs.target]
+    yield Feature(
+        "alternative_label",
+        "One of them is a SKOS concept's alternative label, which is often no synonym.",
+        ((np.array(kinds) == Kind.CONCEPT) & (np.array(scopes) == Scope.RELATED)).any(0),
+    )
+    yield Feature(
+        "unqualified",
+        "One of them is a label without its bracketed qualifier or its path.",
+        first.entries.unqualified[pairs.entry1] | second.entries.unqualified[pairs.entry2],
+    )
+    translated = other_language(one, two, pairs.entry1, pairs.entry2)
+    spoken = [np.zeros(len(side.family), np.int64) for side in (one, two)]
+    for languages, side in zip(spoken, (one, two), strict=True):
+        np.bitwise_or.at(languages, side.encoded.entries.entity, side.languages)
+    in_common = spoken[0][pairs.source] & spoken[1][pairs.target] != 0
+    yield Feature(
+        "inverse_of_a_row",
+        'One is "author of", as a table\'s row or a property, and the other "has author".',
+        _inverse_of_a_row(one, two, pairs),
+    )
+    yield Feature("other_language", "They are in different languages.", translated)
+    yield Feature(
+        "no_language_in_common", "So are all of the two entities' names.", translated & ~in_common
+    )
     yield Feature(
         "ambiguous", "How many entities of one side have that name.", np.log(holders.clip(1, 8))
     )
@@ -72,7 +101,20 @@ def synonym_features(first: Encoded, second: Encoded, pairs: Candidates) -> Iter
     )
 
 
-def lexicon_features(one: Side, two: Side, pairs: Candidates) -> Iterator[Feature]:
+def _inverse_of_a_row(one: Side, two: Side, pairs: Candidates) -> Flags:
+    first, second = one.encoded.entries, two.encoded.entries
+    found = first.as_property[pairs.entry1] | second.as_property[pairs.entry2]
+    found |= first.two_readings[pairs.entry1] | second.two_readings[pairs.entry2]
+    for row in np.flatnonzero(found).tolist():
+        name1 = first.texts[first.name[pairs.entry1[row]]]
+        name2 = second.texts[second.name[pairs.entry2[row]]]
+        found[row] = name1 != name2 and name1.removesuffix(INVERSE) == name2.removesuffix(INVERSE)
+    return np.asarray(found)
+
+
+def lexicon_features(
+    one: Side, two: Side, pairs: Candidates, whole_inputs: bool
+) -> Iterator[Feature]:
     """What each background lexicon says about the pairs that share no name."""
     # A table's "author of" is looked up as "author", which is how the property "has author" reads.
     first, second = one.encoded.entries, two.encoded.entries
@@ -86,6 +128,9 @@ def lexicon_features(one: Side, two: Side, pairs: Candidates) -> Iterator[Featur
         shared = np.diff(senses1[pairs.source].multiply(senses2[pairs.target]).indptr)
         known = counts1[pairs.source] * counts2[pairs.target]
         agrees = (shared > 0) & (pairs.identical == 0) & ~misleading
+        trust = (known > 0).sum() / (len(known) + _FEW_CANDIDATES)
+        if whole_inputs:
+            trust = np.sqrt((counts1 > 0).mean() * (counts2 > 0).mean())
         yield Feature(f"{name}_agrees", f"The {name} lexicon gives both to one concept.", agrees)
         yield Feature(
             f"{name}_agreement",
@@ -94,8 +139,8 @@ def lexicon_features(one: Side, two: Side, pairs: Candidates) -> Iterator[Featur
         )
         yield Feature(
             f"{name}_trust",
-            "Where it agrees, how much of both inputs it knows, and so is about their subject.",
-            agrees * np.sqrt((counts1 > 0).mean() * (counts2 > 0).mean()),
+            "Where it agrees, the share of all candidates that it knows: is it about this subject?",
+            agrees * trust,
         )
         yield Feature(
             f"{name}_differs",

@@ -16,6 +16,9 @@ from ontoweld.matching.features.feature import Columns
 from ontoweld.matching.models.networks import PairClassifier
 from ontoweld.ontology.arrays import Floats
 
+# Users have trained classifiers alone, on the bundled encoders of earlier releases. Today's was
+# trained in the same way, and a classifier reads only cosines and log-odds, so those still work.
+_EARLIER_ENCODERS = ("30eae49c2d2e",)
 _RENAMED = {"habit": "recurring_change"}  # as weights in users' hands call it
 
 
@@ -45,7 +48,9 @@ class Classifier:
     @classmethod
     def load(cls, worker: Worker, folder: Path | None = None) -> Self:
         arrays, config = weights.load("classifier", folder)
-        if config["encoder"] != weights.header("encoder", folder)["id"]:
+        bundled = weights.locate("encoder", folder).parent == weights.BUNDLED
+        fitting = weights.header("encoder", folder)["id"], *(_EARLIER_ENCODERS if bundled else ())
+        if config["encoder"] not in fitting:
             raise ModelError(
                 f"{weights.locate('classifier', folder)} was trained with another encoder than"
                 f" {weights.locate('encoder', folder)}"

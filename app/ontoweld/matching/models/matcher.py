@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from ontoweld.errors import ModelError
 from ontoweld.inference import weights
 from ontoweld.inference.worker import Worker
 from ontoweld.matching import model_names
@@ -14,21 +15,38 @@ from ontoweld.matching.models.lexicon import Background
 
 
 @dataclass(frozen=True)
-class Matcher:
+class FeatureModels:
+    """What the classifier's features are computed with."""
+
     encoder: Encoder
     background: Background
-    classifier: Classifier
     differences: Differences | None
+    """None beside an encoder that a user trained without that network."""
+    first_release: bool
+    """The classifier was trained by 0.1.0, and is shown what it was shown then: no candidates by
+    spelling, and rarity, coverage and the matched share relative to the whole inputs."""
+
+
+@dataclass(frozen=True)
+class Matcher(FeatureModels):
+    classifier: Classifier
     ids: dict[str, str]
 
     @classmethod
     def load(cls, worker: Worker, folder: Path | None = None) -> Self:
-        names = model_names(folder)
+        names, classifier = model_names(folder), Classifier.load(worker, folder)
+        first_release = "same_meaning" not in classifier.rounds[0].features
+        if not first_release and "differences" not in names:
+            raise ModelError(
+                f"{folder} has an encoder of its own, but not the differences.safetensors that its"
+                " classifier needs; train it with --stage differences --stage classifier"
+            )
         return cls(
             Encoder.load(worker, folder),
             Background.load(folder),
-            Classifier.load(worker, folder),
             Differences.load(worker, folder) if "differences" in names else None,
+            first_release,
+            classifier,
             {name: weights.header(name, folder)["id"] for name in names},
         )
 

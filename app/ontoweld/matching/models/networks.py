@@ -63,7 +63,7 @@ class NameJudge(nn.Module):
         super().__init__()
         self.layers = nn.Sequential(
             nn.Linear(4 * DIMENSIONS + 5, 192),
-            nn.ReLU(),
+            nn.ReLU(inplace=True),
             nn.Dropout(0.1),
             nn.Linear(192, 64),
             nn.ReLU(),
@@ -107,9 +107,9 @@ class PairClassifier(nn.Module):
     def members(self, features: Tensor) -> Tensor:
         """Each member's log-odds, as [member, candidate]."""
         # Clamping keeps an input unlike any in training from being extrapolated.
-        standard = ((features - self.mean) / self.scale).clamp(-6, 6)
-        hidden = self.first(standard).relu().unflatten(1, (len(self.second), -1)).transpose(0, 1)
-        deep = (torch.bmm(hidden, self.second).relu() * self.last).sum(2)
+        standard = (features - self.mean).div_(self.scale).clamp_(-6, 6)
+        hidden = self.first(standard).relu_().unflatten(1, (len(self.second), -1)).transpose(0, 1)
+        deep = (torch.bmm(hidden, self.second).relu_() * self.last).sum(2)
         # As a matrix product this narrow, it would round differently in batches of other sizes.
         direct = (standard * self.direct.weight[:, None]).sum(2) + self.direct.bias[:, None]
         return deep + direct

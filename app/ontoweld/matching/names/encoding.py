@@ -10,9 +10,11 @@ from scipy.sparse import csr_array
 from ontoweld.matching.models.encoder import Encoder, WordTable
 from ontoweld.matching.names.entries import Entries
 from ontoweld.matching.names.lazy import lazy
+from ontoweld.matching.names.normalise import stem
 from ontoweld.matching.names.provenance import home
 from ontoweld.matching.names.signatures import Signatures, Tally, signatures, substitution
 from ontoweld.matching.names.words import Words
+from ontoweld.ontology import arrays
 from ontoweld.ontology.arrays import (
     Flags,
     Floats,
@@ -76,7 +78,7 @@ class Encoded:
         """An estimate of the memory held once matched, with the ontology itself."""
         vectors = self.word_vectors.nbytes + self.name_vectors.nbytes
         descriptions = sum(map(len, self.ontology.definitions))
-        return vectors + 3200 * len(self.ontology) + 400 * len(self.entries.name) + 3 * descriptions
+        return vectors + 4200 * len(self.ontology) + 400 * len(self.entries.name) + 3 * descriptions
 
     @lazy
     def name_signatures(self) -> Signatures:
@@ -127,6 +129,15 @@ class Encoded:
         return Descriptions.from_ontology(self.ontology)
 
     @lazy
+    def definition_vectors(self) -> Floats:
+        """One for each entity, from the words of its definition that the encoder knows."""
+        words = [word.decode(errors="replace") for word in self.descriptions.vocabulary]
+        rows = self.table.find(words)
+        missing = np.flatnonzero(rows < 0)
+        rows[missing] = self.table.find([stem(words[place]) for place in missing.tolist()])
+        return unit(self.descriptions.bags @ self.table.at(rows))
+
+    @lazy
     def label_vectors(self) -> Floats:
         """One for each entity; zero for a deprecated one."""
         live = ~self.ontology.deprecated
@@ -157,6 +168,12 @@ class Encoded:
     @lazy
     def child_vectors(self) -> Floats:
         return unit(self.below @ self.label_vectors)
+
+    @lazy
+    def sibling_vectors(self) -> Floats:
+        sums = self.above @ (self.below @ self.label_vectors)
+        sums -= self.label_vectors * np.diff(self.above.indptr).astype(np.float32)[:, None]
+        return unit(sums * (self.above @ (np.diff(self.below.indptr) - 1) > 0)[:, None])
 
     @lazy
     def superclass_vectors(self) -> Floats:
@@ -208,10 +225,10 @@ class Encoded:
     @lazy
     def distinguishing(self) -> Tally:
         """The substitutions between a label and its parent's or a sibling's: changes of meaning."""
-        below = self.below.tocoo()
-        siblings = below.row[1:] == below.row[:-1]
-        first = np.concatenate([below.row, below.col[1:][siblings]])
-        second = np.concatenate([below.col, below.col[:-1][siblings]])
+        parent, child = arrays.entries(self.below)
+        siblings = parent[1:] == parent[:-1]
+        first = np.concatenate([parent, child[1:][siblings]])
+        second = np.concatenate([child, child[:-1][siblings]])
         live = ~(self.ontology.deprecated[first] | self.ontology.deprecated[second])
         rows1, rows2 = self.entries.starts[first[live]], self.entries.starts[second[live]]
         found = substitution(self.signatures[rows1], self.signatures[rows2])

@@ -8,17 +8,46 @@ from typing import ClassVar, Self
 import numpy as np
 
 from ontoweld.matching.names.lazy import lazy
-from ontoweld.matching.names.normalise import normalise_all
+from ontoweld.matching.names.normalise import MAX_NAME_CHARACTERS, normalise_all
 from ontoweld.ontology.arrays import Flags, Ints, number
 from ontoweld.ontology.entities import is_property
-from ontoweld.ontology.model import Ontology, Scope
+from ontoweld.ontology.model import Kind, Ontology, Scope
 from ontoweld.ontology.syntaxes.detect import TABLE
 
-_QUALIFIED = re.compile(r"(.{3,}) \([^()]*\)")
+# "Meat (excluding poultry)" is not "Meat".
+_EXCEPTION = r"(?i:excl|except|without |other than |non[- ]|not (?!otherwise|elsewhere|specified))"
+_QUALIFIED = re.compile(rf"(.{{3,}}) \((?!{_EXCEPTION})[^()]*\)|.*[^\W\d] > ([^\W\d].{{2,}})")
 _WORDY_LOCAL_NAME = re.compile(r"[#/]([A-Za-z][a-z]{2}[A-Za-z_-]*)$")
 _AUXILIARY = re.compile(r"^(?:has|have|is|was)(?: an?| the| been)? ")
 INVERSE = " inverse"  # stands for a property's final "of"
+# Each of these has a bit of its own, and all other languages share the remaining ones.
+_LANGUAGES = (
+    "en", "de", "fr", "es", "it", "pt", "nl", "cs", "ru", "zh", "ar", "ja", "la", "pl", "sv",
+    "da", "no", "fi", "el", "tr", "hu", "ro", "uk", "ko", "he", "hi", "bg", "hr", "sr", "sk",
+    "sl", "lt", "lv", "et", "ca", "eu", "ga", "is", "fa", "th", "vi", "id",
+)  # fmt: skip
+_SPARE_BITS = 63 - len(_LANGUAGES)
+_NO_LANGUAGE = ("", "und", "mul", "zxx")
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9-]{1,7}s?|(?:[A-Za-z]\.){2,6}")
+
+
+def language_bit(tag: str) -> int:
+    """One of 63 bits for a language; none if the tag names none. MELT may say `deu` or `ger`.
+
+    >>> [language_bit(tag) for tag in ("en-GB", "eng", "de", "ger", "und", "")]
+    [1, 1, 2, 2, 0, 0]
+    """
+    code = tag.lower().replace("_", "-").partition("-")[0]
+    if code in _NO_LANGUAGE:
+        return 0
+    if len(code) == 3 and code.isascii() and code.isalpha():
+        from langcodes import standardize_tag
+
+        code = standardize_tag(code).partition("-")[0]
+    code = "no" if code in ("nb", "nn") else code
+    if code in _LANGUAGES:
+        return 1 << _LANGUAGES.index(code)
+    return 1 << len(_LANGUAGES) + int.from_bytes(code.encode(errors="replace")) % _SPARE_BITS
 
 
 def _as_property(name: str) -> str:
@@ -47,15 +76,18 @@ class Entries:
     """The name was normalised as a property's."""
     two_readings: Flags
     """It is a table's name that was entered both as a property's and as it stands."""
-    language: Ints
-    """The place in `languages`."""
-    languages: Sequence[str]
-    """Primary language subtags; the first is the empty one."""
+    unqualified: Flags
+    """The name was made by taking a qualifier or a path off another."""
+    qualified: Flags
+    """It is such a name, or the one that it was made from."""
+    languages: Ints
+    """The `language_bit` of each language in which the entity has this name; 0 if untagged."""
     starts: Ints
     """Entity `e` has the rows from `starts[e]` to `starts[e + 1]`; a deprecated one has none."""
 
     ROW_ARRAYS: ClassVar = (
-        "entity", "name", "scope", "acronym", "as_property", "two_readings", "language",
+        "entity", "name", "scope", "acronym", "as_property", "two_readings", "unqualified",
+        "qualified", "languages",
     )  # fmt: skip
 
     @classmethod
@@ -63,13 +95,14 @@ class Entries:
         names = ontology.names
         written, scopes = list(names.text), [names.scope]
         tags, tag = number(["", *names.language])
-        languages, primary = number(tag.partition("-")[0] for tag in tags)
+        bits = np.array(list(map(language_bit, tags)))
         origin = list(range(len(written)))
 
-        # "Bank (finance)" is also called "Bank", and ex:PostalCode "postal code".
-        for row in [row for row, text in enumerate(written) if text[-1:] == ")"]:
-            if names.scope[row] <= Scope.EXACT and (found := _QUALIFIED.fullmatch(written[row])):
-                written.append(found[1])
+        # "Bank (finance)" and "Finance > Bank" are also "Bank", and ex:PostalCode "postal code".
+        for row in [row for row, text in enumerate(written) if text[-1:] == ")" or " > " in text]:
+            usable = names.scope[row] <= Scope.EXACT and len(written[row]) <= MAX_NAME_CHARACTERS
+            if usable and (found := _QUALIFIED.fullmatch(written[row])):
+                written.append(found[1] or found[2])
                 origin.append(row)
         scopes.append(np.full(len(origin) - len(names.text), Scope.BROAD, np.int8))
         tagged = len(origin)
@@ -79,7 +112,7 @@ class Entries:
                 origin.append(row)
         scopes.append(np.full(len(origin) - tagged, Scope.RELATED, np.int8))
 
-        entity, language = names.entity[origin].astype(np.int64), primary[tag[1:]][origin]
+        entity, language = names.entity[origin].astype(np.int64), bits[tag[1:]][origin]
         language[tagged:] = 0
         normalised = normalise_all(written)
         for row in [row for row, text in enumerate(normalised) if not text]:
@@ -97,12 +130,21 @@ class Entries:
             normalised[row] = _as_property(normalised[row])
         live = np.flatnonzero(~ontology.deprecated[entity])
         texts, name = number(map(normalised.__getitem__, live.tolist()))
-        first = np.sort(np.unique(entity[live] * len(texts) + name, return_index=True)[1])
+        _, first, same = np.unique(
+            entity[live] * len(texts) + name, return_index=True, return_inverse=True
+        )
+        languages = np.zeros(len(first), np.int64)
+        np.bitwise_or.at(languages, same, language[live])
+        first = np.sort(first)
         first = first[np.argsort(entity[live][first], kind="stable")]
         rows = live[first]
         written = [written[row] for row in rows.tolist()]
-        scope = scope[rows]
+        scope, made = scope[rows], copies[rows]
         starts = np.searchsorted(entity[rows], np.arange(len(ontology) + 1))
+        # A thesaurus lists narrower and related terms as alternative labels too.
+        scope[(scope == Scope.EXACT) & (ontology.kinds[entity[rows]] == Kind.CONCEPT)] = (
+            Scope.RELATED
+        )
         acronym = scope == Scope.ABBREVIATION
         for row in [row for row, text in enumerate(written) if len(text) <= 12]:
             if _ACRONYM.fullmatch(text := written[row]):
@@ -118,9 +160,12 @@ class Entries:
             scope=scope,
             acronym=acronym,
             as_property=as_property[rows],
-            two_readings=np.isin(copies[rows], twice),
-            language=language[rows],
-            languages=languages,
+            two_readings=np.isin(made, twice),
+            unqualified=(made >= len(names.text)) & (made < tagged),
+            qualified=np.isin(
+                made, [*origin[len(names.text) : tagged], *range(len(names.text), tagged)]
+            ),
+            languages=languages[same[first]],
             starts=starts,
         )
 

@@ -9,6 +9,9 @@ from ontoweld.matching.names.normalise import CONJUNCTIONS, PREPOSITIONS, STOP_W
 from ontoweld.matching.names.signatures import stem_hashes
 from ontoweld.ontology.arrays import Flags, Ints, members, number
 
+# Rarity is measured against a vocabulary of this many names rather than the inputs' own number, so
+# that unrelated terms in a file do not move it.
+_USUAL_NAMES = 20_000
 _SILENT = re.compile(r"(?<=.)[aeiouy]+|([a-z])(?=\1)|s$", re.MULTILINE)
 _COMMON_WORDS = 20_000  # the word table starts with English words by frequency
 
@@ -16,7 +19,7 @@ _COMMON_WORDS = 20_000  # the word table starts with English words by frequency
 class Vocabulary:
     """Each array but `numbers` has one entry for each word."""
 
-    def __init__(self, first: Encoded, second: Encoded) -> None:
+    def __init__(self, first: Encoded, second: Encoded, whole_inputs: bool = False) -> None:
         self.sides = first, second
         words, places = number([*first.words.vocabulary, *second.words.vocabulary])
         self.numbers = np.split(places, [len(first.words.vocabulary)])
@@ -48,11 +51,13 @@ class Vocabulary:
         """The encoder was trained on it, so it is hardly a typo."""
         self.common = self.known & (rows < _COMMON_WORDS)
         self.flags = self.known, self.common, self.digits
-        used = np.concatenate([first.words.ids, self.numbers[1][second.words.ids]])
-        names = len(first.entries.texts) + len(second.entries.texts)
-        rarity = np.log((names + 1) / np.bincount(used)).clip(0.1) / np.log(names + 2)
+        used = np.bincount(np.concatenate([first.words.ids, self.numbers[1][second.words.ids]]))
+        rarity = (1 - np.log(used) / np.log(_USUAL_NAMES)).clip(0.01)
+        if whole_inputs:
+            names = len(first.entries.texts) + len(second.entries.texts)
+            rarity = np.log((names + 1) / used).clip(0.1) / np.log(names + 2)
         self.rarity = (rarity * self.counted).astype(np.float32)
-        """From near 0 for a word that most names have to near 1 for one that occurs once."""
+        """1 for a word that occurs once, less for one that many names have, 0 for a stop word."""
 
     def __len__(self) -> int:
         return len(self.spelling)
