@@ -31,7 +31,7 @@ byId("show-keys").addEventListener("click", () => byId("keys").showModal());
 addEventListener("hashchange", route);
 addEventListener("keydown", (event) => {
   if (byId("keys").open || event.defaultPrevented) return;
-  const typing = event.target.matches("select, input:not([type=range], [type=checkbox])");
+  const typing = event.target.matches("select, textarea, input:not([type=range], [type=checkbox])");
   if (typing && event.key !== "Escape") return;
   if (event.key === "?") byId("keys").showModal();
   else current().press(event);

@@ -37,11 +37,11 @@ export function histogram(model, { onMove, onSettle }) {
     },
     onchange: onSettle,
   });
-  slider.value = model.threshold;
   const note = h("span");
   const chart = h("div.bars", { role: "img", "aria-label": "Histogram of confidence" }, bars);
 
   function update() {
+    slider.value = model.threshold;
     fill(note, `threshold ${decimal(model.threshold)}`);
     bars.forEach((bar, bin) => bar.classList.toggle("below", start(bin + 0.5) < model.threshold));
   }

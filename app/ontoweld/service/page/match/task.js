@@ -47,8 +47,11 @@ export const match = {
     review(session, () =>
       session.flow.run(async (job) => ({
         ...(await run(session, job)),
-        settings: session.settings,
-        verdicts: [...session.decisions.all],
+        carried: {
+          from: "the earlier match",
+          changes: session.decisions.changes,
+          settings: session.settings,
+        },
       })),
     ),
 };
@@ -64,10 +67,13 @@ async function run({ inputs, options }, job) {
   return {
     key: `match ${sides.join(" ")}`,
     body: { inputs, options, result },
-    settings: threshold === undefined ? {} : { threshold },
-    verdicts: identified(correspondences).map(([id, row]) => [
-      id,
-      { verdict: row.rejected ? REJECTED : ACCEPTED, row },
-    ]),
+    carried: {
+      from: "the file",
+      changes: identified(correspondences).map(([id, row]) => [
+        id,
+        { verdict: row.rejected ? REJECTED : ACCEPTED, row },
+      ]),
+      settings: threshold === undefined ? {} : { threshold },
+    },
   };
 }

@@ -1,10 +1,11 @@
 // The review of a match.
 
+import { Checker } from "../shared/checker.js";
 import { fill, h, meter } from "../shared/dom.js";
-import { count, percent, plural } from "../shared/format.js";
+import { count, percent } from "../shared/format.js";
+import { Reviewer } from "../shared/reviewer.js";
 import { card, contents, warnings } from "../shared/summary.js";
 import { Workspace } from "../shared/workspace.js";
-import { Checker } from "./checker.js";
 import { histogram } from "./histogram.js";
 import { pairList, unmatchedList } from "./lists.js";
 import { Model } from "./model.js";
@@ -12,12 +13,18 @@ import { Model } from "./model.js";
 const MATCH_AGAIN = "Fetch any URLs anew, run the service's current matcher, and keep the decisions";
 
 export function review(session, matchAgain) {
-  const { result, settings, saveSettings } = session;
+  const { inputs, options, result, decisions, settings, saveSettings } = session;
   const workspace = new Workspace(session);
-  const disagreement = takeVerdicts(session, workspace);
   const model = new Model(session);
   model.update();
-  const checker = new Checker(session, model, () => workspace.refreshQuietly());
+  const reviewer = new Reviewer(inputs.source, inputs.target, result, options);
+  const checker = new Checker(
+    () => reviewer.ask([...decisions.all.values()], model.threshold),
+    (answer) => {
+      model.take(answer);
+      workspace.refreshQuietly();
+    },
+  );
   const onMove = (threshold) => {
     settings.threshold = threshold;
     checker.check();
@@ -34,7 +41,7 @@ export function review(session, matchAgain) {
       ...[0, 1].map((end) => unmatchedList(model, workspace, end)),
     ],
     overview: cards.map((each) => each.element),
-    notices: [warnings(result.warnings), disagreement, checker.notices],
+    notices: [warnings(result.warnings), checker.notices],
     actions: h("button", { onclick: matchAgain, title: MATCH_AGAIN }, "Match again"),
     status: checker.status,
     stem: "alignment",
@@ -47,25 +54,6 @@ export function review(session, matchAgain) {
       return `${count(accepted)} accepted · ${count(rejected)} rejected · ${count(undecided)} undecided`;
     },
   });
-}
-
-/** Adds a file's verdicts to those saved here. Neither is known to be newer, so a clash is put to the curator. */
-function takeVerdicts({ decisions, verdicts }, workspace) {
-  const clashing = verdicts.filter(
-    ([id, { verdict }]) => decisions.all.has(id) && decisions.verdict(id) !== verdict,
-  );
-  decisions.adopt(verdicts.filter(([id]) => !decisions.all.has(id)));
-  if (!clashing.length) return false;
-  const onclick = () => {
-    workspace.act(clashing, "Took the file's decisions.");
-    notice.remove();
-  };
-  const notice = h(
-    "p.warnings",
-    `Kept ${plural(clashing.length, "decision")} saved in this browser that the file contradicts. `,
-    h("button.link", { onclick }, "Use the file's instead"),
-  );
-  return notice;
 }
 
 function sideCard(title, summary, entities) {

@@ -34,7 +34,7 @@ function askForKey() {
   byId("key").focus();
 }
 
-const json = (response) => response.json();
+export const json = (response) => response.json();
 
 async function request(path, { headers = {}, ...options } = {}) {
   // A header holds bytes, and the service compares them with the key in UTF-8.
@@ -50,11 +50,16 @@ async function request(path, { headers = {}, ...options } = {}) {
   throw new Problem({ cause: `The service answered ${status} ${statusText}.`, ...problem, status });
 }
 
-/** Each of `fields` is a file, a URL or a text. */
-function post(path, fields, query, options = {}) {
+/** Each of `fields` is a file, a URL or a text. A list in `query` repeats its name. */
+export function post(path, fields, query, options = {}) {
   const body = new FormData();
   for (const [name, value] of Object.entries(fields)) if (value) body.append(name, value);
-  return request(`${path}?${new URLSearchParams(query)}`, { method: "POST", body, ...options });
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) {
+    // An empty list is sent as such, since it overrules the one in an export.
+    for (const each of value?.length === 0 ? [""] : [value ?? []].flat()) search.append(name, each);
+  }
+  return request(`${path}?${search}`, { method: "POST", body, ...options });
 }
 
 export const asFile = (alignment) => new File([JSON.stringify(alignment)], "alignment.json");

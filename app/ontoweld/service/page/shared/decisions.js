@@ -1,41 +1,57 @@
 // A review's decisions, by id: saved as they are made, with undo and redo.
 
-import { loadDecisions, saveDecisions } from "./store.js";
+import { statement } from "./rows.js";
 
 export const ACCEPTED = "accepted";
 export const REJECTED = "rejected";
 export const UNDECIDED = "undecided";
 
+const alike = (one, other) => JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
+const gist = (decision) => decision && [decision.verdict, decision.row && statement(decision.row)];
+
+/** A decision has a `verdict` and perhaps a `row`. A change is `[id, decision]`; none clears it. */
 export class Decisions {
+  all = new Map();
   done = [];
   undone = [];
   onChange = () => {};
+  #saved;
 
-  static async load(key) {
-    return new Decisions(key, await loadDecisions(key));
+  /** `saved` is the `SavedReview` that keeps them. */
+  constructor(saved) {
+    this.#saved = saved;
+    this.#take(saved.decisions);
+    saved.onOtherTab = (changes) => this.#take(changes);
   }
 
-  constructor(key, all) {
-    Object.assign(this, { key, all, otherTabs: new BroadcastChannel(key) });
-    this.otherTabs.onmessage = ({ data }) => this.#take(data);
+  /** The changes that lead here. They include what was cleared, which is the curator's word too. */
+  get changes() {
+    return [...this.#saved.decisions];
   }
 
   verdict(id) {
     return this.all.get(id)?.verdict ?? UNDECIDED;
   }
 
-  /** One step of `[id, decision]` pairs. Undoing or redoing it gives `origin` back. */
+  /** One step of changes. Undoing or redoing it gives `origin` back. */
   apply(changes, origin) {
-    if (changes.every(([id, next]) => this.all.get(id)?.verdict === next?.verdict)) return;
+    if (changes.every(([id, next]) => alike(this.all.get(id), next))) return;
     this.undone = [];
     this.#perform({ changes, origin }, this.done);
   }
 
-  /** Takes decisions that were made elsewhere, and so are no step to undo. */
-  adopt(changes) {
-    saveDecisions(this.key, changes);
-    this.otherTabs.postMessage(changes);
-    this.#take(changes);
+  /**
+   * Takes changes from elsewhere, such as a file, on all that was never decided here.
+   * Gives the decisions that were `taken`, and the `clashing` changes, which were not.
+   */
+  merge(changes) {
+    const own = this.#saved.decisions;
+    const fresh = changes.filter(([id]) => !own.has(id));
+    const clashing = changes.filter(
+      ([id, decision]) => own.has(id) && !alike(gist(own.get(id)), gist(decision)),
+    );
+    if (fresh.length) this.#adopt(fresh);
+    return { taken: fresh.filter(([, decision]) => decision), clashing };
   }
 
   undo() {
@@ -46,16 +62,17 @@ export class Decisions {
     return this.#perform(this.undone.pop(), this.done);
   }
 
-  close() {
-    this.otherTabs.close();
-  }
-
   #perform(step, history) {
     if (!step) return undefined;
     const { changes, origin } = step;
     history.push({ changes: changes.map(([id]) => [id, this.all.get(id)]), origin });
-    this.adopt(changes);
+    this.#adopt(changes);
     return origin;
+  }
+
+  #adopt(changes) {
+    this.#saved.saveDecisions(changes);
+    this.#take(changes);
   }
 
   #take(changes) {

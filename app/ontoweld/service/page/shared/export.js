@@ -1,9 +1,10 @@
-// Downloading an alignment, written by the service in the format that the curator picks.
+// Downloading a review's outcome, written by the service in the format that the curator picks.
 
 import { asFile, convert } from "./api.js";
 import { announce, fill, h } from "./dom.js";
 
-const FORMATS = {
+/** By the API's name: the menu's name, and the file's ending. */
+export const ALIGNMENT_FORMATS = {
   sssom: ["SSSOM TSV", "sssom.tsv"],
   alignment: ["Alignment XML", "rdf"],
   turtle: ["Turtle", "ttl"],
@@ -11,8 +12,17 @@ const FORMATS = {
 };
 const DOWNLOAD_MS = 60_000;
 
-export function exportControls(stem, alignment) {
-  const options = Object.entries(FORMATS).map(([value, [name]]) => h("option", { value }, name));
+/**
+ * The file is named after `stem`. `write(format)` gives the service's response; by default that is
+ * the JSON of `alignment()`, converted.
+ */
+export function exportControls({
+  stem,
+  alignment,
+  formats = ALIGNMENT_FORMATS,
+  write = async (format) => convert(asFile(await alignment()), format),
+}) {
+  const options = Object.entries(formats).map(([value, [name]]) => h("option", { value }, name));
   const select = h("select", { "aria-label": "Format" }, options);
   const error = h("span.error", { role: "alert" });
   const button = h("button.primary", { onclick: download }, "Export");
@@ -23,9 +33,8 @@ export function exportControls(stem, alignment) {
     button.ariaBusy = true;
     fill(error);
     try {
-      const written = await convert(asFile(await alignment()), format);
-      const href = URL.createObjectURL(await written.blob());
-      h("a", { href, download: `${stem}.${FORMATS[format][1]}` }).click();
+      const href = URL.createObjectURL(await (await write(format)).blob());
+      h("a", { href, download: `${stem}.${formats[format][1]}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
       announce("Exported.");
     } catch (problem) {

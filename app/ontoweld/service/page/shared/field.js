@@ -5,6 +5,7 @@ import { fill, h, newId } from "./dom.js";
 import { count } from "./format.js";
 
 export class Field {
+  onChange = () => {};
   #file = null;
 
   constructor({ name, label, hint }) {
@@ -23,7 +24,7 @@ export class Field {
       placeholder: "or drop it here, or paste a URL",
       inputmode: "url",
       spellcheck: "false",
-      oninput: () => this.complain(),
+      oninput: () => this.#changed(),
     });
     this.chosen = h("span.chosen", { hidden: true });
     this.error = h("p.error", { id: error, role: "alert" });
@@ -60,7 +61,7 @@ export class Field {
       const remove = h("button.quiet", { "aria-label": `Remove ${file.name}`, onclick }, "✕");
       fill(this.chosen, h("span.clip", file.name), size, remove);
     }
-    this.complain();
+    this.#changed();
   }
 
   /** The value, with a file copied: the one on disk may be gone by the next "Match again". */
@@ -82,5 +83,10 @@ export class Field {
 
   focus() {
     (this.#file ? this.button : this.url).focus();
+  }
+
+  #changed() {
+    this.complain();
+    this.onChange();
   }
 }

@@ -10,6 +10,7 @@ import * as store from "./store.js";
 
 export class Flow {
   #started = false;
+  #current;
 
   constructor(task) {
     this.task = task;
@@ -27,7 +28,8 @@ export class Flow {
     this.progress = new Progress();
     this.review = h("div.review", { hidden: true });
     this.views = [this.inputs, this.progress.element, this.review];
-    this.element = h("section.flow", { "aria-label": task.title }, this.views);
+    this.message = h("p.warnings.message", { hidden: true });
+    this.element = h("section.flow", { "aria-label": task.title }, this.message, this.views);
   }
 
   /** Opens the review that this tab had, or else the latest. */
@@ -40,24 +42,29 @@ export class Flow {
     await (heading ? this.#reopen(heading) : this.showInputs());
   }
 
-  /** `work` gives the review's `key` and `body`, and any `settings` and `verdicts` that it found. */
+  /**
+   * `work` gives the review's `key` and `body`, and perhaps what is `carried` over from a file or
+   * another review: `{from, changes, settings}`, where `from` names the place, as in "the file".
+   */
   async run(work) {
     const from = this.review.hidden ? this.inputs : this.review;
     this.form.clearErrors();
     this.#show(this.progress.element);
     const job = this.progress.begin();
     try {
-      const { key, body, settings, verdicts } = await work(job);
+      const { key, body, carried } = await work(job);
       const names = this.task.named(body.inputs).map((input) => input.name ?? localName(input));
       const earlier = (await store.listReviews(this.task.name)).find((each) => each.key === key);
       const heading = { key, task: this.task.name, title: names.join(" ↔ ") };
-      heading.settings = { ...earlier?.settings, ...settings };
-      await store.saveReview(heading, body);
-      await this.#open(heading, body, verdicts);
+      heading.settings = { ...carried?.settings, ...earlier?.settings };
+      const saved = await store.SavedReview.open(heading, body);
+      await saved.saveAll();
+      this.#open(saved, carried);
       announce("Done.");
     } catch (error) {
       if (job.signal.aborted) {
         this.#show(from);
+        fill(this.message, "Cancelled.").hidden = false;
         announce("Cancelled.");
       } else {
         await this.showInputs();
@@ -71,7 +78,7 @@ export class Flow {
     const headings = await store.listReviews(this.task.name);
     const onDelete = async ({ key }) => {
       await store.deleteReview(key);
-      if (key === this.decisions?.key) this.#close();
+      if (key === this.#current?.heading.key) this.#close();
       await this.showInputs();
     };
     fill(this.saved, savedReviews(headings, { onOpen: (each) => this.#reopen(each), onDelete }));
@@ -86,29 +93,36 @@ export class Flow {
   async #reopen(heading) {
     const body = await store.loadBody(heading.key);
     if (!body) return this.showInputs();
-    this.form.write(body);
-    return this.#open(heading, body);
+    return this.#open(await store.SavedReview.open(heading, body));
   }
 
-  async #open(heading, body, verdicts = []) {
-    const decisions = await Decisions.load(heading.key);
+  #open(saved, carried) {
+    const { heading, body } = saved;
     this.#close();
-    this.decisions = decisions;
-    const saveSettings = () => store.saveReview(heading);
-    const session = { ...heading, ...body, decisions, verdicts, saveSettings, flow: this };
-    this.workspace = this.task.review(session);
+    this.#current = saved;
+    this.form.write(body);
+    const decisions = new Decisions(saved);
+    this.workspace = this.task.review({
+      ...heading,
+      ...body,
+      decisions,
+      carried: carried && { ...carried, ...decisions.merge(carried.changes) },
+      saveSettings: () => saved.saveSettings(),
+      flow: this,
+    });
     store.preference.set(this.task.name, heading.key, "sessionStorage");
     fill(this.review, this.workspace.parts);
     this.#show(this.review);
   }
 
   #close() {
-    this.decisions?.close();
-    this.decisions = this.workspace = undefined;
+    this.#current?.close();
+    this.#current = this.workspace = undefined;
     fill(this.review);
   }
 
   #show(view) {
+    this.message.hidden = true;
     for (const each of this.views) each.hidden = each !== view;
     if (view === this.review) this.workspace.focus();
     if (view === this.inputs) this.form.fields[0].focus();

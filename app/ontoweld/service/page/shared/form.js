@@ -1,14 +1,32 @@
 // A task's inputs and options.
+//
+// Each of a task's `options` is a checkbox, with a `name`, a `label` and, unless they are true and
+// false, its values `on` and `off`. Its `controls(form)` gives any others, each with an `element`,
+// `read()` and `write(options)` for its options, and perhaps `onInput(name)` for a changed field.
+// One of its `fields` may name another `type` than `Field`.
 
 import { example } from "./api.js";
 import { fill, h } from "./dom.js";
 import { Field } from "./field.js";
 
+function checkbox({ name, label, on = true, off = false }) {
+  const box = h("input", { type: "checkbox", name });
+  return {
+    element: h("label", box, label),
+    read: () => ({ [name]: box.checked ? on : off }),
+    write: (options) => (box.checked = options[name] === on),
+  };
+}
+
 export class Form {
   constructor(task, { onSubmit, onProblem }) {
     this.task = task;
-    this.fields = task.fields.map((field) => new Field(field));
-    this.boxes = task.options.map(({ name }) => h("input", { type: "checkbox", name }));
+    this.fields = task.fields.map((field) => new (field.type ?? Field)(field));
+    const [boxes, others] = [task.options.map(checkbox), task.controls?.(this) ?? []];
+    this.controls = [...boxes, ...others];
+    for (const field of this.fields) {
+      field.onChange = () => others.forEach((control) => control.onInput?.(field.name));
+    }
     this.error = h("p.error", { role: "alert" });
     const onsubmit = (event) => {
       event.preventDefault();
@@ -24,9 +42,10 @@ export class Form {
         "div.fields",
         this.fields.map((field) => field.element),
       ),
+      others.map((control) => control.element),
       h(
         "div.line",
-        this.boxes.map((box, place) => h("label", box, task.options[place].label)),
+        boxes.map((box) => box.element),
       ),
       h(
         "div.line",
@@ -41,15 +60,16 @@ export class Form {
   async read() {
     const inputs = {};
     for (const field of this.fields) inputs[field.name] = await field.snapshot();
-    return {
-      inputs,
-      options: Object.fromEntries(this.boxes.map((box) => [box.name, box.checked])),
-    };
+    return { inputs, options: this.options };
+  }
+
+  get options() {
+    return Object.assign({}, ...this.controls.map((control) => control.read()));
   }
 
   write({ inputs, options }) {
     for (const field of this.fields) field.value = inputs[field.name];
-    for (const box of this.boxes) box.checked = Boolean(options[box.name]);
+    for (const control of this.controls) control.write(options);
   }
 
   clearErrors() {
@@ -58,20 +78,20 @@ export class Form {
   }
 
   complain(problem) {
-    const field = this.#field(problem.field);
+    const field = this.field(problem.field);
     if (!field) return void fill(this.error, problem.message);
     field.complain(problem.beside);
     field.focus();
   }
 
-  #field(name) {
+  field(name) {
     return this.fields.find((field) => field.name === name);
   }
 
   #complete() {
     this.clearErrors();
     const missing = this.task.required
-      .map((names) => names.map((name) => this.#field(name)))
+      .map((names) => names.map((name) => this.field(name)))
       .filter((group) => !group.some((field) => field.value));
     for (const [first, ...others] of missing) {
       first.complain(`Choose a file or paste a URL${others.length ? ", for either side" : ""}.`);
@@ -83,7 +103,8 @@ export class Form {
   async #takeExample() {
     const named = this.task.fields.filter((field) => field.example);
     const files = named.map(async (field) => [field.name, await example(field.example)]);
-    this.write({ inputs: Object.fromEntries(await Promise.all(files)), options: {} });
+    const inputs = Object.fromEntries(await Promise.all(files));
+    this.write({ inputs, options: this.options });
   }
 
   /** The first file goes where it was dropped, and any others to the fields that are empty. */

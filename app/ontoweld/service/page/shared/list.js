@@ -10,6 +10,13 @@ import { Table } from "./table.js";
 
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
+/** A decision moves on to the next row, which the rest of a double click would decide unseen. */
+function dropSecondClick(event) {
+  if (event.detail > 1 && event.target.closest(":is(.rows, .detail) button")) {
+    event.stopPropagation();
+  }
+}
+
 export class List {
   #sorted = {};
   #texts = new Map();
@@ -55,6 +62,7 @@ export class List {
       master,
       this.detail,
     );
+    this.element.addEventListener("click", dropSecondClick, { capture: true });
   }
 
   get size() {

@@ -7,6 +7,7 @@ import { byId, fill } from "./dom.js";
 
 export const FORMAT = 1;
 const STORES = ["headings", "bodies", "decisions"];
+const DELETED = "deleted";
 
 let opening;
 
@@ -17,7 +18,10 @@ function open() {
       STORES.forEach((name) => request.result.createObjectStore(name));
     request.onerror = () => reject(request.error);
     request.onsuccess = () => {
-      request.result.onversionchange = () => request.result.close();
+      request.result.onversionchange = request.result.onclose = () => {
+        request.result.close();
+        opening = undefined;
+      };
       resolve(request.result);
     };
   });
@@ -55,36 +59,86 @@ export async function loadBody(key) {
   return body && { ...body, result: JSON.parse(body.result) };
 }
 
+/** By id. One that was cleared is there too, without a value. */
 export async function loadDecisions(key) {
   const [all = []] = await transact("readonly", ({ decisions }) => [decisions.getAll(within(key))]);
   return new Map(all);
 }
 
-export function saveReview(heading, body) {
-  // As text, a large result is stored several times faster than as objects.
-  const flat = body && { ...body, result: JSON.stringify(body.result) };
-  return transact("readwrite", ({ headings, bodies }) => {
-    headings.put({ ...heading, saved: Date.now() }, heading.key);
-    if (flat) bodies.put(flat, heading.key);
-  });
-}
-
-/** `changes` are `[id, decision]`, with no decision for one that was cleared. */
-export function saveDecisions(key, changes) {
-  return transact("readwrite", ({ decisions }) => {
-    for (const [id, decision] of changes) {
-      if (decision) decisions.put([id, decision], [key, id]);
-      else decisions.delete([key, id]);
-    }
-  });
-}
-
-export function deleteReview(key) {
-  return transact("readwrite", ({ headings, bodies, decisions }) => {
+export async function deleteReview(key) {
+  await transact("readwrite", ({ headings, bodies, decisions }) => {
     headings.delete(key);
     bodies.delete(key);
     decisions.delete(within(key));
   });
+  const otherTabs = new BroadcastChannel(key);
+  otherTabs.postMessage(DELETED);
+  otherTabs.close();
+}
+
+/** An open review. If it is deleted elsewhere, the next change saves all of it again. */
+export class SavedReview {
+  /** Gets the changes of decisions that another tab makes. */
+  onOtherTab = () => {};
+  #otherTabs;
+  #deleted = false;
+
+  static async open(heading, body) {
+    return new SavedReview(heading, body, await loadDecisions(heading.key));
+  }
+
+  constructor(heading, body, decisions) {
+    Object.assign(this, { heading, body, decisions });
+    this.#otherTabs = new BroadcastChannel(heading.key);
+    this.#otherTabs.onmessage = ({ data }) => {
+      if (data === DELETED) return void (this.#deleted = true);
+      for (const [id, decision] of data) decisions.set(id, decision);
+      this.onOtherTab(data);
+    };
+  }
+
+  saveAll() {
+    this.#deleted = false;
+    // As text, a large result is stored several times faster than as objects.
+    const flat = { ...this.body, result: JSON.stringify(this.body.result) };
+    return transact("readwrite", (stores) => {
+      stores.bodies.put(flat, this.heading.key);
+      this.#putHeading(stores);
+      this.#putDecisions(stores, this.decisions);
+    });
+  }
+
+  saveSettings() {
+    return this.#save((stores) => this.#putHeading(stores));
+  }
+
+  saveDecisions(changes) {
+    for (const [id, decision] of changes) this.decisions.set(id, decision);
+    this.#otherTabs.postMessage(changes);
+    return this.#save((stores) => this.#putDecisions(stores, changes));
+  }
+
+  close() {
+    this.#otherTabs.close();
+  }
+
+  /** Clearing the site's data sends no message, so each write also looks for the rest. */
+  async #save(put) {
+    if (this.#deleted) return this.saveAll();
+    const [bodies] = await transact("readwrite", (stores) => {
+      put(stores);
+      return [stores.bodies.count(this.heading.key)];
+    });
+    return bodies === 0 ? this.saveAll() : undefined;
+  }
+
+  #putHeading({ headings }) {
+    headings.put({ ...this.heading, saved: Date.now() }, this.heading.key);
+  }
+
+  #putDecisions({ decisions }, changes) {
+    for (const [id, decision] of changes) decisions.put([id, decision], [this.heading.key, id]);
+  }
 }
 
 /** A browser that blocks site data throws at the very mention of its storage. */

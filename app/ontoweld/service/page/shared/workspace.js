@@ -2,8 +2,10 @@
 //
 // A list that can be decided on has `changes(item, verdict)` and `status(item)`; one with
 // candidates has `pick(item, number)`. `changes` and `pick` give what `Decisions.apply` takes.
-// `inBulk(item)` says which items "Accept shown" may accept.
+// `inBulk(item)` says which items "Accept shown" may accept, and `keys` has any further shortcuts,
+// each a function of the selected item.
 
+import { carriedNotice } from "./carried.js";
 import { ACCEPTED, REJECTED, UNDECIDED } from "./decisions.js";
 import { announce, fill, h } from "./dom.js";
 import { exportControls } from "./export.js";
@@ -11,13 +13,22 @@ import { count, plural } from "./format.js";
 import { List } from "./list.js";
 
 export class Workspace {
-  constructor({ title, decisions, flow }) {
-    Object.assign(this, { title, decisions, flow });
+  constructor({ title, decisions, carried, settings, saveSettings, flow }) {
+    Object.assign(this, { title, decisions, carried, settings, saveSettings, flow });
   }
 
-  /** `update` brings the task's own parts up to date, and gives a line on the review's state. */
-  build({ lists, overview, notices, actions, status, update, onDecided, stem, alignment }) {
+  /**
+   * `update` brings the task's own parts up to date, and gives a line on the review's state.
+   * The rest is for `exportControls`.
+   */
+  build({ lists, overview, notices, actions, status, update, onDecided, ...exported }) {
     this.update = update;
+    const useCarried = (changes, settings) => {
+      Object.assign(this.settings, settings);
+      this.saveSettings();
+      this.act(changes, `Took the decisions of ${this.carried.from}.`);
+      this.decisions.onChange();
+    };
     this.lists = lists.map((spec) => new List(spec, spec.inBulk && this.#bulkButton()));
     this.tabs = this.lists.map((list) =>
       h(
@@ -40,9 +51,10 @@ export class Workspace {
         this.undo,
         this.redo,
         actions,
-        exportControls(stem, alignment),
+        exportControls(exported),
       ),
       h("div.overview", overview),
+      this.carried && carriedNotice(this.carried, this.settings, useCarried),
       notices,
       h("div.tabs", tablist, h("span.push", status), this.state),
       this.lists.map((list) => list.element),
@@ -97,21 +109,22 @@ export class Workspace {
     const decide = (verdict) => () => table.item && this.decide(table.item, verdict);
     const travel = () => this.#travel(event.shiftKey ? "redo" : "undo");
     const pick = () => table.item && this.act(spec.pick?.(table.item, +key), "picked", table.item);
-    const plain = {
+    const own = spec.keys?.[key] && (() => table.item && spec.keys[key](table.item));
+    const verdicts = { a: decide(ACCEPTED), r: decide(REJECTED), c: decide(UNDECIDED) };
+    const deciding = /^[1-9]$/.test(key) ? pick : (own ?? verdicts[key]);
+    const moving = {
       j: () => table.select(table.index + 1),
       k: () => table.select(table.index - 1),
-      a: decide(ACCEPTED),
-      r: decide(REJECTED),
-      c: decide(UNDECIDED),
       u: travel,
       "/": () => search.select(),
       escape: () => this.focus(),
     };
     const chord = event.ctrlKey || event.metaKey;
-    const action = chord ? key === "z" && travel : /^[1-9]$/.test(key) ? pick : plain[key];
+    const action = chord ? key === "z" && travel : (deciding ?? moving[key]);
     if (!action || event.altKey) return;
     event.preventDefault();
-    action();
+    // A key that is held down would decide on rows that nobody has seen.
+    if (!(event.repeat && action === deciding)) action();
   }
 
   #open(list, wanted) {

@@ -1,8 +1,7 @@
-// Keeping the model up to date with the service's answer to the latest decisions.
+// Keeping a review up to date with the service's answer to the latest decisions.
 
-import { fill, h } from "../shared/dom.js";
-import { Reviewer } from "../shared/reviewer.js";
-import { warnings } from "../shared/summary.js";
+import { fill, h } from "./dom.js";
+import { warnings } from "./summary.js";
 
 /** One request is under way at a time. Whatever is decided meanwhile goes into the next. */
 export class Checker {
@@ -11,12 +10,12 @@ export class Checker {
   #running;
   #stale = false;
 
-  constructor({ inputs, options, result }, model, onAnswer) {
-    Object.assign(this, { model, onAnswer });
-    this.reviewer = new Reviewer(inputs.source, inputs.target, result, options);
+  /** `ask()` gives the answer to the decisions as they stand, and `onAnswer(answer)` shows it. */
+  constructor(ask, onAnswer) {
+    Object.assign(this, { ask, onAnswer });
   }
 
-  /** The answer to the decisions as they stand. */
+  /** The answer, once it has caught up with the decisions and is on the screen. */
   answer() {
     this.#stale = true;
     return (this.#running ??= this.#catchUp());
@@ -28,16 +27,14 @@ export class Checker {
   }
 
   async #catchUp() {
-    const { model } = this;
     fill(this.status, "Checking…");
     try {
       let answer;
       while (this.#stale) {
         this.#stale = false;
-        answer = await this.reviewer.ask([...model.decisions.all.values()], model.threshold);
-        model.take(answer);
+        answer = await this.ask();
         fill(this.notices, warnings(answer.warnings));
-        this.onAnswer();
+        this.onAnswer(answer);
       }
       return answer;
     } catch (problem) {

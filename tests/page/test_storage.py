@@ -1,0 +1,40 @@
+"""What every flow has from the browser's storage."""
+
+import pytest
+
+from tests.page.curator import ontology
+
+expect = pytest.importorskip("playwright.sync_api").expect
+SIDES = {name: ontology(name, x="wheel", y="bell") for name in ("source", "target")}
+
+
+def delete_in_a_second_tab(page):
+    second = page.context.new_page()
+    second.on("dialog", lambda dialog: dialog.accept())
+    second.goto(page.url)
+    second.get_by_role("button", name="Change inputs").click()
+    second.get_by_role("button", name="Delete").click()
+    expect(second.get_by_role("button", name="Delete")).to_have_count(0)
+    second.close()
+
+
+def test_a_review_that_another_tab_deletes_is_saved_again_by_the_next_decision(curator):
+    curator.choose(**SIDES)
+    curator.run("Match")
+    curator.press("a")
+    delete_in_a_second_tab(curator.page)
+    curator.press("r")
+    curator.export()
+    curator.page.reload()
+    expect(curator.state).to_have_text("1 accepted · 1 rejected · 0 undecided")
+
+
+def test_so_is_one_whose_database_is_cleared(curator):
+    curator.choose(**SIDES)
+    curator.run("Match")
+    curator.press("a")
+    curator.page.evaluate("new Promise((r) => indexedDB.deleteDatabase('ontoweld').onsuccess = r)")
+    curator.press("r")
+    curator.export()
+    curator.page.reload()
+    expect(curator.state).to_have_text("1 accepted · 1 rejected · 0 undecided")
