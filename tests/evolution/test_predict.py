@@ -1,6 +1,7 @@
 """The whole pipeline, with the bundled weights."""
 
 import json
+import shutil
 from contextlib import closing
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from ontoweld import matching
 from ontoweld.alignment.orientation import reverse
 from ontoweld.errors import ModelError
+from ontoweld.evolution import scorer
 from ontoweld.evolution.predict import predict
 from ontoweld.evolution.predictor import Predictor
 from ontoweld.inference import weights
@@ -139,7 +141,7 @@ def test_the_background_lexicon_is_never_used(run, monkeypatch):
 
     monkeypatch.setattr(matching, "score", watched)
     run(background=True)
-    assert asked == [False]
+    assert asked == [False, False]
 
 
 def test_an_empty_alignment_and_a_foreign_release_are_warned_of(run):
@@ -162,3 +164,25 @@ def test_weights_for_other_features_are_refused(run, worker):
     other = Predictor(worker, arrays, config | {"features": config["features"][::-1]})
     with pytest.raises(ModelError, match="trained on other features"):
         run(predictor=other)
+
+
+@pytest.mark.parametrize(
+    ("own", "recorded", "expected"),
+    [
+        ([], {}, True),
+        (["changes"], {}, True),
+        (["classifier"], {}, True),
+        (["changes", "classifier"], {}, False),
+        (["changes"], {scorer.MATCHER: {"encoder": "1"}}, False),
+    ],
+)
+def test_a_predictor_is_shown_the_scores_that_it_learned_from(tmp_path, own, recorded, expected):
+    for name in own:
+        shutil.copy(weights.locate(name), tmp_path)
+    assert scorer.is_needed(recorded, tmp_path if own else None) is expected
+
+
+def test_proposals_are_those_of_the_matcher_in_use_and_not_of_the_kept_scorer(worker, run):
+    arrays, config = weights.load("changes")
+    assert Predictor.load(worker).scorer is not None
+    assert run().proposals == run(predictor=Predictor(worker, arrays, config)).proposals

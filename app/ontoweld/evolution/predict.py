@@ -39,21 +39,25 @@ def predict(
         alignment = orient(alignment, source, target)
         diffs = Diff(source, new_source.ontology), Diff(target, new_target.ontology)
         release = Release(*diffs, alignment, options.label_language)
-    matches = rematch(release, new_source, new_target, matcher, options)
+    scorer, learned = predictor.scorer or matcher, (new_source, new_target)
+    if scorer is not matcher:
+        with stage("encode"):
+            learned = new_source.by(scorer.encoder), new_target.by(scorer.encoder)
+    matches = rematch(release, *learned, scorer, options)
     with stage("graph"):
         rows = row_evidence(release, matches)
         graph = build_graph(release, matches, rows)
     with stage("predict"):
         probabilities, touched = predictor.predict(graph, release.near)
-    # The network reads the scores as it learned them; only the proposals do without some names.
+    # The network reads the scores as it learned them; the proposals are today's matcher's.
     first, second, unknown = without_names(new_source, new_target, options.ignore_names)
-    is_same = first is new_source and second is new_target
+    is_same = (first, second) == learned
     offered = matches if is_same else rematch(release, first, second, matcher, options)
     with stage("propose"):
         proposer = Proposer(release, offered, options)
         rows = rows if is_same else row_evidence(release, offered)
         proposals = proposer.propose(rows, predictor.removal(rows))
-        describer = Describer(release, proposer.words, matches, touched)
+        describer = Describer(release, proposer.words, offered, touched)
         adapted = adapt(release, proposals)
         warnings = (*alignment.warnings, *_warnings(release, proposer.heirs), *adapted.warnings)
         warnings += (*unknown, *proposer.scope.warnings())

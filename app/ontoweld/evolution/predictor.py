@@ -12,12 +12,14 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from ontoweld.errors import ModelError
+from ontoweld.evolution import scorer
 from ontoweld.evolution.graph import Graph
 from ontoweld.evolution.network import ChangeNetwork
 from ontoweld.evolution.rows import Rows
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill
 from ontoweld.inference.worker import Worker, in_pieces
+from ontoweld.matching import Matcher
 from ontoweld.ontology.arrays import Nodes, Values
 
 MODEL_NAME = "changes"
@@ -35,8 +37,16 @@ class Ensemble(nn.Module):
 
 
 class Predictor:
-    def __init__(self, worker: Worker, arrays: weights.Arrays, config: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        worker: Worker,
+        arrays: weights.Arrays,
+        config: Mapping[str, Any],
+        scorer: Matcher | None = None,
+    ) -> None:
         self._worker, self.config = worker, config
+        self.scorer = scorer
+        """The matcher whose scores these networks read, if that is not the one in use."""
         self.threshold: float = config["threshold"]
         shape = len(config["features"]), config["width"], config["layers"], config["pooling"]
         self.ensemble = Ensemble([ChangeNetwork(*shape) for _ in range(config["members"])])
@@ -45,7 +55,9 @@ class Predictor:
 
     @classmethod
     def load(cls, worker: Worker, folder: Path | None = None) -> Self:
-        return cls(worker, *weights.load(MODEL_NAME, folder))
+        arrays, config = weights.load(MODEL_NAME, folder)
+        kept = Matcher.load(worker, scorer.FOLDER) if scorer.is_needed(config, folder) else None
+        return cls(worker, arrays, config, kept)
 
     def describe(self) -> dict[str, Any]:
         described = {key: self.config[key] for key in ("id", "layers", "members", "threshold")}

@@ -73,6 +73,16 @@ class Encoded:
     nameless: Sequence[int] = ()
     """The entities all of whose names the caller wants ignored."""
 
+    @classmethod
+    def of(cls, ontology: Ontology, entries: Entries, words: Words, encoder: Encoder) -> "Encoded":
+        word_vectors = encoder.words(words.vocabulary)
+        name_vectors = encoder.names(words, word_vectors)
+        return cls(ontology, entries, words, word_vectors, name_vectors, encoder.table)
+
+    def by(self, encoder: Encoder) -> "Encoded":
+        """The same names, with another encoder's vectors."""
+        return self.of(self.ontology, self.entries, self.words, encoder)
+
     @property
     def nbytes(self) -> int:
         """An estimate of the memory held once matched, with the ontology itself."""
@@ -238,7 +248,4 @@ class Encoded:
 def encode_with(ontology: Ontology, encoder: Encoder) -> Encoded:
     entries = Entries.from_ontology(ontology)
     checkpoint()
-    words = Words.from_names(entries.texts)
-    word_vectors = encoder.words(words.vocabulary)
-    name_vectors = encoder.names(words, word_vectors)
-    return Encoded(ontology, entries, words, word_vectors, name_vectors, encoder.table)
+    return Encoded.of(ontology, entries, Words.from_names(entries.texts), encoder)

@@ -19,6 +19,7 @@ from ontoweld.errors import InputError
 from ontoweld.evolution.metrics import measure
 from ontoweld.evolution.network import ChangeNetwork
 from ontoweld.evolution.predictor import MODEL_NAME, REMOVAL, Ensemble, Predictor
+from ontoweld.evolution.scorer import MATCHER
 from ontoweld.inference import weights
 from ontoweld.inference.modules import to_arrays
 from ontoweld.inference.worker import Worker
@@ -63,7 +64,7 @@ def train(
         generated: Sequence[Example] = ()
         if folder := config.pretrain:
             generated = generated_examples(folder, config.generated, matcher, config.work, progress)
-        return fit(earlier, later, generated, output_folder, config, worker, progress)
+        return fit(earlier, later, generated, matcher.ids, output_folder, config, worker, progress)
 
 
 def progress_bar() -> Progress:
@@ -75,6 +76,7 @@ def fit(
     training: Sequence[Example],
     validating: Sequence[Example],
     generated: Sequence[Example],
+    matcher_ids: Mapping[str, str],
     output: Path,
     config: Config,
     worker: Worker,
@@ -83,6 +85,7 @@ def fit(
     everything = [example for example in (*training, *validating) if len(example.changes)]
     training, validating = _usable(training, validating, config.seed)
     starts, header = _starting_point(everything[0], config, worker)
+    header[MATCHER] = dict(matcher_ids)
     everything, training, validating, generated = (
         [replace(example, graph=example.graph.narrowed(header["features"])) for example in part]
         for part in (everything, training, validating, generated)
