@@ -23,6 +23,9 @@ class Options(BaseModel):
     threshold: float | None = Field(
         None, ge=0, le=1, description="Lowest confidence to keep; by default the model's own."
     )
+    relations: Literal["equivalent", "all"] = Field(
+        "equivalent", description="With `all`, also give broader, narrower and close matches."
+    )
     background: bool = Field(True, description="Use the bundled background lexicon.")
     many_to_many: bool = Field(False, description="Let an entity have several partners.")
     top_k: int = Field(

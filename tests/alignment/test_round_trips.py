@@ -38,6 +38,7 @@ explanations = st.builds(
     runner_up=st.none() | iris,
     runner_up_confidence=st.none() | confidences,
     difference=st.none() | words,
+    because=st.none() | words,
     field1=fields,
     field2=fields,
 )

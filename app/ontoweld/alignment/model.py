@@ -34,6 +34,8 @@ class Explanation:
     field1: str | None = None
     field2: str | None = None
     """The IRIs of the properties that give the two names; None for a name taken from an IRI."""
+    because: str | None = None
+    """For a broader, narrower or close match: its grounds, in words that hold from either side."""
 
 
 @dataclass(frozen=True, slots=True)

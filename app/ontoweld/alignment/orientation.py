@@ -112,7 +112,7 @@ def _reversed(why: Explanation) -> Explanation:
     other = {"first": "second", "second": "first"}
     words = " ".join(other.get(word, word) for word in (why.difference or "").split())
     names, fields = (why.name2, why.name1), (why.field2, why.field1)
-    return Explanation(why.evidence, *names, None, None, None, words or None, *fields)
+    return Explanation(why.evidence, *names, None, None, None, words or None, *fields, why.because)
 
 
 def other_side(column: str) -> str:

@@ -42,6 +42,7 @@ SKOS_PREDICATES = {
     "?": f"{SKOS}mappingRelation",
     "~": f"{SKOS}relatedMatch",
 }
+CLOSE_MATCH = f"{SKOS}closeMatch"
 _INVERSE_PAIRS = (
     (f"{SKOS}broadMatch", f"{SKOS}narrowMatch"),
     (f"{RDFS}subClassOf", f"{SSSOM}superClassOf"),

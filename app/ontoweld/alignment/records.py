@@ -36,7 +36,7 @@ _FLAGS = {"true": True, "false": False, "1": True, "0": False, "": False}
 FIELDS = (
     "entity1", "entity2", "relation", "confidence", "rejected", "predicate", "label1", "label2",
     "kind", "known", "conflict", "evidence", "name1", "name2", "runner_up", "runner_up_label",
-    "runner_up_confidence", "difference", "field1", "field2",
+    "runner_up_confidence", "difference", "field1", "field2", "because",
 )  # fmt: skip
 HEADER_FIELDS = (
     "source", "target", "warnings", "edits", "threshold", "prefixes", "metadata", "candidates",
@@ -72,6 +72,8 @@ def to_record(row: Correspondence) -> Record:
             record["field1"] = why.field1
         if why.field2:
             record["field2"] = why.field2
+        if why.because:
+            record["because"] = why.because
         if why.runner_up:
             record["runner_up"] = why.runner_up
         if why.runner_up_label:
@@ -290,6 +292,7 @@ def _explanation(record: Record) -> Explanation | None:
         _text(record, "difference") or None,
         _text(record, "field1") or None,
         _text(record, "field2") or None,
+        _text(record, "because") or None,
     )
 
 

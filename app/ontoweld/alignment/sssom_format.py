@@ -53,7 +53,7 @@ EXTENSIONS = {
     f"ext_{name}": name
     for name in (
         "known", "conflict", "evidence", "name1", "name2", "runner_up", "runner_up_label",
-        "runner_up_confidence", "difference",
+        "runner_up_confidence", "difference", "because",
     )
 }  # fmt: skip
 HEADER_EXTENSIONS = {

@@ -30,7 +30,10 @@ def write(alignment: Result) -> str:
         header.append(f"{_iri(iri)} {_iri(text) if isinstance(text, Resource) else _string(text)}")
     for key, value in records.to_header(alignment).items():
         header.append(f"ow:{key} {_string(records.to_json(value))}")
-    properties = [f"ow:{key}" for key in sorted({*records.FIELDS, *records.HEADER_FIELDS})]
+    fields = {*records.FIELDS, *records.HEADER_FIELDS}
+    if not any(row.explanation and row.explanation.because for row in alignment):
+        fields.remove("because")
+    properties = [f"ow:{key}" for key in sorted(fields)]
     properties += dict.fromkeys(_iri(iri) for iri, _ in statements)
     blocks = [
         f"@prefix owl: <{OWL}> .\n@prefix ow: <{OWN}> .",
