@@ -12,6 +12,10 @@ SCOPE_OPTIONS = (
     "label_language",
 )  # fmt: skip
 """Those that say which terms and names take part, and how they are shown."""
+UNCARRIED_OPTIONS = (
+    "threshold", "top_k", "details", "only_new", "list_unmatched", "apply_guesses", *TERM_OPTIONS,
+)  # fmt: skip
+"""An export carries all others. These shape only one answer, and the threshold has its own slot."""
 
 
 class Options(BaseModel):

@@ -18,6 +18,15 @@ def example(examples):
     return [ontology.read(Document(name, examples / name)) for name in ("source.ttl", "target.owl")]
 
 
+def test_neighbours_are_the_evidence_only_where_some_are_matched(matcher, example):
+    def evidence(*sides):
+        result = align(matcher, *sides, top_k=3)
+        return {row.explanation.evidence for row in (*result, *result.candidates)}
+
+    flat = (build(p, ", ".join(side.labels)) for p, side in zip(("s:", "t:"), example, strict=True))
+    assert ("structure" in evidence(*example), "structure" in evidence(*flat)) == (True, False)
+
+
 def test_the_example_is_matched_well(matcher, example, examples):
     reference = alignment.read(Document("reference", examples / "reference.sssom.tsv"))
     counts = judge(align(matcher, *example), reference).counts()

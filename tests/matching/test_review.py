@@ -6,8 +6,11 @@ import pytest
 import ontoweld
 from ontoweld import Alignment, Correspondence, Result
 from ontoweld.alignment.model import Explanation
+from ontoweld.alignment.predicates import triple_of
 from ontoweld.alignment.verdicts import is_reviewed, statement
+from ontoweld.matching.decide.reasons import SEVERAL_PARTNERS
 from ontoweld.matching.decide.review import Review
+from ontoweld.ontology.identifiers import OIO
 from ontoweld.ontology.model import Kind, Link
 from ontoweld.options import Options
 from tests.matching.samples import build
@@ -74,6 +77,38 @@ def test_a_decided_row_is_the_curators_and_remembers_the_matchers_confidence():
         False,
         manual,
     )
+
+
+def test_a_pick_of_another_kind_is_flagged_and_is_no_owl_equivalence():
+    target = build("t:", "x", "").entity("t:p", "price", kind=Kind.DATA_PROPERTY).build()
+    reviewed = Review(SOURCE, target, Result([], threshold=0.5)).apply(
+        Alignment([row("bp", kind=Kind.CLASS)]), Options()
+    )
+    (picked,) = reviewed
+    assert picked.conflict == "the two are of different kinds, class and data property"
+    assert triple_of(picked, reviewed)[1].endswith("skos/core#exactMatch")
+
+
+@pytest.mark.parametrize("given", [{}, {"relation": "~", "predicate": f"{OIO}hasDbXref"}])
+def test_a_pick_against_a_given_row_flags_both_until_one_is_rejected(given):
+    result = Result([row("ax", known=True, **given)], threshold=0.5)
+    assert outcome(row("ay"), result=result) == dict.fromkeys(["ax", "ay"], SEVERAL_PARTNERS)
+    rejection = row("ax", rejected=True, **given)
+    assert outcome(row("ay"), rejection, result=result) == {"ax": "not", "ay": "in"}
+
+
+def test_two_picks_for_one_term_are_flagged_whatever_their_namespaces():
+    target = build("t:", "x", "").entity("http://other.test/y", "y").build()
+    picks = Alignment([row("bx"), Correspondence("s:b", "http://other.test/y")])
+    reviewed = Review(SOURCE, target, Result([], threshold=0.5)).apply(picks, Options())
+    assert [each.conflict for each in reviewed] == [SEVERAL_PARTNERS] * 2
+
+
+def test_a_clash_goes_when_the_pair_that_the_matcher_prefers_is_rejected():
+    clash = "the matcher prefers 'a' = 'y' (t:y), with confidence 0.90"
+    result = Result([row("ax", known=True, conflict=clash)], threshold=0.5)
+    assert outcome(row("az", rejected=True), result=result)["ax"] == clash
+    assert outcome(row("ay", rejected=True), result=result)["ax"] == "in"
 
 
 def test_reviewing_a_reviewed_result_keeps_its_decisions():

@@ -6,6 +6,7 @@ from itertools import pairwise
 from ontoweld.alignment import records
 from ontoweld.alignment.result import Result
 from ontoweld.errors import ParseError
+from ontoweld.ontology.arrays import Flags
 from ontoweld.ontology.model import Kind, Link, Ontology, Scope
 from ontoweld.progress import checked
 
@@ -24,8 +25,8 @@ def write(alignment: Result, **more: object) -> str:
     if alignment.left_out:
         document["left_out"] = [records.to_record(row) for row in alignment.left_out]
     if alignment.ontologies:
-        source, target = alignment.ontologies
-        document["entities"] = {"source": _entities(source), "target": _entities(target)}
+        source, target = map(_entities, alignment.ontologies, alignment.scopes)
+        document["entities"] = {"source": source, "target": target}
     return records.to_json(document) + "\n"
 
 
@@ -91,7 +92,7 @@ def _context_prefixes(context: object) -> dict[str, str]:
     return prefixes
 
 
-def _entities(ontology: Ontology) -> list[records.Record]:
+def _entities(ontology: Ontology, in_scope: Flags | None) -> list[records.Record]:
     """Every live entity. Parents are positions in this list, which keeps it small."""
     live = ~ontology.deprecated
     numbers = live.nonzero()[0].tolist()
@@ -103,7 +104,7 @@ def _entities(ontology: Ontology) -> list[records.Record]:
         zip(names.text, map(scopes.get, names.scope.tolist()), names.language, strict=True)
     )
     starts, kinds = ontology.name_starts.tolist(), ontology.kinds.tolist()
-    return [
+    described = [
         {
             "iri": ontology.iris[entity],
             "kind": records.KIND_NAMES[Kind(kinds[entity])],
@@ -114,3 +115,6 @@ def _entities(ontology: Ontology) -> list[records.Record]:
         }
         for entity, (first, last) in zip(numbers, pairwise(parents.indptr.tolist()), strict=True)
     ]
+    for place in () if in_scope is None else (~in_scope[live]).nonzero()[0].tolist():
+        described[place]["out_of_scope"] = True
+    return described

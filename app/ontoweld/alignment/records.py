@@ -40,7 +40,7 @@ FIELDS = (
 )  # fmt: skip
 HEADER_FIELDS = (
     "source", "target", "warnings", "edits", "threshold", "prefixes", "metadata", "candidates",
-    "asides", "coverage",
+    "asides", "coverage", "options",
 )  # fmt: skip
 
 
@@ -196,6 +196,7 @@ def to_header(alignment: Result) -> Record:
         "warnings": list(alignment.warnings),
         "edits": list(alignment.edits),
         "threshold": alignment.threshold,
+        "options": dict(alignment.options),
         "prefixes": dict(sorted(alignment.prefixes.items())),
         "metadata": dict(alignment.metadata),
         "candidates": [to_record(row) for row in alignment.candidates],
@@ -225,6 +226,7 @@ def from_header(header: Mapping[str, Any], rows: list[Correspondence]) -> Result
         warnings=tuple(map(str, _typed(header, "warnings", list))),
         edits=tuple(map(str, _typed(header, "edits", list))),
         threshold=to_confidence(header.get("threshold")),
+        options=_typed(header, "options", dict),
         prefixes={str(k): str(v) for k, v in _typed(header, "prefixes", dict).items()},
         metadata=_typed(header, "metadata", dict),
         candidates=tuple(map(from_record, checked(_typed(header, "candidates", list)))),

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.original import File
 
 if TYPE_CHECKING:
+    from ontoweld.ontology.arrays import Flags
     from ontoweld.ontology.model import Ontology, Summary
 
 
@@ -36,12 +37,16 @@ class Result(Alignment):
     left_out: Sequence[Correspondence] = ()
     """The likely pairs that are not in the alignment, each with its `reason`."""
     threshold: float | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """In a review's export: the options that shaped it and are not at their defaults."""
     coverage: Mapping[str, Coverage] = field(default_factory=dict, compare=False)
     """By side, `source` and `target`."""
     edits: Sequence[str] = ()
     """In an adapted alignment: a sentence for each edit that was made."""
     ontologies: "tuple[Ontology, Ontology] | None" = field(default=None, compare=False, repr=False)
     """With `details`: the source and the target, whose entities the JSON then describes."""
+    scopes: "Sequence[Flags | None]" = field(default=(None, None), compare=False, repr=False)
+    """For each of those two, its entities in scope, unless that is all of them."""
     original: File | None = field(default=None, compare=False, repr=False)
     """The file that this was read from, if edits can be made in its text."""
     amended: File | None = field(default=None, compare=False, repr=False)

@@ -58,7 +58,7 @@ EXTENSIONS = {
 }  # fmt: skip
 HEADER_EXTENSIONS = {
     f"ext_{name}": name
-    for name in ("source", "target", "warnings", "edits", "threshold", "coverage")
+    for name in ("source", "target", "warnings", "edits", "threshold", "options", "coverage")
 }
 JUSTIFICATIONS = {
     "identical": "semapv:LexicalMatching",

@@ -33,6 +33,8 @@ def write(alignment: Result) -> str:
     fields = {*records.FIELDS, *records.HEADER_FIELDS}
     if not any(row.explanation and row.explanation.because for row in alignment):
         fields.remove("because")
+    if not alignment.options:
+        fields.remove("options")
     properties = [f"ow:{key}" for key in sorted(fields)]
     properties += dict.fromkeys(_iri(iri) for iri, _ in statements)
     blocks = [

@@ -12,6 +12,7 @@ Statement = tuple[str, str, str]
 
 _JUSTIFICATION, _MANUAL = "mapping_justification", "ManualMappingCuration"
 _PROPOSED_CONFIDENCE = "ext_proposed_confidence"
+_GIVEN, _GIVEN_JUSTIFICATION = "ext_given", "ext_given_justification"
 _MATCHERS_COLUMNS = {_JUSTIFICATION, "mapping_tool", "subject_type", "object_type"}
 
 
@@ -50,6 +51,31 @@ def reviewed(row: Correspondence, *, rejected: bool) -> Correspondence:
     if row.rated:
         metadata.setdefault(_PROPOSED_CONFIDENCE, f"{row.confidence:g}")
     return replace(row, rejected=rejected, metadata=metadata, confidence=1.0)
+
+
+def overruling(given: Correspondence, decided: Correspondence) -> Correspondence:
+    """A verdict on an input alignment's row, with a note of what it changes in that row.
+
+    >>> given = Correspondence("a", "b", metadata={_JUSTIFICATION: "semapv:LexicalMatching"})
+    >>> as_given(overruling(given, reviewed(given, rejected=True))).rejected
+    False
+    """
+    metadata = {key: text for key, text in decided.metadata.items() if key != _GIVEN}
+    if given.rejected != decided.rejected:
+        metadata[_GIVEN] = "rejected" if given.rejected else "accepted"
+    if not is_reviewed(given) and (justification := given.metadata.get(_JUSTIFICATION)):
+        metadata[_GIVEN_JUSTIFICATION] = justification
+    return replace(decided, metadata=metadata)
+
+
+def as_given(row: Correspondence) -> Correspondence:
+    """A decided row of an input alignment without its verdict: the reverse of `overruling`."""
+    bare = unreviewed(row)
+    metadata = dict(bare.metadata)
+    rejected = metadata.pop(_GIVEN, "rejected" if row.rejected else "") == "rejected"
+    if justification := metadata.pop(_GIVEN_JUSTIFICATION, None):
+        metadata[_JUSTIFICATION] = justification
+    return replace(bare, rejected=rejected, metadata=metadata)
 
 
 def unreviewed(row: Correspondence) -> Correspondence:

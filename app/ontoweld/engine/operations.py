@@ -99,6 +99,7 @@ def _align(reader: "Reader", source: "Ontology", target: "Ontology", known: Resu
     engine, options = reader.engine, reader.request.options
     background = reader.ontologies("backgroundOntology")
     from ontoweld.alignment.curies import own_prefixes
+    from ontoweld.matching.decide.scope import Scopes
     from ontoweld.ontology.labels import shown_in
 
     if options.method == "bento2020":
@@ -114,6 +115,7 @@ def _align(reader: "Reader", source: "Ontology", target: "Ontology", known: Resu
         prefixes=own_prefixes(target) | own_prefixes(source) | dict(known.prefixes),
         columns=known.columns,
         ontologies=(shown(source), shown(target)) if options.details else None,
+        scopes=Scopes.of(source, target, options) if options.details else (None, None),
     ).with_warnings(
         *(f"inputAlignment: {text}" for text in known.warnings),
         *(f"backgroundOntology: {text}" for other in background for text in other.warnings),
@@ -246,6 +248,24 @@ RESUME = Operation(
 )
 
 
+def _outline(reader: "Reader") -> dict[str, Any]:
+    from ontoweld.matching.decide.outline import outline
+
+    return outline(reader.ontology("ontology"))
+
+
+OUTLINE = Operation(
+    name="outline",
+    description="List an ontology's prefixes and its hierarchy, from which to choose a scope.",
+    fields=[Field("ontology", "An ontology, or a table of terms.", required=True), PARAMETERS],
+    stages=("fetch", "read", "write"),
+    compute=_outline,
+    render=lambda found, _: json.dumps(found).encode(),
+    format="json",
+    formats=("json",),
+)
+
+
 def _predict_changes(reader: "Reader") -> "ChangeReport":
     engine, alignment = reader.engine, reader.alignment("alignment")
     if reader.request.format == TABLE and not (alignment.original and alignment.original.layout):
@@ -343,4 +363,6 @@ CONVERT = Operation(
     render=write,
 )
 
-OPERATIONS: Sequence[Operation[Any]] = (MATCH, ANNOTATE, REVIEW, RESUME, CHANGES, CHECK, CONVERT)
+OPERATIONS: Sequence[Operation[Any]] = (
+    MATCH, ANNOTATE, REVIEW, RESUME, OUTLINE, CHANGES, CHECK, CONVERT,
+)  # fmt: skip

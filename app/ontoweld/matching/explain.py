@@ -1,20 +1,24 @@
 """Scored rows as correspondences that say why."""
 
+from functools import reduce
+from operator import add
+
 import numpy as np
 
 from ontoweld.alignment.model import Correspondence, Evidence, Explanation
 from ontoweld.matching.decide.decision import Decision
-from ontoweld.matching.decide.pairs import ScoredPairs
+from ontoweld.matching.decide.pairs import ScoredPairs, as_arrays
 from ontoweld.matching.differences.kinds import DIRECTED, SAME_MEANING, Difference
 from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.names.normalise import key
 from ontoweld.matching.scoring import Scores
-from ontoweld.ontology.arrays import Flags, Ints, group_best
-from ontoweld.ontology.model import Kind
+from ontoweld.ontology.arrays import Flags, Ints, group_best, incidence
+from ontoweld.ontology.model import Kind, Link
 from ontoweld.progress import checked
 
 _EVIDENCE: tuple[Evidence, ...] = ("identical", "synonym", "background", "structure", "similar")
 _KINDS = tuple(Kind)
+_NEIGHBOURLY = set(Link) - {Link.EQUIVALENT, Link.DISJOINT, Link.REPLACED_BY}
 _DIFFERENCES = np.array(
     [kind.in_words(longer) if kind else None for kind in Difference for longer in (False, True)]
     + ["names in two languages"]
@@ -32,7 +36,11 @@ def explain(
     entries1, entries2 = scores.entry1[rows], scores.entry2[rows]
     labels = source.entries.is_label[entries1] & target.entries.is_label[entries2]
     identical = scores.identical[rows] & (scores.difference[rows] <= SAME_MEANING[-1])
-    signs = [identical & labels, identical, scores.background[rows], scores.by_structure[rows]]
+    by_structure = scores.by_structure[rows]
+    if by_structure.any():  # Having no rival also raises a pair, where no neighbour matches.
+        ends = scores.source[rows[by_structure]], scores.target[rows[by_structure]]
+        by_structure[by_structure.copy()] = _have_matched_neighbours(ends, decision)
+    signs = [identical & labels, identical, scores.background[rows], by_structure]
     evidence = np.select(signs, range(len(signs)), len(signs))
     reasons = decision.reasons(ScoredPairs(scores.source, scores.target, scores.probability), rows)
 
@@ -69,6 +77,18 @@ def explain(
             )
         )
     return found
+
+
+def _have_matched_neighbours(ends: tuple[Ints, Ints], decision: Decision) -> Flags:
+    """For each pair, whether the alignment joins two entities that are linked to its ends."""
+    sides = decision.constraints.source, decision.constraints.target
+    matched = as_arrays([*decision.constraints.held, *decision.pairs.at(decision.chosen)])
+    near = []
+    for ontology, entities in zip(sides, ends, strict=True):
+        links = reduce(add, (ontology.links[link] for link in _NEIGHBOURLY))
+        near.append(links[entities] + links[:, entities].T)
+    across = near[0] @ incidence(*matched, (len(sides[0]), len(sides[1])))
+    return np.asarray(across.multiply(near[1]).sum(axis=1) > 0)
 
 
 def _differences(

@@ -253,7 +253,7 @@ def read_query(query: QueryParams, operation: Operation[Any]) -> tuple[str | Non
     for key in query:
         if name := option_name(key):
             is_list = get_origin(Options.model_fields[name].annotation) is tuple
-            options[name] = query.getlist(key) if is_list else query[key]
+            options[name] = list(filter(None, query.getlist(key))) if is_list else query[key]
         elif key not in ("format", "api_key"):
             raise InputError("not a query parameter; /docs lists them", key[:80])
     return format, read_options(None, options)

@@ -62,3 +62,9 @@ def clash_of(row: Correspondence) -> Clashes:
     """The reverse of `with_clash`."""
     _, start, rest = (row.conflict or "").partition(CLASH)
     return {(row.entity1, row.entity2): start + rest} if start else {}
+
+
+def is_preferred_to(known: Correspondence, row: Correspondence) -> bool:
+    """Whether `row` is the pair that the clash of a `known` row is about."""
+    others = {row.entity2: row.entity1 == known.entity1, row.entity1: row.entity2 == known.entity2}
+    return any(shares and f" ({iri})," in (known.conflict or "") for iri, shares in others.items())

@@ -17,6 +17,7 @@ from ontoweld.progress import checked
 REJECTED = Reason("rejected", "it is rejected, or known to have another relation")
 NOT_COMPARED = Reason("not_compared", "only the wider search for other candidates found it")
 KNOWN_PARTNER = "{} is known already"
+SEVERAL_PARTNERS = "one of the entities has several partners"
 
 
 def ruled_out(pair: Pair, constraints: Constraints) -> Reason | None:
@@ -91,7 +92,7 @@ def flag_conflicts(
         if reason := ruled_out(pair, constraints):
             return reason.text
         if (row.entity1, row.entity2) in crowded[0] or (row.entity2, row.entity1) in crowded[1]:
-            return "one of the entities has several partners"
+            return SEVERAL_PARTNERS
         return None
 
     def flagged(row: Correspondence) -> Correspondence:

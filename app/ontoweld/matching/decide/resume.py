@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ontoweld.alignment import json_format, records
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.result import Result
-from ontoweld.alignment.verdicts import Statement, is_reviewed, is_suggestion, statement, unreviewed
+from ontoweld.alignment.verdicts import Statement, as_given, is_reviewed, is_suggestion, statement
+from ontoweld.errors import InputError
 from ontoweld.matching.decide.review import Review, joins_live_entities
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
@@ -38,23 +39,50 @@ def resume(
     """`match` aligns the ontologies, given an input alignment.
 
     That is the part of the export that did not come from the matcher or from a review of its pairs,
-    so the scores are those that the curator first saw.
+    as it was given, so the scores are those that the curator first saw.
+    Raises InputError if the export is of other ontologies.
     """
+    _check_ontologies(export, source, target)
 
     def is_decision(row: Correspondence) -> bool:
         from_a_review = export.threshold is not None or row.explanation is not None
         return from_a_review and is_reviewed(row) and not row.known
 
     known = [row for row in export if not is_suggestion(row) and not is_decision(row)]
-    matched = match(source, target, replace(export, correspondences=known))
-    decided = [*filter(is_reviewed, matched), *filter(is_decision, export)]
-    decisions = Result(decided, threshold=export.threshold)
-    rows = [unreviewed(row) if is_reviewed(row) else row for row in matched]
-    result = replace(matched, correspondences=rows)
+    given = [as_given(row) if is_reviewed(row) else row for row in known]
+    result = match(source, target, replace(export, correspondences=given))
+    decided = [replace(row, known=True) for row in known if is_reviewed(row)]
+    decisions = Result([*decided, *filter(is_decision, export)], threshold=export.threshold)
 
     present = set(map(statement, Review(source, target, result).apply(decisions, options)))
     suggestions = [r for r in export if is_suggestion(r) and joins_live_entities(r, source, target)]
+    if lost := sum(map(is_suggestion, export)) - len(suggestions):
+        result = result.with_warnings(
+            f"inputAlignment: {lost} undecided pairs are left out, as an entity of each is gone"
+        )
     return Resumed(_restored(result, suggestions, present), decisions)
+
+
+def _check_ontologies(export: Result, source: Ontology, target: Ontology) -> None:
+    """A later release keeps its IRI or most of its terms. Other ontologies may share a few."""
+
+    def fits(row: Correspondence) -> bool:
+        return source.knows(row.entity1) and target.knows(row.entity2)
+
+    if not export.source or not export.target:  # not an export, but some alignment
+        belongs = not len(export) or any(map(fits, export))
+    else:
+        rows = [row for row in export if not row.known] or list(export)
+        same_iris = (export.source.iri, export.target.iri) == (source.iri, target.iri)
+        fitting = sum(map(fits, rows))
+        belongs = 2 * fitting > len(rows) or (same_iris and bool(fitting or not rows))
+    if not belongs:
+        names = [side.iri for side in (export.source, export.target) if side and side.iri]
+        named = f" ({' and '.join(names)})" if names else ""
+        raise InputError(
+            f"this alignment is between other ontologies{named}; remove it, or give those",
+            "inputAlignment",
+        )
 
 
 def _restored(result: Result, suggestions: list[Correspondence], present: set[Statement]) -> Result:

@@ -11,13 +11,22 @@ import numpy as np
 
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.result import Result
-from ontoweld.alignment.verdicts import Statement, is_reviewed, reviewed, statement, unreviewed
-from ontoweld.matching.decide.clashes import clash_of, with_clash
+from ontoweld.alignment.verdicts import (
+    Statement,
+    as_given,
+    is_reviewed,
+    overruling,
+    reviewed,
+    statement,
+)
+from ontoweld.matching.decide.clashes import clash_of, is_preferred_to, with_clash
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.coverage import coverage
 from ontoweld.matching.decide.decision import LIKELY, Decision, decide
+from ontoweld.matching.decide.eligibility import ignores_kinds, kinds_fit
 from ontoweld.matching.decide.pairs import ScoredPairs, among, as_arrays
 from ontoweld.matching.decide.reasons import NOT_COMPARED, flag_conflicts
+from ontoweld.matching.decide.rivals import flag_rivals
 from ontoweld.ontology.model import Kind, Ontology
 from ontoweld.options import Options
 from ontoweld.progress import checked
@@ -85,10 +94,14 @@ class Review:
         constraints = Constraints.from_alignment(known, self.source, self.target, options, picked)
         decision, left_out = self._decide(constraints, 1.0 if threshold is None else threshold)
 
-        for place, row in zip(order, flag_conflicts(constraints, decision.incoherent), strict=True):
+        flagged = flag_rivals(flag_conflicts(constraints, decision.incoherent), constraints)
+        refused = [rows[place] for place in decided if rows[place].rejected]
+        for place, row in zip(order, flagged, strict=True):
             if self._matched or rows[place].known or place in decided:
                 # A clash is the match's finding, and stands until the curator has looked.
                 clashes = {} if place in decided else clash_of(rows[place])
+                if clashes and any(is_preferred_to(rows[place], each) for each in refused):
+                    clashes = {}
                 rows[place] = with_clash(replace(row, known=rows[place].known), clashes)
         chosen = (self._rows[place] for place in decision.chosen.tolist())
         rows += [replace(row, reason=None) if row.reason else row for row in chosen]
@@ -111,23 +124,30 @@ class Review:
         for decision in sorted(decisions, key=lambda row: (statement(row), row.rejected)):
             if places := [p for p in self._places.get(statement(decision), ()) if p not in decided]:
                 # A file may state a pair in several rows, each with its own metadata.
-                metadata = decision.metadata, unreviewed(decision).metadata
+                metadata = decision.metadata, as_given(decision).metadata
                 place = min(places, key=lambda p: rows[p].metadata not in metadata)
             else:
                 place = len(rows)
                 rows.append(self._proposals.get(statement(decision)) or self._own_row(decision))
+            row = rows[place]
             if not is_reviewed(decision):
-                decision = reviewed(rows[place], rejected=decision.rejected)
-            rows[place] = replace(decision, known=rows[place].known, reason=None)
+                decision = reviewed(row, rejected=decision.rejected)
+            if row.known:
+                decision = overruling(row, decision)
+            rows[place] = replace(decision, known=row.known, kind=row.kind, reason=None)
             decided.add(place)
         return rows, decided
 
     def _own_row(self, decision: Correspondence) -> Correspondence:
         """The row of a pair that the result lacks, such as one that the curator picked."""
-        entity = self.source.index.get(decision.entity1)
-        kind = decision.kind if entity is None else Kind(self.source.kinds[entity])
+        one, two = self.source.index.get(decision.entity1), self.target.index.get(decision.entity2)
+        kind = decision.kind if one is None else Kind(self.source.kinds[one])
+        # Without a kind it is written in SKOS. OWL has no way to equate a class and a property.
+        tabular = ignores_kinds(self.source, self.target)
+        if kind is not None and two is not None and not tabular:
+            kind = kind if kinds_fit(kind, self.target.kinds.item(two)) else None
         rated = decision.rated and (decision.explanation is not None or decision.confidence != 1)
-        return replace(decision, kind=kind, rated=rated)
+        return replace(decision, kind=kind, rated=rated, known=False)
 
     def _decide(
         self, constraints: Constraints, threshold: float

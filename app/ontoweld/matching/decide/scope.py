@@ -14,7 +14,7 @@ from ontoweld.ontology.namespaces import under
 from ontoweld.options import Options
 
 SIDES = ("source", "target")
-_UPWARDS = (Link.PARENT, Link.PART_OF, Link.TYPE, Link.EQUIVALENT)
+UPWARDS = (Link.PARENT, Link.PART_OF, Link.TYPE, Link.EQUIVALENT)
 
 
 class Scopes(NamedTuple):
@@ -118,4 +118,4 @@ def _branches(roots: Sequence[str], ontology: Ontology) -> Flags:
     """These entities, and their subclasses, subproperties, narrower concepts, parts, instances."""
     named = (references.entity_named(root, ontology) for root in roots)
     start = mask_of([entity for entity in named if entity is not None], len(ontology))
-    return reached([ontology.links[link].T for link in _UPWARDS], start) if roots else start
+    return reached([ontology.links[link].T for link in UPWARDS], start) if roots else start
