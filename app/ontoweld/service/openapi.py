@@ -104,10 +104,15 @@ def _body(operation: Operation[Any], encoding: str) -> Schema:
             schema = {"anyOf": [schema, {"type": "array", "items": {"type": ["string", "null"]}}]}
         if field.repeated:
             schema = {"type": "array", "items": schema}
+        # Without an example, Swagger UI makes up a value for the field, and sends it.
+        if encoding != JSON:
+            schema["examples"] = [[] if field.repeated else ""]
         properties[field.name] = schema | {"description": description}
     required = [field.name for field in operation.fields if field.required]
+    example = {name: f"https://example.org/{name}" for name in (*required, *operation.one_of[:1])}
     return {
         "type": "object",
+        **({"examples": [example]} if encoding == JSON else {}),
         "properties": properties,
         "required": required,
         "additionalProperties": False,
