@@ -46,6 +46,14 @@ class Curator:
         self.page.get_by_role("searchbox", name="Search", exact=True).fill(text)
         self.press("Enter")
 
+    def pick(self, side, unmatched, partner):
+        """Give an unmatched entity of that side a partner that a search finds."""
+        self.click(f"Unmatched {side}", "tab")
+        self.find(unmatched)
+        self.detail.get_by_role("searchbox").fill(partner)
+        self.detail.get_by_role("button", name=f"Pick {partner}", exact=True).last.click()
+        self.find("")
+
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
@@ -57,15 +65,21 @@ class Curator:
         return download.value.path().read_bytes()
 
 
+def mappings(sssom):
+    """Each row's cells that are filled, by column."""
+    lines = [line for line in sssom.decode().splitlines() if not line.startswith("#")]
+    table = csv.DictReader(lines, delimiter="\t")
+    return [{column: cell for column, cell in row.items() if cell} for row in table]
+
+
 def rows(sssom):
     """`{(subject, object): (whether reviewed, predicate modifier)}`, by label."""
-    lines = [line for line in sssom.decode().splitlines() if not line.startswith("#")]
     return {
-        (row["subject_label"], row["object_label"]): (
+        (row.get("subject_label", ""), row.get("object_label", "")): (
             row["mapping_justification"] == MANUAL,
             row.get("predicate_modifier", ""),
         )
-        for row in csv.DictReader(lines, delimiter="\t")
+        for row in mappings(sssom)
     }
 
 

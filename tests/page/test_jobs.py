@@ -23,4 +23,5 @@ def test_a_job_takes_the_api_key_shows_its_stage_and_can_be_cancelled(locked, vi
     expect(curator.shown("[aria-current=step]")).to_have_text("Scoring pairs")
     curator.click("Cancel")
     expect(curator.shown("form")).to_be_visible()
+    expect(curator.shown(".message")).to_have_text("Cancelled.")
     until(lambda: locked.client.get(job).json()["status"] == "cancelled", 20)

@@ -36,6 +36,10 @@ addEventListener("keydown", (event) => {
   if (event.key === "?") byId("keys").showModal();
   else current().press(event);
 });
+addEventListener("pointerover", ({ target }) => {
+  const clipped = target.closest?.(".clip");
+  if (clipped?.scrollWidth > clipped?.clientWidth) clipped.title = clipped.textContent;
+});
 // A file dropped beside a field would otherwise replace the page.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
 setUpAccess();

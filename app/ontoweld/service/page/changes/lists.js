@@ -8,7 +8,7 @@ import { actionTag, changeDetail, otherDetail, proposalDetail } from "./detail.j
 
 const scoreColumn = (title, key) => ({
   title,
-  width: "102px",
+  width: "8rem",
   key,
   cell: (item) => score(key(item)),
 });
@@ -20,7 +20,7 @@ function differences(items) {
     columns: [
       textColumn("Entity", "3fr", (change) => change.label),
       textColumn("Change", "2fr", (change) => change.kinds.join(", ")),
-      textColumn("Side", "62px", (change) => change.side, { minor: true }),
+      textColumn("Side", "5rem", (change) => change.side, { minor: true }),
     ],
     filters: [
       filterOn("Change", items, (change) => change.kinds),
@@ -43,7 +43,7 @@ export function changeList(model, workspace) {
     empty: "No change is near the alignment.",
     columns: [
       ...list.columns,
-      textColumn("Proposal", "86px", (change) => actions(change).join(), { cell: proposed }),
+      textColumn("Proposal", "7rem", (change) => actions(change).join(), { cell: proposed }),
       scoreColumn("Probability", (change) => change.probability),
     ],
     order: { by: "Probability", descending: true },
@@ -70,11 +70,11 @@ export function proposalList(model, workspace) {
     items: () => model.proposals,
     text: (proposal) => rows(proposal).flatMap((r) => [r.label1, r.label2, r.entity1, r.entity2]),
     columns: [
-      { title: "Action", width: "80px", key: (proposal) => proposal.rank, cell: actionTag },
+      { title: "Action", width: "6.5rem", key: (proposal) => proposal.rank, cell: actionTag },
       textColumn("Source", "1fr", ({ label1, entity1 }) => label1 || localName(entity1)),
       textColumn("Target", "1fr", ({ label2, entity2 }) => label2 || localName(entity2)),
       scoreColumn("Confidence", (proposal) => proposal.confidence),
-      textColumn("Edit", "82px", made, { live: true }),
+      textColumn("Edit", "6.5rem", made, { live: true }),
       decisionColumn(status, decide),
     ],
     order: { by: "Action" },

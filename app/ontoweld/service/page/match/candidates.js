@@ -1,9 +1,11 @@
 // The other partners that an entity could have, and a search for one that the matcher missed.
 
 import { fill, h } from "../shared/dom.js";
-import { folded, localName, score, searchFor } from "../shared/format.js";
+import { folded, localName, score, searchFor, spaced, tag } from "../shared/format.js";
 import { marked } from "../shared/words.js";
 import { partnersOf } from "./chains.js";
+import { ownPair } from "./model.js";
+import { leftOutTag, relationTag } from "./reasons.js";
 
 const MOST_CANDIDATES = 5;
 const MOST_FOUND = 6;
@@ -15,20 +17,13 @@ export const rivals = (model, entity, pair) =>
     .slice(0, MOST_CANDIDATES);
 
 function search(model, entity, query) {
-  const found = searchFor(query);
+  const found = searchFor(query, model.result.prefixes);
   const text = ({ iri, names }) => folded(`${iri} ${names.map(([name]) => name).join(" ")}`);
+  const isOdd = (other) => other.kind !== entity.kind;
   return model.sides[1 - entity.end].entities
     .filter((other) => found((other.text ??= text(other))))
-    .sort((a, b) => a.label.length - b.label.length)
+    .sort((a, b) => isOdd(a) - isOdd(b) || a.label.length - b.label.length)
     .slice(0, MOST_FOUND);
-}
-
-/** A pair that only the curator proposes. It joins the model once it is decided on. */
-function ownPair(entity, other) {
-  const known = entity.pairs.find(({ ends, row }) => ends.includes(other) && row.relation === "=");
-  const ends = entity.end ? [other, entity] : [entity, other];
-  const [{ iri: entity1, label: label1, kind }, { iri: entity2, label: label2 }] = ends;
-  return known ?? { ends, row: { entity1, entity2, relation: "=", label1, label2, kind } };
 }
 
 export function candidates(model, entity, current, { onPick, onCompare }) {
@@ -38,7 +33,10 @@ export function candidates(model, entity, current, { onPick, onCompare }) {
     const compare = { title: "Compare side by side", onclick: () => onCompare(pair) };
     return h(
       "li.line",
+      relationTag(pair),
       h("button.link.clip", compare, marked(other.label, entity.label)),
+      other.kind !== entity.kind && tag(spaced(other.kind)),
+      leftOutTag(pair, { unlessBelow: true }),
       h("span.muted.clip.aside", taken ? `matched to ${taken.label}` : localName(other.iri)),
       h("span.score", score(pair.row.confidence)),
       h(
@@ -52,10 +50,12 @@ export function candidates(model, entity, current, { onPick, onCompare }) {
   const found = h("ul.candidates");
   const oninput = ({ target: { value } }) => {
     const others = value.trim() ? search(model, entity, value) : [];
-    const pairs = others.map((other) => ownPair(entity, other)).filter((pair) => pair !== current);
+    const pairs = others.map((other) => ownPair(entity.end ? [other, entity] : [entity, other]));
+    const lines = pairs.filter((pair) => pair !== current).map((pair) => line(pair));
     fill(
       found,
-      pairs.map((pair) => line(pair)),
+      lines,
+      value.trim() !== "" && !lines.length && h("li.muted", "Nothing else found."),
     );
   };
   const name = `Find another partner in the ${entity.end ? "source" : "target"}`;

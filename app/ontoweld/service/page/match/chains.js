@@ -22,7 +22,9 @@ function pathTo(ancestor, reached) {
 }
 
 export const partnersOf = (entity) =>
-  entity.pairs.filter(isIn).map((pair) => pair.ends[1 - entity.end]);
+  entity.pairs
+    .filter((pair) => isIn(pair) && !"<>".includes(pair.row.relation))
+    .map((pair) => pair.ends[1 - entity.end]);
 
 function nearestMatch([left, right]) {
   for (const ancestor of left.keys()) {

@@ -1,58 +1,28 @@
 // A pair in full: why it is proposed, both entities side by side, and the other candidates.
 
+import { differenceOf } from "../shared/differences.js";
 import { fill, h } from "../shared/dom.js";
-import { decimal, iriLink, spaced } from "../shared/format.js";
+import { iriLink, spaced, tag } from "../shared/format.js";
 import { aspect, headings } from "../shared/sides.js";
 import { verdictButtons } from "../shared/verdicts.js";
 import { marked } from "../shared/words.js";
 import { candidates } from "./candidates.js";
 import { chains } from "./chains.js";
-import { LEFT_OUT } from "./model.js";
+import { notes, reason } from "./reasons.js";
+import { relationButtons } from "./relations.js";
 
-const EVIDENCE = {
-  identical: "Their labels are the same",
-  synonym: "They share a name",
-  background: "Background knowledge links their names",
-  similar: "Their names are similar",
-  structure: "Their neighbours match",
-  given: "From the input alignment",
-};
-const RELATIONS = { "<": "narrower than", ">": "broader than", "~": "related to", "?": "maybe" };
-
-export const evidenceOf = ({ row }) => row.evidence ?? (row.known ? "given" : "picked");
-export const relationOf = ({ row }) => RELATIONS[row.relation];
-
-export const conflictOf = (pair) => pair.outcome?.conflict;
-export const whyLeftOut = (pair) => (pair.status === LEFT_OUT ? pair.outcome?.reason : undefined);
-
-/** The pairs that are left out because they are incoherent with this one. */
-function displacedBy({ row }, model) {
-  return model.pairs.filter((other) => {
-    const why = whyLeftOut(other);
-    return why?.code === "incoherent" && why.entity1 === row.entity1 && why.entity2 === row.entity2;
-  });
-}
-
-function notes(pair, model) {
-  const words = ({ ends }) => `“${ends[0].label}” = “${ends[1].label}”`;
-  const displaced = displacedBy(pair, model).map(words);
-  return [
-    conflictOf(pair) && `In conflict: ${conflictOf(pair)}.`,
-    whyLeftOut(pair) && `Not in the alignment: ${whyLeftOut(pair).text}.`,
-    displaced.length > 0 && `Left out as incoherent with this pair: ${displaced.join(", ")}.`,
-  ].map((note) => note && h("p.warnings", note));
-}
-
-function reason(pair) {
-  const { name1, name2, difference, confidence } = pair.row;
-  const byLabels = name1 === pair.ends[0].label && name2 === pair.ends[1].label;
-  return [
-    confidence !== undefined && h("strong", `${decimal(confidence)} `),
-    EVIDENCE[evidenceOf(pair)] ?? "Picked by hand",
-    Boolean(name1) && !byLabels && `: “${name1}” and “${name2}”`,
-    Boolean(difference) && ` (${difference})`,
-    relationOf(pair) && `: ${relationOf(pair)}`,
-  ];
+/** How the two names that matched differ. They are quoted unless they are the labels above. */
+function difference({ row, ends }) {
+  const { name1, name2 } = row;
+  const found = differenceOf(row);
+  const quoted = Boolean(name1) && (name1 !== ends[0].label || name2 !== ends[1].label);
+  if (!found && !quoted) return false;
+  return h(
+    "p.difference",
+    found && [tag(found.kind, found.harmless ? "good" : "doubt"), " "],
+    quoted && ["“", marked(name1, name2), "” and “", marked(name2, name1), "”", found && ": "],
+    found && h("span.muted", row.difference),
+  );
 }
 
 function synonyms(entity, other) {
@@ -71,7 +41,7 @@ function synonyms(entity, other) {
   return names.length > 0 && h("ul.several", names.map(item));
 }
 
-function names(ends) {
+function names(ends, pair) {
   const name = (own, other) =>
     own
       ? [h("h3", marked(own.label, other?.label)), iriLink(own.iri)]
@@ -83,7 +53,11 @@ function names(ends) {
       own.parents.map(({ label }) => h("li", label)),
     );
   return [
-    headings(["Source", "Target"], ends, name),
+    h(
+      pair && differenceOf(pair.row)?.harmless ? "div.harmless" : "div",
+      headings(["Source", "Target"], ends, name),
+      pair && difference(pair),
+    ),
     aspect("Synonyms", ends, synonyms),
     aspect("Definition", ends, (own) => own.definition),
     ends.some((end) => end?.parents.length > 1) && aspect("Parents", ends, parents),
@@ -92,7 +66,7 @@ function names(ends) {
 }
 
 /** `pair` is shown, if there is one; `entity` is the end whose candidates are listed. */
-export function detail(model, { entity, pair, current, onDecide, onPick }) {
+export function detail(model, { entity, pair, current, onDecide, onRelate, onPick }) {
   const compared = h("div");
   const show = (shown) => {
     const ends = shown?.ends ?? (entity.end ? [undefined, entity] : [entity, undefined]);
@@ -104,7 +78,8 @@ export function detail(model, { entity, pair, current, onDecide, onPick }) {
       compared,
       shown && h("header.line", h("p.reason", reason(shown)), buttons),
       shown && notes(shown, model),
-      names(ends),
+      shown && !other && relationButtons(pair, onRelate),
+      names(ends, shown),
     );
   };
   const compare = (shown) => {

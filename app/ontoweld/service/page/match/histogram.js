@@ -8,7 +8,7 @@ const LOWEST_THRESHOLD = 0.05;
 const BINS = 38;
 const WIDTH = (1 - LOWEST_THRESHOLD) / BINS;
 
-export function histogram(model, { onMove, onSettle }) {
+export function histogram(model, { manyToMany, onMove, onSettle }) {
   const bins = new Array(BINS).fill(0);
   for (const { pairs } of model.sides[0].entities) {
     const best = Math.max(...pairs.map(({ row }) => (row.known ? 0 : (row.confidence ?? 0))));
@@ -42,7 +42,7 @@ export function histogram(model, { onMove, onSettle }) {
 
   function update() {
     slider.value = model.threshold;
-    fill(note, `threshold ${decimal(model.threshold)}`);
+    fill(note, `threshold ${decimal(model.threshold)}`, manyToMany && " · several partners");
     bars.forEach((bar, bin) => bar.classList.toggle("below", start(bin + 0.5) < model.threshold));
   }
   return { element: card("Confidence", note, chart, slider), update };

@@ -10,15 +10,33 @@ const confidence = (pair) => pair.row.confidence ?? 1;
 const byConfidence = (a, b) => confidence(b) - confidence(a);
 export const isIn = (pair) => pair.status === ACCEPTED || pair.status === UNDECIDED;
 
+const withSameEnds = ({ ends }) => ends[0].pairs.filter((pair) => pair.ends[1] === ends[1]);
+
+/** A pair keeps its place in the order when the curator gives it another relation. */
+export const rankOf = (pair) =>
+  pair.row.confidence ?? Math.min(...withSameEnds(pair).map(confidence), 1);
+
+/** The pair with these ends. One that only the curator proposes joins the model once decided. */
+export function ownPair(ends, relation = "=", predicate = undefined) {
+  const known = withSameEnds({ ends }).find(({ row }) => row.relation === relation);
+  const [{ iri: entity1, label: label1, kind }, { iri: entity2, label: label2 }] = ends;
+  const row = { entity1, entity2, relation, predicate, label1, label2, kind };
+  return known ?? { id: statement(row), ends, row };
+}
+
 class Side {
   #byIri = new Map();
 
   constructor(records, end) {
-    this.entities = records.map((record) => this.#add(record, end));
-    for (const entity of this.entities) {
-      entity.parents = entity.parents.map((place) => this.entities[place]);
-    }
+    const all = records.map((record) => this.#add(record, end));
+    for (const entity of all) entity.parents = entity.parents.map((place) => all[place]);
+    /** Those in scope. The others are only context. */
+    this.entities = all.filter((_, place) => !records[place].out_of_scope);
     this.end = end;
+  }
+
+  labelOf(iri) {
+    return this.#byIri.get(iri)?.label;
   }
 
   /** An input alignment may name entities that the ontology lacks. */
@@ -92,8 +110,9 @@ export class Model {
 
   /** The result's pairs for an entity that are neither in the alignment nor rejected, best first. */
   candidates(entity) {
-    const open = (pair) => pair.offered && pair.status === LEFT_OUT;
-    return entity.pairs.filter(open).sort(byConfidence);
+    const isOpen = (pair) =>
+      pair.offered && pair.status === LEFT_OUT && !withSameEnds(pair).some(isIn);
+    return entity.pairs.filter(isOpen).sort(byConfidence);
   }
 
   /** A decision has its own copy of its row, so it outlasts the result that it was made on. */
@@ -106,6 +125,14 @@ export class Model {
   swap(chosen, former) {
     const dropped = former && isIn(former) ? this.changes(former, REJECTED) : [];
     return [...dropped, ...this.changes(chosen, ACCEPTED)];
+  }
+
+  /** Accepts a pair's ends in a relation. Only a given row has to be rejected to make way. */
+  relate(pair, { relation, predicate }) {
+    if (relation === pair.row.relation) return this.changes(pair, ACCEPTED);
+    const isGiven = pair.outcome?.known;
+    const former = isIn(pair) ? this.changes(pair, isGiven ? REJECTED : UNDECIDED) : [];
+    return [...former, ...this.changes(ownPair(pair.ends, relation, predicate), ACCEPTED)];
   }
 
   #status({ id, row, outcome }) {

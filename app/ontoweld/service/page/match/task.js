@@ -4,6 +4,7 @@ import { runJob } from "../shared/api.js";
 import { ACCEPTED, REJECTED } from "../shared/decisions.js";
 import { fingerprint } from "../shared/fingerprint.js";
 import { identified } from "../shared/rows.js";
+import { ScopeControl } from "../shared/scope.js";
 import { review } from "./view.js";
 
 const CANDIDATES_PER_ENTITY = 3;
@@ -35,8 +36,10 @@ export const match = {
   required: [["source"], ["target"]],
   options: [
     { name: "manyToMany", label: "Allow several partners" },
+    { name: "relations", label: "Broader, narrower and close", on: "all", off: "equivalent" },
     { name: "followImports", label: "Follow owl:imports" },
   ],
+  controls: (form) => [new ScopeControl(form)],
   named: ({ source, target }) => [source, target],
 
   run,
@@ -56,8 +59,13 @@ export const match = {
     ),
 };
 
-async function run({ inputs, options }, job) {
-  const query = { ...options, details: true, topK: CANDIDATES_PER_ENTITY };
+const isSet = (value) => value && value !== "equivalent" && value.length !== 0;
+
+async function run({ inputs, options, changed }, job) {
+  // A new export adds its options to the form's. From then on the form shows them, and decides.
+  const isAsked = ([, value]) => isSet(value) || !changed?.has("inputAlignment");
+  const asked = Object.fromEntries(Object.entries(options).filter(isAsked));
+  const query = { ...asked, details: true, topK: CANDIDATES_PER_ENTITY };
   const route = inputs.inputAlignment ? "resume" : "match";
   const { decisions, ...result } = await runJob(route, inputs, query, job);
   const { correspondences = [], threshold } = decisions ?? {};
@@ -66,7 +74,7 @@ async function run({ inputs, options }, job) {
   );
   return {
     key: `match ${sides.join(" ")}`,
-    body: { inputs, options, result },
+    body: { inputs, options: { ...options, ...result.options }, result },
     carried: {
       from: "the file",
       changes: identified(correspondences).map(([id, row]) => [

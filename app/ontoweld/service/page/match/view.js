@@ -2,20 +2,29 @@
 
 import { Checker } from "../shared/checker.js";
 import { fill, h, meter } from "../shared/dom.js";
-import { count, percent } from "../shared/format.js";
+import { count, percent, plural } from "../shared/format.js";
 import { Reviewer } from "../shared/reviewer.js";
+import { scopeInWords } from "../shared/scope.js";
 import { card, contents, warnings } from "../shared/summary.js";
 import { Workspace } from "../shared/workspace.js";
 import { histogram } from "./histogram.js";
 import { pairList, unmatchedList } from "./lists.js";
 import { Model } from "./model.js";
 
-const MATCH_AGAIN = "Fetch any URLs anew, run the service's current matcher, and keep the decisions";
+const MATCH_AGAIN =
+  "Fetch any URLs anew, run the service's current matcher, and keep the decisions";
+
+/** Release 0.1.0 saved a pick as a known row on "Match again", where clearing would not remove it. */
+function withoutStrayRows({ inputs, result }) {
+  if (inputs.inputAlignment) return result;
+  return { ...result, correspondences: result.correspondences.filter((row) => !row.known) };
+}
 
 export function review(session, matchAgain) {
-  const { inputs, options, result, decisions, settings, saveSettings } = session;
+  const { inputs, options, decisions, settings, saveSettings } = session;
+  const result = withoutStrayRows(session);
   const workspace = new Workspace(session);
-  const model = new Model(session);
+  const model = new Model({ result, decisions, settings });
   model.update();
   const reviewer = new Reviewer(inputs.source, inputs.target, result, options);
   const checker = new Checker(
@@ -30,9 +39,9 @@ export function review(session, matchAgain) {
     checker.check();
   };
   const cards = [
-    sideCard("Source", result.source, model.sides[0].entities),
-    sideCard("Target", result.target, model.sides[1].entities),
-    histogram(model, { onMove, onSettle: saveSettings }),
+    sideCard("Source", result.source, model.sides[0], options),
+    sideCard("Target", result.target, model.sides[1], options),
+    histogram(model, { manyToMany: options.manyToMany, onMove, onSettle: saveSettings }),
   ];
   checker.check();
   return workspace.build({
@@ -51,12 +60,17 @@ export function review(session, matchAgain) {
       model.update();
       for (const each of cards) each.update();
       const { accepted, rejected, undecided } = model.counts;
-      return `${count(accepted)} accepted · ${count(rejected)} rejected · ${count(undecided)} undecided`;
+      const asides = result.asides
+        ? ` · ${plural(result.asides.length, "given row")} without a pair`
+        : "";
+      return `${count(accepted)} accepted · ${count(rejected)} rejected · ${count(undecided)} undecided${asides}`;
     },
   });
 }
 
-function sideCard(title, summary, entities) {
+function sideCard(title, summary, side, options) {
+  const { entities } = side;
+  const scope = scopeInWords(title.toLowerCase(), options, (iri) => side.labelOf(iri));
   const coverage = h("p.line.coverage");
   const read = h("p.muted", contents(summary));
   function update() {
@@ -65,5 +79,6 @@ function sideCard(title, summary, entities) {
     const words = `${count(matched)} of ${count(entities.length)} matched`;
     fill(coverage, h("strong", percent(share)), meter(share), words);
   }
-  return { element: card(title, summary.iri, coverage, read, warnings(summary.warnings)), update };
+  const parts = [coverage, scope !== "" && h("p", `Scope: ${scope}`), read];
+  return { element: card(title, summary.iri, parts, warnings(summary.warnings)), update };
 }

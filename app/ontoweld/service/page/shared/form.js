@@ -19,13 +19,18 @@ function checkbox({ name, label, on = true, off = false }) {
 }
 
 export class Form {
+  #changed = new Set();
+
   constructor(task, { onSubmit, onProblem }) {
     this.task = task;
     this.fields = task.fields.map((field) => new (field.type ?? Field)(field));
     const [boxes, others] = [task.options.map(checkbox), task.controls?.(this) ?? []];
     this.controls = [...boxes, ...others];
     for (const field of this.fields) {
-      field.onChange = () => others.forEach((control) => control.onInput?.(field.name));
+      field.onChange = () => {
+        this.#changed.add(field.name);
+        for (const control of others) control.onInput?.(field.name);
+      };
     }
     this.error = h("p.error", { role: "alert" });
     const onsubmit = (event) => {
@@ -56,11 +61,11 @@ export class Form {
     );
   }
 
-  /** `{inputs, options}`, by the API's names. */
+  /** `{inputs, options}`, by the API's names, and the fields `changed` since the last `write`. */
   async read() {
     const inputs = {};
     for (const field of this.fields) inputs[field.name] = await field.snapshot();
-    return { inputs, options: this.options };
+    return { inputs, options: this.options, changed: new Set(this.#changed) };
   }
 
   get options() {
@@ -70,6 +75,7 @@ export class Form {
   write({ inputs, options }) {
     for (const field of this.fields) field.value = inputs[field.name];
     for (const control of this.controls) control.write(options);
+    this.#changed.clear();
   }
 
   clearErrors() {

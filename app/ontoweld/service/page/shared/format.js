@@ -22,9 +22,18 @@ export const percent = (share) => `${Math.floor(100 * share + 1e-9)}%`;
 /** For searching: without case and accents. */
 export const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-export function searchFor(query) {
+/** Tests a folded text for all words of `query`. A CURIE also finds its IRI, by `prefixes` or OBO's. */
+export function searchFor(query, prefixes = {}) {
+  const spellings = (word) => [
+    word,
+    word.replace(":", "_"),
+    ...Object.entries(prefixes)
+      .filter(([prefix]) => word.startsWith(`${folded(prefix)}:`))
+      .map(([, namespace]) => folded(namespace) + word.slice(word.indexOf(":") + 1)),
+  ];
   const words = folded(query).split(/\s+/).filter(Boolean);
-  return (text) => words.every((word) => text.includes(word));
+  const wanted = words.map((word) => [...new Set(spellings(word))]);
+  return (text) => wanted.every((some) => some.some((each) => text.includes(each)));
 }
 
 /** Only web addresses become links: an IRI may just as well start with `javascript:`. */

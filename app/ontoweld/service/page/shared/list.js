@@ -1,8 +1,8 @@
 // A searchable, sortable, filtered table beside the details of its selected row.
 //
 // A list is described by its `name`, `items()`, `columns`, first `order`, `text(item)` to search,
-// `filters`, `detail(item)` and, optionally, `belongs(item, filtered)` and `tone(item)`. A column
-// sorts by `key(item)`, which must not change unless the column is `live`.
+// `filters`, `detail(item)` and, optionally, `belongs(item, filtered)`, `tone(item)` and the
+// `prefixes` of its IRIs. A column sorts by `key(item)`, which must not change unless it is `live`.
 
 import { fill, h } from "./dom.js";
 import { count, folded, searchFor, spaced } from "./format.js";
@@ -21,6 +21,7 @@ export class List {
   #sorted = {};
   #texts = new Map();
   #quiet = false;
+  #held;
 
   constructor(spec, extras) {
     this.spec = spec;
@@ -79,12 +80,13 @@ export class List {
     const { filters, belongs, empty } = this.spec;
     const chosen = Object.fromEntries(filters.map(({ name }, n) => [name, this.selects[n].value]));
     const active = filters.filter(({ name }) => chosen[name]);
-    const found = searchFor(this.search.value);
+    const found = searchFor(this.search.value, this.spec.prefixes);
     const items = this.#inOrder().filter(
       (item) =>
-        (!belongs || belongs(item, chosen)) &&
-        active.every(({ name, of }) => [of(item)].flat().includes(chosen[name])) &&
-        (!this.search.value || found(this.#text(item))),
+        item === this.#held ||
+        ((!belongs || belongs(item, chosen)) &&
+          active.every(({ name, of }) => [of(item)].flat().includes(chosen[name])) &&
+          (!this.search.value || found(this.#text(item)))),
     );
     const narrowed = active.length > 0 || this.search.value !== "";
     const index = items.indexOf(wanted);
@@ -94,12 +96,18 @@ export class List {
     this.table.show(items, index < 0 ? fallback : index);
   }
 
-  /** Redraws without scrolling, and leaves the details alone while the curator is in them. */
-  quietly(redraw) {
+  /**
+   * Redraws without scrolling, and leaves the details alone while the curator is in them. Unless it
+   * is `done` with, the row that they are at stays, since their next key is meant for that one.
+   */
+  quietly(redraw, done) {
     const { scrollTop } = this.table.element;
+    const isAt = this.element.contains(document.activeElement) && this.table.item !== done;
+    this.#held = isAt ? this.table.item : undefined;
     this.#quiet = true;
     redraw();
     this.#quiet = false;
+    this.#held = undefined;
     this.table.element.scrollTop = scrollTop;
   }
 

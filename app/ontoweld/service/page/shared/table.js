@@ -2,20 +2,22 @@
 
 import { fill, h, newId } from "./dom.js";
 
-const ROW_HEIGHT = 30;
 const SPARE_ROWS = 6;
+
+const cellOf = ({ minor, width }) =>
+  ["div", minor && "minor", width.endsWith("fr") && "wide"].filter(Boolean).join(".");
 
 export class Table {
   items = [];
   index = -1;
   #drawn = new Map();
 
-  /** A column has a `title`, a grid `width`, a `cell(item)` and, if `minor`, yields to a tablet. */
+  /** A column has a `title`, a `width` in rem or fr, a `cell(item)`, and may be `minor`. */
   constructor({ name, columns, tone, onSort, onSelect, onOpen }) {
     Object.assign(this, { columns, tone, onSelect, onOpen, id: newId() });
     this.headers = columns.map((column) =>
       h(
-        column.minor ? "div.minor" : "div",
+        cellOf(column),
         { role: "columnheader" },
         h("button", { onclick: () => onSort(column) }, column.title),
       ),
@@ -36,7 +38,6 @@ export class Table {
     const widths = (some) => some.map((column) => column.width).join(" ");
     this.element.style.setProperty("--all", widths(columns));
     this.element.style.setProperty("--major", widths(columns.filter((column) => !column.minor)));
-    this.element.style.setProperty("--row", `${ROW_HEIGHT}px`);
     new ResizeObserver(() => this.#draw()).observe(this.element);
   }
 
@@ -44,10 +45,15 @@ export class Table {
     return this.items[this.index];
   }
 
+  /** It follows the size of the text, and the table's width. */
+  get #rowHeight() {
+    return this.body.getBoundingClientRect().height / this.items.length || 1;
+  }
+
   show(items, index) {
     this.items = items;
     this.element.ariaRowCount = items.length + 1;
-    this.body.style.height = `${items.length * ROW_HEIGHT}px`;
+    this.body.style.setProperty("--rows", items.length);
     this.#drawn.clear();
     fill(this.body);
     this.select(index);
@@ -63,11 +69,9 @@ export class Table {
   select(index) {
     this.index = Math.min(Math.max(index, 0), this.items.length - 1);
     const { scrollTop, clientHeight } = this.element;
-    const top = this.index * ROW_HEIGHT;
-    this.element.scrollTop = Math.min(
-      top,
-      Math.max(scrollTop, top + 2 * ROW_HEIGHT - clientHeight),
-    );
+    const top = this.index * this.#rowHeight;
+    const bottom = this.element.firstChild.offsetHeight + top + this.#rowHeight;
+    this.element.scrollTop = Math.min(top, Math.max(scrollTop, bottom - clientHeight));
     this.#draw();
     if (this.item) this.element.setAttribute("aria-activedescendant", `${this.id}-${this.index}`);
     else this.element.removeAttribute("aria-activedescendant");
@@ -76,8 +80,9 @@ export class Table {
 
   #draw() {
     const { scrollTop, clientHeight } = this.element;
-    const first = Math.max(Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS, 0);
-    const end = Math.min((scrollTop + clientHeight) / ROW_HEIGHT + SPARE_ROWS, this.items.length);
+    const height = this.#rowHeight;
+    const first = Math.max(Math.floor(scrollTop / height) - SPARE_ROWS, 0);
+    const end = Math.min((scrollTop + clientHeight) / height + SPARE_ROWS, this.items.length);
     // The selected row stays, since a screen reader's focus is on it.
     const wanted = new Set(this.item ? [this.index] : []);
     for (let index = first; index < end; index++) wanted.add(index);
@@ -102,17 +107,17 @@ export class Table {
       id: `${this.id}-${index}`,
       "aria-rowindex": index + 2,
       "data-tone": this.tone?.(item),
-      style: { top: `${index * ROW_HEIGHT}px` },
       onclick: ({ target }) => target.closest("button") || this.select(index),
     };
-    const cell = (column) =>
-      h(column.minor ? "div.minor" : "div", { role: "gridcell" }, column.cell(item));
-    return h("div.row", attributes, this.columns.map(cell));
+    const cell = (column) => h(cellOf(column), { role: "gridcell" }, column.cell(item));
+    const row = h("div.row", attributes, this.columns.map(cell));
+    row.style.setProperty("--index", index);
+    return row;
   }
 
   #press(event) {
     if (event.target !== this.element || event.altKey) return;
-    const page = Math.floor(this.element.clientHeight / ROW_HEIGHT) - 1;
+    const page = Math.floor(this.element.clientHeight / this.#rowHeight) - 1;
     const all = this.items.length;
     const steps = {
       ArrowDown: 1,

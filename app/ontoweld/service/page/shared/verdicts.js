@@ -27,7 +27,7 @@ export function verdictButtons(current, decide, { brief = false, keys = true } =
 export function decisionColumn(statusOf, decide) {
   return {
     title: "Decision",
-    width: "84px",
+    width: "6.5rem",
     live: true,
     key: (item) => [ACCEPTED, REJECTED].indexOf(statusOf(item)),
     cell: (item) => verdictButtons(statusOf(item), (each) => decide(item, each), { brief: true }),

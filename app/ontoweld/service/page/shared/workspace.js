@@ -13,6 +13,9 @@ import { count, plural } from "./format.js";
 import { List } from "./list.js";
 
 export class Workspace {
+  /** The item of the last decision, or of the last one undone. */
+  #latest;
+
   constructor({ title, decisions, carried, settings, saveSettings, flow }) {
     Object.assign(this, { title, decisions, carried, settings, saveSettings, flow });
   }
@@ -81,7 +84,7 @@ export class Workspace {
 
   /** For news that the curator did not ask for just now. */
   refreshQuietly() {
-    this.list.quietly(() => this.refresh());
+    this.list.quietly(() => this.refresh(), this.#latest);
   }
 
   /** Decides on an item of the open list and, unless that clears it, moves on to the next. */
@@ -94,7 +97,8 @@ export class Workspace {
     const { list } = this;
     const { items, item } = list.table;
     const next = leaving && items[items.indexOf(leaving) + 1];
-    this.decisions.apply(changes, { list, item: leaving || item });
+    this.#latest = leaving || item;
+    this.decisions.apply(changes, { list, item: this.#latest });
     const index = list.table.items.indexOf(next);
     // An item that still awaits a decision, as on its next candidate, stays selected.
     const settled = leaving && list.spec.status(leaving) !== UNDECIDED;
@@ -148,6 +152,7 @@ export class Workspace {
   #travel(direction) {
     const origin = this.decisions[direction]();
     if (!origin) return;
+    this.#latest = origin.item;
     this.#open(origin.list, origin.item);
     announce(direction === "undo" ? "Undone." : "Redone.");
     this.focus();

@@ -1,0 +1,73 @@
+// Why a pair is proposed, left out or in conflict, in words and as tags.
+
+import { h } from "../shared/dom.js";
+import { decimal, spaced, tag } from "../shared/format.js";
+import { LEFT_OUT } from "./model.js";
+import { relationOf } from "./relations.js";
+
+/** Under this confidence, names are only the nearest that there are. */
+const FAINT = 0.1;
+const EVIDENCE = {
+  identical: "Their labels are the same",
+  synonym: "They share a name",
+  background: "Background knowledge links their names",
+  similar: "Their names are similar",
+  structure: "Some of their neighbours match",
+  given: "From the input alignment",
+  picked: "Picked by hand",
+};
+const LEFT_OUT_AS = {
+  better_partner: "outdone",
+  known_partner: "taken",
+  not_compared: "late find",
+};
+
+export const evidenceOf = ({ row, outcome }) =>
+  (outcome ?? row).known ? "given" : (row.evidence ?? "picked");
+
+const conflictOf = (pair) => pair.outcome?.conflict;
+const whyLeftOut = (pair) => (pair.status === LEFT_OUT ? pair.outcome?.reason : undefined);
+
+export const relationTag = (pair) => pair.row.relation !== "=" && tag(relationOf(pair), "info");
+export const conflictTag = (pair) => conflictOf(pair) && tag("conflict", "bad");
+
+export function leftOutTag(pair, { unlessBelow = false } = {}) {
+  const why = whyLeftOut(pair);
+  if (!why || (unlessBelow && why.code === "below_threshold")) return false;
+  return h("span.tag.doubt", { title: why.text }, LEFT_OUT_AS[why.code] ?? spaced(why.code));
+}
+
+function grounds(pair) {
+  const { name1 = "", name2 = "", confidence, because, rejected } = pair.row;
+  const evidence = evidenceOf(pair);
+  const isAlike = name1.toLowerCase() === name2.toLowerCase();
+  if (evidence === "given") return rejected ? "Rejected in the input alignment" : EVIDENCE.given;
+  if (because) return because;
+  if (evidence === "identical" && !isAlike) return "Their labels differ only in form";
+  if (evidence === "synonym" && !isAlike) return "Two of their names differ only in form";
+  if (evidence === "similar" && confidence < FAINT) return "Only a distant candidate";
+  return EVIDENCE[evidence];
+}
+
+export function reason(pair) {
+  const { confidence } = pair.row;
+  return [confidence !== undefined && h("strong", `${decimal(confidence)} `), grounds(pair)];
+}
+
+/** The pairs that are left out because they are incoherent with this one. */
+function displacedBy({ row }, model) {
+  return model.pairs.filter((other) => {
+    const why = whyLeftOut(other);
+    return why?.code === "incoherent" && why.entity1 === row.entity1 && why.entity2 === row.entity2;
+  });
+}
+
+export function notes(pair, model) {
+  const words = ({ ends, row }) => `“${ends[0].label}” ${row.relation} “${ends[1].label}”`;
+  const displaced = displacedBy(pair, model).map(words);
+  return [
+    conflictOf(pair) && `In conflict: ${conflictOf(pair)}.`,
+    whyLeftOut(pair) && `Not in the alignment: ${whyLeftOut(pair).text}.`,
+    displaced.length > 0 && `Left out as incoherent with this pair: ${displaced.join(", ")}.`,
+  ].map((note) => note && h("p.warnings", note));
+}

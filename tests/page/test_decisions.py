@@ -1,0 +1,255 @@
+"""No decision of a match is lost, or made without the curator seeing it."""
+
+import json
+import random
+import re
+
+import pytest
+
+from ontoweld.alignment.predicates import CLOSE_MATCH
+from tests.page.curator import mappings, ontology, rows
+
+expect = pytest.importorskip("playwright.sync_api").expect
+PAIR = {name: ontology(name, x="wheel", y="bell", z="saddle") for name in ("source", "target")}
+RELATIONS = {"e": "=", "b": "<", "n": ">", "s": "~"}
+NONE = "0 accepted · 0 rejected · 3 undecided"
+
+
+@pytest.fixture
+def example(examples):
+    files = {"source": "source.ttl", "target": "target.owl"}
+    return {field: (examples / name).read_bytes() for field, name in files.items()}
+
+
+@pytest.fixture
+def resumed(visit, service):
+    """A fresh browser that has matched these files."""
+
+    def resume(export, sides):
+        curator = visit(service)
+        curator.choose(**sides, inputAlignment=export)
+        curator.run("Match")
+        return curator
+
+    return resume
+
+
+def test_a_double_click_or_a_held_key_decides_one_row(curator):
+    curator.run("Try the example")
+    curator.detail.get_by_role("button", name="Accept").dblclick()
+    expect(curator.state).to_contain_text("1 accepted · 0 rejected")
+    curator.detail.get_by_role("button", name="Pick").first.dblclick()
+    expect(curator.state).to_contain_text("2 accepted · 1 rejected")
+    curator.grid.focus()
+    for _ in range(3):
+        curator.page.keyboard.down("r")
+    curator.page.keyboard.up("r")
+    expect(curator.state).to_contain_text("2 accepted · 2 rejected")
+
+
+def test_an_answer_does_not_take_the_selected_row_from_under_the_next_key(curator):
+    curator.run("Try the example")
+    curator.export()
+    held = []
+    curator.page.route("**/review?*", lambda route: held.append(route), times=1)
+    with curator.page.expect_request("**/review?*"):
+        curator.page.get_by_role("slider").fill("1")
+    curator.grid.focus()
+    seen = tuple(curator.detail.locator("h3").all_inner_texts())
+    held[0].continue_()
+    expect(curator.state).to_contain_text(" 0 undecided")
+    curator.press("a")
+    assert rows(curator.export()) == {seen: (True, "")}
+
+
+def test_the_file_in_the_form_does_not_bring_back_what_was_cleared(curator, resumed):
+    curator.choose(**PAIR)
+    curator.run("Match")
+    curator.find("bell")
+    curator.press("r")
+    other = resumed(curator.export(), PAIR)
+    expect(other.shown(".carried")).to_contain_text("Took 1 decision from the file")
+    other.find("bell")
+    other.press("c")
+    other.page.get_by_role("slider").fill("0.2")
+    other.click("Change inputs")
+    other.run("Match")
+    expect(other.state).to_have_text(NONE)
+    expect(other.page.get_by_role("slider")).to_have_value("0.2")
+    other.click("Use the file's instead")
+    expect(other.state).to_contain_text("1 rejected")
+    expect(other.page.get_by_role("slider")).not_to_have_value("0.2")
+
+
+def test_an_export_of_other_ontologies_is_turned_away(curator):
+    curator.run("Try the example")
+    curator.press("a")
+    curator.page.get_by_role("slider").fill("0.9")
+    export = curator.export()
+    curator.click("Change inputs")
+    curator.choose(**PAIR, inputAlignment=export)
+    curator.click("Match")
+    expect(curator.shown(".field.invalid")).to_contain_text("between other ontologies")
+    curator.click("Remove inputAlignment")
+    curator.run("Match")
+    expect(curator.state).to_have_text(NONE)
+    expect(curator.page.get_by_role("slider")).not_to_have_value("0.9")
+
+
+def test_a_cleared_pick_is_gone_after_matching_again_and_after_a_resume(curator, resumed, example):
+    curator.run("Try the example")
+    untouched = rows(curator.export())
+    curator.pick("source", "dynamo", "Kickstand")
+    curator.run("Match again")
+    export = curator.export()
+    assert rows(export) == untouched | {("dynamo", "Kickstand"): (True, "")}
+    for each in (curator, resumed(export, example)):
+        each.find("dynamo")
+        expect(each.detail.locator(".reason")).not_to_contain_text("input alignment")
+        each.press("c")
+        expect(each.grid.get_by_role("row")).to_have_count(1)
+        assert rows(each.export()) == untouched
+
+
+def test_an_export_carries_its_options_until_the_curator_changes_them(curator, resumed, example):
+    several = {"name": "Allow several partners"}
+    curator.page.get_by_role("checkbox", **several).check()
+    curator.run("Try the example")
+    curator.pick("target", "Cargo Bike", "bicycle")
+    export = curator.export()
+    assert {("bicycle", "Bike"), ("bicycle", "Cargo Bike")} <= rows(export).keys()
+    other = resumed(export, example)
+    assert mappings(other.export()) == mappings(export)
+    other.click("Change inputs")
+    expect(other.page.get_by_role("checkbox", **several)).to_be_checked()
+    other.page.get_by_role("checkbox", **several).uncheck()
+    other.run("Match")
+    assert ("bicycle", "Bike") not in rows(other.export())
+
+
+def test_a_rejection_under_a_low_threshold_exports_the_same_after_a_reload(curator):
+    curator.run("Try the example")
+    curator.page.get_by_role("slider").fill("0.05")
+    curator.export()
+    curator.find("")
+    curator.press("r", "r", "r")
+    export = curator.export()
+    curator.page.reload()
+    assert curator.export() == export
+
+
+def test_what_repair_removes_stays_out_and_says_so_after_a_resume(curator, resumed):
+    disjoint = "<http://www.w3.org/2002/07/owl#disjointWith>"
+    names = {"animal": "animal", "plant": "plant", "cat": "cat", "oak": "oak", "kiwi": "kiwi"}
+    shared = f":animal {disjoint} :plant . :cat r:subClassOf :animal . :oak r:subClassOf :plant ."
+    sides = {
+        side: ontology(side, **names) + f"{shared} :kiwi r:subClassOf :{kingdom} .".encode()
+        for side, kingdom in (("source", "animal"), ("target", "plant"))
+    }
+    curator.choose(**sides)
+    curator.run("Match")
+    curator.page.get_by_role("slider").fill("0.05")
+    coherent = rows(curator.export())
+    assert set(coherent) == {(name, name) for name in names if name != "kiwi"}
+    other = resumed(curator.export(), sides)
+    other.click("Unmatched source", "tab")
+    expect(other.grid.locator(".tag")).to_have_text("incoherent")
+    expect(other.detail).to_contain_text("unsatisfiable")
+    other.detail.get_by_role("button", name="Accept").click()
+    other.click("Correspondences", "tab")
+    other.find("kiwi")
+    expect(other.detail).to_contain_text("Left out as incoherent with this pair")
+    other.press("c")
+    assert rows(other.export()) == coherent
+
+
+def test_a_pick_of_another_kind_or_against_a_given_row_is_flagged(curator, example):
+    given = b"subject_id,object_id\nws:Bell,https://example.com/store/C1049\n"
+    curator.choose(**example, inputAlignment=given)
+    curator.run("Match")
+    curator.pick("source", "dynamo", "price")
+    curator.pick("target", "Kickstand", "bell")
+    assert not re.search(rb"Dynamo>\s+owl:equivalentClass", curator.export("turtle"))
+    curator.click("Correspondences", "tab")
+    curator.find("dynamo")
+    expect(curator.detail).to_contain_text("In conflict: the two are of different kinds")
+    expect(curator.detail.locator(".reason")).to_have_text("Picked by hand")
+    curator.find("ws:Bell")
+    expect(curator.grid.locator(".tag")).to_have_text(["conflict", "conflict"])
+    curator.press("r")
+    expect(curator.grid.locator(".tag")).to_have_count(0)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_whatever_the_path_the_export_is_that_of_the_decisions_and_is_what_the_screen_counts(
+    seed, curator, resumed, service, example
+):
+    """The decisions are followed here from what the screen showed, and reviewed afresh."""
+    chance, options = random.Random(seed), {"manyToMany": seed % 2 == 1, "relations": "all"}
+    if options["manyToMany"]:
+        curator.page.get_by_role("checkbox", name="Allow several partners").check()
+    curator.page.get_by_role("checkbox", name="Broader, narrower and close").check()
+    curator.run("Try the example")
+    query = options | {"format": "json", "topK": 3}
+    result = service.client.post("/match", params=query, files=example)
+    threshold, decisions, history = result.json()["threshold"], {}, []
+
+    def decide(key):
+        curator.grid.focus()
+        curator.press("Home", *["j"] * chance.randrange(8))
+        ends = curator.detail.locator(".names .iri").all_inner_texts()
+        name = curator.detail.locator(".relations [aria-pressed=true]").inner_text()
+        shown = *ends, RELATIONS[name[-1].lower()]
+        was_in = curator.shown(".row[aria-selected=true]").get_attribute("data-tone") != "rejected"
+        changed = dict(decisions)
+        if key == "c" or (key in RELATIONS and was_in):
+            changed.pop(shown, None)
+        if key in RELATIONS:
+            changed[*ends, RELATIONS[key]] = False
+        elif key != "c":
+            changed[shown] = key == "r"
+        curator.press(key)
+        if changed != decisions:
+            history.append(decisions)
+        return changed
+
+    def check():
+        export = curator.export()
+        decided = [
+            {"entity1": one, "entity2": two, "relation": relation, "rejected": rejected}
+            | ({"predicate": CLOSE_MATCH} if relation == "~" else {})
+            for (one, two, relation), rejected in decisions.items()
+        ]
+        file = json.dumps({"correspondences": decided, "threshold": threshold}).encode()
+        files = example | {"result": result.content, "decisions": file}
+        expected = service.client.post("/review", params=query | {"format": "sssom"}, files=files)
+        assert mappings(export) == mappings(expected.content)
+        no = sum(decisions.values())
+        yes, open_ = len(decisions) - no, len(mappings(export)) - len(decisions)
+        assert curator.state.inner_text() == f"{yes} accepted · {no} rejected · {open_} undecided"
+        return export
+
+    steps = [*"aaarrrrccebns", "undo", "undo", "threshold", "threshold"]
+    steps += ["Match again", "Match", "reload", "resume", "resume"]
+    for step in chance.sample(steps, len(steps)):
+        if step == "undo":
+            curator.grid.focus()
+            curator.press("u")
+            decisions = history.pop() if history else decisions
+        elif step == "threshold":
+            threshold = chance.choice([0.05, 0.2, 0.6])
+            curator.page.get_by_role("slider").fill(str(threshold))
+        elif len(step) == 1:
+            decisions = decide(step)
+        else:
+            history.clear()
+            if step == "reload":
+                curator.page.reload()
+            elif step == "resume":
+                format = chance.choice(["sssom", "alignment", "turtle", "json"])
+                curator = resumed(curator.export(format), example)
+            else:
+                if step == "Match":
+                    curator.click("Change inputs")
+                curator.run(step)
+        check()
