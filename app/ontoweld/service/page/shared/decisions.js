@@ -7,9 +7,12 @@ export const REJECTED = "rejected";
 export const UNDECIDED = "undecided";
 
 const alike = (one, other) => JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
-const gist = (decision) => decision && [decision.verdict, decision.row && statement(decision.row)];
+const gist = ({ verdict, row, said } = {}) => [verdict, row && statement(row), said];
 
-/** A decision has a `verdict` and perhaps a `row`. A change is `[id, decision]`; none clears it. */
+/**
+ * A decision has a `verdict`, and perhaps a `row` or all that was `said` of its item.
+ * A change is `[id, decision]`; none clears it.
+ */
 export class Decisions {
   all = new Map();
   done = [];

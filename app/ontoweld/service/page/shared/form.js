@@ -110,7 +110,7 @@ export class Form {
     const named = this.task.fields.filter((field) => field.example);
     const files = named.map(async (field) => [field.name, await example(field.example)]);
     const inputs = Object.fromEntries(await Promise.all(files));
-    this.write({ inputs, options: this.options });
+    for (const field of this.fields) field.value = inputs[field.name];
   }
 
   /** The first file goes where it was dropped, and any others to the fields that are empty. */

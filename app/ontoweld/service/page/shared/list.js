@@ -116,8 +116,10 @@ export class List {
   }
 
   #text(item) {
-    if (!this.#texts.has(item)) this.#texts.set(item, folded(this.spec.text(item).join(" ")));
-    return this.#texts.get(item);
+    const { text, decidedText } = this.spec;
+    if (!this.#texts.has(item)) this.#texts.set(item, folded(text(item).join(" ")));
+    // Unlike the rest, the words of what is decided for an item change.
+    return this.#texts.get(item) + (decidedText ? folded(` ${decidedText(item).join(" ")}`) : "");
   }
 
   #sortBy(column) {
