@@ -38,6 +38,14 @@ def amend(
         return result
 
     warnings: list[str] = []
+    # Without that column, the row would assert what it rejects.
+    if not (original.layout and "predicate_modifier" in original.layout.columns):
+        after[len(before) :] = [row for row in after[len(before) :] if row and not row.rejected]
+        if lost := sum(row.rejected for row in added):
+            warnings.append(
+                f"your own file has no predicate_modifier column, so the rejected pairs ({lost})"
+                " are listed only in the other formats"
+            )
     try:
         data = _write(alignment, original, list(_edits(before, after, original)), slots, warnings)
     except UneditableError as error:

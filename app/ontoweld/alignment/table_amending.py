@@ -74,7 +74,9 @@ class TableText:
         text = "".join(lines)
         if added:
             body = text.rstrip("\r\n")
-            text = self._break.join([body, *added]) + text[len(body) :]
+            tail = text[len(body) :]
+            last_break = tail.splitlines(keepends=True)[0] if tail else self._break
+            text = last_break.join([body, *added]) + tail
         try:
             return (self._mark + text).encode(self._codec)
         except UnicodeEncodeError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain, compress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ontoweld.alignment import Result
 from ontoweld.annotation.sheets import terms as term_lists
@@ -19,13 +19,35 @@ from ontoweld.progress import stage
 
 if TYPE_CHECKING:
     from ontoweld.annotation.ranking import Ranking
+    from ontoweld.annotation.sheets.pipeline import Rank
     from ontoweld.annotation.sheets.vocabulary import Vocabulary
 
 CANDIDATES = 3
 """For each term, unless `top_k` is given or the format has no good place for them."""
 
 
+class Job(NamedTuple):
+    """A request's inputs, read."""
+
+    terms: Terms
+    given: Result
+    """The input alignment."""
+    vocabulary: "Vocabulary"
+    rank: "Rank"
+    options: Options
+    """With the threshold and the number of candidates filled in."""
+    warnings: Sequence[str]
+
+
 def annotate(reader: Reader) -> Annotation:
+    job = prepare(reader)
+    from ontoweld.annotation.sheets import pipeline
+
+    found = pipeline.annotate(job.terms, job.given, job.vocabulary, job.rank, job.options)
+    return found.with_warnings(*job.warnings)
+
+
+def prepare(reader: Reader) -> Job:
     engine, options = reader.engine, reader.request.options
     if options.method != "ontoweld":
         raise InputError("only ontoweld annotates terms", "method")
@@ -41,7 +63,6 @@ def annotate(reader: Reader) -> Annotation:
     given = _decisions(reader, vocabulary)
     reader.footprint.all_read()
     from ontoweld.annotation import ranking
-    from ontoweld.annotation.sheets import pipeline
 
     # A sheet lists the candidates without their differences.
     describe_others = options.top_k > 0 and reader.request.format not in TABLE_FORMATS
@@ -57,12 +78,13 @@ def annotate(reader: Reader) -> Annotation:
 
     if options.threshold is None:
         options = options.model_copy(update={"threshold": engine.annotator.threshold})
-    return pipeline.annotate(terms, given, vocabulary, rank, options).with_warnings(
+    warnings = (
         *(f"backgroundOntology: {text}" for other in background for text in other.warnings),
         *vocabulary.ignored.warnings(
             *chain.from_iterable(terms.names if options.ignore_names else ())
         ),
     )
+    return Job(terms, given, vocabulary, rank, options, warnings)
 
 
 def read_vocabulary(reader: Reader) -> "Vocabulary":

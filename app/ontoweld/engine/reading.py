@@ -1,14 +1,17 @@
 """From a request's fields to ontologies, encodings and alignments, by way of the cache."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 from ontoweld import alignment as alignments
-from ontoweld import matching
+from ontoweld import matching, progress
 from ontoweld import ontology as ontologies
 from ontoweld.alignment import Alignment, Result
 from ontoweld.engine.footprint import Footprint, size_of
 from ontoweld.engine.request import Input, Request
+from ontoweld.errors import ParseError
 from ontoweld.io.documents import Document
 from ontoweld.io.fetch import Fetcher
 from ontoweld.ontology.model import Ontology
@@ -16,6 +19,8 @@ from ontoweld.progress import stage
 
 if TYPE_CHECKING:
     from ontoweld.engine.core import Engine
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Reader:
@@ -41,6 +46,23 @@ class Reader:
             read = alignments.read(given, self.engine.settings, findings=findings)
         self.footprint.add(field, given, read)
         return read
+
+    def json(self, field: str, model: type[Model]) -> Model | None:
+        """The field's JSON document, if one was given. Raises ParseError if it doesn't fit."""
+        if (given := next(iter(self.request.all(field)), None)) is None:
+            return None
+        if not isinstance(given, Document):
+            raise _wrong_type(field, given)
+        with stage("read"), self.footprint.reading(field, alignment=True), given.open() as file:
+            data = file.read()
+            if watcher := progress.watcher():
+                watcher.text_read(len(data))
+            try:
+                return model.model_validate_json(data)
+            except ValidationError as error:
+                first = error.errors()[0]
+                place = "".join(f"{part!s:.40}: " for part in first["loc"])
+                raise ParseError(place + first["msg"], field) from None
 
     def ontology(self, field: str) -> Ontology:
         """The ontology of a required field."""

@@ -15,8 +15,13 @@ from ontoweld.evolution.versions import new_versions
 from ontoweld.ontology.model import Ontology, Scope
 
 
-def adapt(release: Release, proposals: Sequence[Proposal]) -> Result:
-    """Every other row stays as it is, in its place. The warnings are only about the adapting."""
+def adapt(
+    release: Release, proposals: Sequence[Proposal], rejections: Sequence[Correspondence] = ()
+) -> Result:
+    """Every other row stays as it is, in its place. The warnings are only about the adapting.
+
+    `rejections` are further rows, which come last.
+    """
     alignment = Result.of(release.alignment)
     applied = [proposal for proposal in proposals if proposal.applied]
     # By identity: a file may state one pair in several rows, each with its own metadata.
@@ -33,8 +38,8 @@ def adapt(release: Release, proposals: Sequence[Proposal]) -> Result:
             changed[place] = row
     added = [proposal.new for proposal in applied if proposal.new and not proposal.old]
     versions, warnings = new_versions(alignment.metadata, release)
-    adapted = amend(alignment, changed, added, versions).with_warnings(*warnings)
-    return replace(adapted, edits=tuple(map(_edit, applied)))
+    adapted = amend(alignment, changed, [*added, *rejections], versions).with_warnings(*warnings)
+    return replace(adapted, edits=tuple(_edit(each) for each in applied if each.old or each.new))
 
 
 class _Renames:
@@ -77,7 +82,8 @@ def _labels(ontology: Ontology, iri: str) -> list[tuple[str, str]]:
 
 def _edit(proposal: Proposal) -> str:
     rows = " by ".join(_statement(row) for row in (proposal.old, proposal.new) if row)
-    return f"{proposal.action} {rows}: {proposal.reason}"
+    effect = "add" if not proposal.old else "replace" if proposal.new else "remove"
+    return f"{effect} {rows}: {proposal.reason}"
 
 
 def _statement(row: Correspondence) -> str:

@@ -15,7 +15,7 @@ from ontoweld.evolution.doubts import doubts
 from ontoweld.evolution.heirs import Heir, Heirs
 from ontoweld.evolution.release import IriPair, Release, pairs_of
 from ontoweld.evolution.rematch import Rematch
-from ontoweld.evolution.report import ACTIONS, UNDECIDED, Action, Basis, Proposal
+from ontoweld.evolution.report import ACTIONS, HAS_IT, UNDECIDED, Action, Basis, Proposal
 from ontoweld.evolution.rows import Rows
 from ontoweld.evolution.scope import ReleaseScope
 from ontoweld.evolution.successors import Successor, sole_successor
@@ -26,7 +26,6 @@ from ontoweld.ontology.arrays import Values
 from ontoweld.options import Options
 from ontoweld.progress import checked
 
-_HAS_IT = "The alignment has the pair that would follow already."
 _HAS_NO_HEIR = "Nothing takes its place."
 _Statement = tuple[str | None, ...]
 
@@ -164,7 +163,7 @@ class Proposer:
                 continue
             if broken.basis == "dictated":
                 self._admission.withdraw(broken.old)
-            yield self._edit("remove", broken, _HAS_IT if broken.new else _HAS_NO_HEIR)
+            yield self._edit("remove", broken, HAS_IT if broken.new else _HAS_NO_HEIR)
         conflicts = self._admission.admit_all(list(moves.values())) if moves else []
         for (key, move), conflict in zip(moves.items(), conflicts, strict=True):
             if conflict:
@@ -172,7 +171,7 @@ class Proposer:
             else:
                 self._take(move.new)
                 yield self._edit("replace", groups[key][0])
-                yield from (self._edit("remove", broken, _HAS_IT) for broken in groups[key][1:])
+                yield from (self._edit("remove", broken, HAS_IT) for broken in groups[key][1:])
 
     def _edit(self, action: Action, broken: _Broken, why: str = "") -> Proposal:
         return Proposal(
@@ -185,22 +184,32 @@ class Proposer:
             newly_broken=True,
             basis=broken.basis,
             successors=broken.successors,
+            follows=broken.new if action == "remove" else None,
         )
 
     def _review(self, broken: _Broken, conflict: Reason | None = None) -> Proposal:
         """It suggests the row between the heirs, unless the alignment has that or rules it out."""
-        old, new, reason = broken.old, broken.new, broken.facts
+        old, new, reason, follows = broken.old, broken.new, broken.facts, None
         if new and (ruled_out := self._admission.ruled_out(new, old)):
             conflict, new = ruled_out, None
         elif new and _statement(new) in self.statements:
-            reason, new = f"{reason} {_HAS_IT}", None
+            reason, new, follows = f"{reason} {HAS_IT}", None, new
         elif new:
             conflict = conflict or self._admission.rival(new, old)
             new = None if (new.entity1, new.entity2) in self.present else new
         if conflict:
             reason += f" {self.words.conflict(conflict)}"
         return Proposal(
-            "review", old, new, UNDECIDED, reason, False, broken.newly, "stated", broken.successors
+            "review",
+            old,
+            new,
+            UNDECIDED,
+            reason,
+            applied=False,
+            newly_broken=broken.newly,
+            basis="stated",
+            successors=broken.successors,
+            follows=follows,
         )
 
     def _additions(self) -> Iterator[Proposal]:

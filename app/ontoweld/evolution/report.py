@@ -8,6 +8,7 @@ from typing import Any, Literal
 import pydantic_core
 
 from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.original import TABLE
 from ontoweld.alignment.records import to_header, to_record
 from ontoweld.alignment.result import Result
 from ontoweld.evolution.successors import Successor
@@ -22,6 +23,8 @@ SIDES: tuple[Side, Side] = ("source", "target")
 ACTIONS: tuple[Action, ...] = ("replace", "remove", "review", "add")
 UNDECIDED = 0.5
 """The confidence of a review that a fact calls for: curators go either way."""
+HAS_IT = "The alignment has the pair that would follow already."
+"""The reason of a proposal with `follows`."""
 _ORIGIN_SLOTS = (
     "mapping_justification", "author_label", "author_id", "creator_label", "creator_id",
     "reviewer_label", "reviewer_id", "mapping_tool", "mapping_date",
@@ -107,6 +110,8 @@ class Proposal:
     basis: Basis = "guessed"
     successors: Sequence[Successor] = ()
     """All that the release offers for the ends of `old`."""
+    follows: Correspondence | None = None
+    """The row that would replace `old`, if that is only taken out because the pair is there."""
 
     @property
     def origin(self) -> str:
@@ -181,6 +186,7 @@ class ChangeReport:
             "proposals": [_proposal(proposal) for proposal in self.proposals],
             "other_changes": self.other_changes,
             "warnings": self.warnings,
+            "own_file": _own_file(self.adapted),
             "adapted": {
                 **to_header(self.adapted),
                 "correspondences": [to_record(row) for row in self.adapted],
@@ -193,6 +199,17 @@ class ChangeReport:
         from ontoweld.evolution.markdown import write
 
         return write(self)
+
+
+def _own_file(adapted: Result) -> dict[str, str] | None:
+    """The `format` that gives the curators' own file with the edits, and that file's ending."""
+    if (original := adapted.original) is None:
+        return None
+    if original.layout is None:
+        return {"format": "alignment", "extension": "rdf"}
+    if "sssom" in original.formats:
+        return {"format": "sssom", "extension": "sssom.tsv"}
+    return {"format": TABLE, "extension": "tsv" if original.layout.delimiter == "\t" else "csv"}
 
 
 def _proposal(proposal: Proposal) -> dict[str, Any]:
@@ -209,4 +226,5 @@ def _proposal(proposal: Proposal) -> dict[str, Any]:
         "origin": proposal.origin,
         "old": proposal.old and to_record(proposal.old),
         "new": proposal.new and to_record(proposal.new),
+        "follows": proposal.follows and to_record(proposal.follows),
     }

@@ -157,7 +157,7 @@ def _parameters(operation: Operation[Any]) -> list[Schema]:
     ]
     options = Options.model_json_schema()["properties"] if PARAMETERS in operation.fields else {}
     for name, option in options.items():
-        if name in TERM_OPTIONS and operation is not ANNOTATE:
+        if name in TERM_OPTIONS and not any(field.terms for field in operation.fields):
             continue
         schema = dict(option.get("anyOf", [option])[0])
         # Swagger UI would send every default, and the query overrides the `parameters` file.

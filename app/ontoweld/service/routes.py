@@ -16,6 +16,7 @@ from ontoweld.engine.answers import ANSWERS
 from ontoweld.engine.core import Engine
 from ontoweld.engine.operations import ANNOTATE, MATCH, OPERATIONS, STORED, VOCABULARIES, Operation
 from ontoweld.engine.request import Request as EngineRequest
+from ontoweld.engine.review_operations import REVIEW_OPERATIONS
 from ontoweld.errors import CancelledError, InputError
 from ontoweld.io.documents import Document
 from ontoweld.service import openapi
@@ -64,7 +65,7 @@ def _add_route(operation: Operation[Any]) -> None:
         return await _work(request, operation)
 
 
-for _operation in OPERATIONS:
+for _operation in (*OPERATIONS, *REVIEW_OPERATIONS):
     _add_route(_operation)
 
 

@@ -65,6 +65,12 @@ class Layout:
         columns = self.headings.keys() | self.samples.keys()
         return sorted(column for column in columns if self.stem(column) in stems)
 
+    @property
+    def own_columns(self) -> list[int]:
+        """The columns that hold anything, other than answers."""
+        filled = sorted(self.samples.keys() | self.headings.keys())
+        return [at for at in filled if not answer_columns.is_one(self.headings.get(at, ""))]
+
     def stem(self, column: int) -> str:
         """How the headings of a column's answers begin."""
         if self.header is None:
@@ -137,8 +143,7 @@ def layout_of(sheet: Sheet, options: Options) -> Layout:
 
 def find_column(layout: Layout, named: str | None, field: str) -> int:
     """The column that the user named by heading, letter or number, or else the one with terms."""
-    own = sorted(layout.samples.keys() | layout.headings.keys())
-    own = [at for at in own if not answer_columns.is_one(layout.headings.get(at, ""))]
+    own = layout.own_columns
     if named is not None:
         choices = _headed(layout, named) or _at_position(named, own)
         if not choices:

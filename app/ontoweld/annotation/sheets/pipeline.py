@@ -34,13 +34,32 @@ def annotate(
     with progress.stage("read"):
         earlier = decisions.in_sheet(terms, vocabulary, "source")
         known = decisions.fitted(given, earlier.rows, terms, vocabulary)
-        subjects = {row.entity1: [row.label1] for row in (*known, *known.asides)}
-        decided = _as_ontology(subjects.items()) if subjects else _NO_TERMS
-        lookup = Lookup(known, decided, vocabulary.ontology, options)
+        lookup = lookup_of(known, vocabulary, options)
+    rankings = ranked(terms, lookup, rank, options)
+    return annotation(terms, earlier, known, lookup, rankings, vocabulary, options)
+
+
+def lookup_of(known: Result, vocabulary: Vocabulary, options: Options) -> Lookup:
+    """What these decisions fix. They must be `fitted` to the terms and the vocabulary."""
+    subjects = {row.entity1: [row.label1] for row in (*known, *known.asides)}
+    decided = _as_ontology(subjects.items()) if subjects else _NO_TERMS
+    return Lookup(known, decided, vocabulary.ontology, options)
+
+
+def annotation(
+    terms: Terms,
+    earlier: decisions.Earlier,
+    known: Result,
+    lookup: Lookup,
+    rankings: Iterable[tuple[int, Ranked]],
+    vocabulary: Vocabulary,
+    options: Options,
+) -> Annotation:
+    """The `known` decisions, with an answer from its entities for each term of `rankings`."""
     best, candidates = dict(lookup.answers), list[Correspondence]()
     with progress.stage("rank"):
-        for term, ranked in _ranked(terms, lookup, rank, options):
-            rows = _correspondences(terms.iris[term], terms.names[term][0], ranked, vocabulary)
+        for term, own in rankings:
+            rows = _correspondences(terms.iris[term], terms.names[term][0], own, vocabulary)
             answer, others = lookup.choose(rows)
             if answer:
                 best[answer.entity1] = answer
@@ -67,7 +86,7 @@ def annotate(
     )
 
 
-def _ranked(
+def ranked(
     terms: Terms, lookup: Lookup, rank: Rank, options: Options
 ) -> Iterator[tuple[int, Ranked]]:
     """Each open term with its entities. Those with equal names and rejections are ranked once."""
@@ -91,10 +110,10 @@ def _ranked(
     for start, found in zip(starts, ahead(rank_from, starts), strict=True):
         piece = queries[start : start + _QUERIES_AT_ONCE]
         columns = found.entity.tolist(), found.confidence.tolist(), found.name, found.difference
-        ranked: list[Ranked] = [[] for _ in piece]
+        by_query: list[Ranked] = [[] for _ in piece]
         for at, row in zip(found.term.tolist(), zip(*columns, strict=True), strict=True):
-            ranked[at].append(row)
-        for query, own in zip(piece, ranked, strict=True):
+            by_query[at].append(row)
+        for query, own in zip(piece, by_query, strict=True):
             yield from ((term, own) for term in alike[query])
         progress.advance((start + len(piece)) / len(queries))
 

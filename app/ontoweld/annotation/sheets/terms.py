@@ -88,7 +88,7 @@ def read_whole(member: compression.Member) -> bytes:
 
 def from_file(data: bytes, field: str, options: Options, settings: Settings) -> Terms:
     """The terms in a text file, a CSV or TSV file, a workbook, or a JSON list of strings."""
-    if (values := _json_list(data)) is not None:
+    if (values := json_list(data)) is not None:
         return from_sheet(as_sheet([("term", values)]), field, options, settings)
     warnings: list[str] = []
     strength = partial(headings.strength, named=options.column)
@@ -179,7 +179,7 @@ def from_ontology(ontology: Ontology, options: Options, scope: Flags | None = No
     return Terms(layout, 1, 0, iris, names, of_row, ontology.summary, own_prefixes(ontology))
 
 
-def _json_list(data: bytes) -> list[str | None] | None:
+def json_list(data: bytes) -> list[str | None] | None:
     """None for any other content, such as lines of text of which the first is in brackets."""
     if _JSON_LIST.match(data):
         with suppress(ValueError, RecursionError):

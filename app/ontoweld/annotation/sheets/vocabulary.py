@@ -52,7 +52,7 @@ class Vocabulary:
 
     def with_name(self, name: str) -> list[int]:
         """The live entities with this label or synonym, in any case."""
-        return self._by_name.get(_folded(name), [])
+        return self.by_name.get(_folded(name), [])
 
     def named(self, name: str) -> list[int]:
         """Those with this label or, if there are none, those with this synonym."""
@@ -72,7 +72,8 @@ class Vocabulary:
         return is_own or bool(self.ignored([name])[0])
 
     @cached_property
-    def _by_name(self) -> dict[str, list[int]]:
+    def by_name(self) -> dict[str, list[int]]:
+        """The live entities with each name, in lower case."""
         names, labels = self.index.names, self.ontology.labels
         live = (~self.ontology.deprecated).nonzero()[0].tolist()
         pairs = chain(
