@@ -1,6 +1,11 @@
+import re
+
 import pytest
 
+from tests.evolution import kitchen
+from tests.evolution.kitchen import FILES, pairs
 from tests.page.curator import ontology, rows
+from tests.page.test_storage import delete_in_a_second_tab
 
 expect = pytest.importorskip("playwright.sync_api").expect
 SCRIPT = "<script>alert(1)</script> horn"
@@ -14,7 +19,7 @@ def test_undecided_proposals_export_as_the_service_adapts(curator, service, exam
     names["alignment"] = "reference.sssom.tsv"
     files = {field: (examples / name).read_bytes() for field, name in names.items()}
     adapted = service.client.post("/changes?format=sssom", files=files).content
-    assert rows(curator.export()) == rows(adapted)
+    assert curator.export() == adapted
 
 
 def test_decisions_on_proposals_survive_a_reload_and_shape_the_export(curator):
@@ -35,7 +40,7 @@ def test_decisions_on_proposals_survive_a_reload_and_shape_the_export(curator):
     curator.press("r")
     expect(curator.state).to_contain_text("1 rejected")
     curator.page.reload()
-    assert set(rows(curator.export())) == {(SCRIPT, SCRIPT), ("y", "y")}
+    assert set(rows(curator.export())) == {("x", "x"), ("y", "y")}
     curator.press("a")
     assert set(rows(curator.export())) == {("y", "y")}
 
@@ -61,7 +66,108 @@ def test_a_guess_is_made_only_once_accepted(curator):
     export = curator.export()
     assert rows(export) == {("horn", "horn"): (True, ""), ("wheel", "wheel"): (True, "")}
     assert b":moved\t" in export
-    assert b"1:1" not in export
+    assert export.count(b"\t1:1\t") == 2
     curator.find("wheel")
     curator.press("r")
     assert rows(curator.export())["wheel", "wheel"] == (True, "Not")
+
+
+@pytest.fixture
+def updating(curator):
+    return kitchen_in(curator)
+
+
+def kitchen_in(curator, **files):
+    curator.click("Changes", "link")
+    expect(curator.shown("form h2")).to_contain_text("new release")
+    return predict(curator, **FILES | files)
+
+
+def predict(curator, **files):
+    curator.choose(**files)
+    curator.run("Predict changes")
+    curator.click("Proposals", "tab")
+    return curator
+
+
+def decide(curator, **keys):
+    """Press a key on the first proposal that has each word."""
+    for word, key in keys.items():
+        curator.find(word)
+        curator.press(key)
+    curator.find("")
+
+
+def test_with_every_edit_rejected_the_export_is_the_curators_file(updating):
+    decide(updating, S_1="r", S_2="r", ladle="r", whisk="r", fork="r", S_7="r", S_8="r")
+    expect(updating.state).to_have_text("0 accepted · 7 rejected · 1 undecided")
+    assert updating.export() == FILES["alignment"]
+
+
+def test_a_plain_table_comes_back_as_that_table(curator):
+    lines = ["subject_id;object_id", *(f"{kitchen.OBO}S_{n};{kitchen.OBO}T_{n}" for n in (3, 5))]
+    kitchen_in(curator, alignment="\r\n".join(lines).encode())
+    with curator.page.expect_download() as download:
+        curator.click("Export")
+    assert download.value.suggested_filename == "adapted.csv"
+    assert download.value.path().read_bytes() == "\r\n".join([lines[0], lines[2]]).encode()
+
+
+def test_a_removal_is_reconsidered_when_its_replacement_is_rejected(updating):
+    decide(updating, water="r")
+    updating.find("tea kettle")
+    expect(updating.detail).to_contain_text("is not in the alignment as it now stands")
+    expect(updating.grid.get_by_role("row").last).to_contain_text("not made")
+    assert pairs(updating.export())[:2] == ["1=1", "2=1"]
+    decide(updating, water="c")
+    assert pairs(updating.export())[:2] == ["11=1", "4=4"]
+
+
+def test_decisions_carry_over_when_a_line_of_the_alignment_is_deleted(updating):
+    decide(updating, ladle="r", fork="a", colander="a")
+    updating.click("Change inputs")
+    predict(updating, alignment=kitchen.alignment("plate"))
+    expect(updating.shown(".carried")).to_contain_text("Took 3 decisions from the earlier review")
+    assert pairs(updating.export()) == ["11=1", "3=3", "4=4", "5=5", "16=6", "7=7", "8=8", "20=20"]
+
+    updating.click("Change inputs")
+    predict(updating, alignment=kitchen.alignment("plate", "ladle"))
+    expect(updating.state).to_contain_text("2 accepted · 0 rejected")
+    expect(updating.shown(".review")).to_contain_text("Kept without effect: 1 decision")
+
+
+def test_decisions_carry_over_to_a_corrected_release(updating):
+    decide(updating, ladle="r", fork="a")
+    updating.click("Change inputs")
+    predict(updating, newSource=FILES["newSource"] + b"S:30,sieve,,\n")
+    expect(updating.state).to_contain_text("1 accepted · 1 rejected")
+
+
+def test_a_review_that_another_tab_deletes_is_saved_again(updating):
+    decide(updating, ladle="r")
+    delete_in_a_second_tab(updating.page)
+    decide(updating, fork="a")
+    before = updating.export()
+    updating.page.reload()
+    expect(updating.state).to_contain_text("1 accepted · 1 rejected")
+    assert updating.export() == before
+
+
+def test_dictated_edits_are_told_from_guesses(updating):
+    expect(updating.shown(".bases")).to_have_text("Proposals: 3 dictated · 2 guessed · 3 left open")
+    updating.page.get_by_role("combobox", name="Basis").select_option("guessed")
+    shown = updating.grid.locator(".rows .row")
+    expect(shown).to_have_text(
+        [re.compile(f"{n}.*guessed.*not made") for n in ("fork", "colander")]
+    )
+
+
+def test_findings_follow_the_decisions_and_lead_to_their_proposals(updating):
+    decide(updating, whisk="a", fork="a", S_7="a", S_8="a")
+    expect(updating.shown(".exported")).to_contain_text("1 error")
+    updating.click("Findings", "tab")
+    updating.find("exact matches")
+    expect(updating.detail).to_contain_text("“frying pan” has 2 exact matches")
+    updating.detail.get_by_role("button", name="Reject").last.click()
+    updating.find("Obsolete")
+    expect(updating.detail).to_contain_text("S:8")

@@ -1,18 +1,22 @@
 """What the page of release 0.1.0 kept in a browser, and what it exported from that.
 
 The database has a match, with decisions from before and after "Match again", and a release.
+A second one has the release of `kitchen`, with two proposals rejected and one accepted.
 """
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
+from tests.evolution.kitchen import pairs
 from tests.page.curator import rows
 
 expect = pytest.importorskip("playwright.sync_api").expect
 SAVED = json.loads(Path(__file__).with_name("saved-by-0.1.0.json").read_text())
 EXPORTED = Path(__file__).with_name("exported-by-0.1.0.sssom.tsv").read_bytes()
+RELEASE = json.loads(Path(__file__).with_name("release-saved-by-0.1.0.json").read_text())
 BLANK = '<link rel="icon" href="page/icon.svg">'
 RESTORE = """({ version, stores }) => new Promise((resolve) => {
     indexedDB.deleteDatabase("ontoweld");
@@ -32,15 +36,25 @@ RESTORE = """({ version, stores }) => new Promise((resolve) => {
 })"""
 
 
-@pytest.fixture
-def returning(curator, service):
-    """A curator whose browser holds that database."""
+def with_database(curator, service, saved):
     curator.page.route(
         "**/blank", lambda route: route.fulfill(content_type="text/html", body=BLANK)
     )
     curator.page.goto(f"{service.url}/blank")
-    curator.page.evaluate(RESTORE, SAVED)
+    curator.page.evaluate(RESTORE, saved)
     curator.page.goto(service.url)
+    return curator
+
+
+@pytest.fixture
+def returning(curator, service):
+    return with_database(curator, service, SAVED)
+
+
+@pytest.fixture
+def updating(curator, service):
+    with_database(curator, service, RELEASE).click("Changes", "link")
+    curator.click("Proposals", "tab")
     return curator
 
 
@@ -56,9 +70,10 @@ def test_a_saved_match_opens_with_every_decision(returning):
 def test_a_saved_release_opens_with_every_decision(returning):
     returning.click("Changes", "link")
     expect(returning.state).to_have_text("1 accepted · 2 rejected · 0 undecided")
-    assert rows(returning.export()) == {
+    export = returning.export()
+    assert re.findall(rb"(?m)^\w+:(\w+)\t", export) == [b"horn", b"lamp", b"pump", b"tyre"]
+    assert rows(export) == {
         ("", ""): (False, ""),
-        ("horn", "horn"): (False, ""),
         ("pump", "pump"): (True, ""),
         ("tyre", "tyre"): (True, "Not"),
     }
@@ -71,6 +86,29 @@ def test_an_addition_that_a_saved_release_had_made_is_still_made_without_a_decis
     returning.press("c")
     expect(returning.state).to_contain_text("1 undecided")
     assert rows(returning.export())["tyre", "tyre"] == (False, "")
+
+
+def test_the_guesses_that_a_saved_release_showed_as_made_are_still_made(updating):
+    expect(updating.state).to_have_text("1 accepted · 2 rejected · 5 undecided")
+    # 0.1.0 exported the same pairs, but with the rejected removal last.
+    expected = ["11=1", "3=3", "5=5", "16=6", "17=7", "8=8", "9=9", "20=20"]
+    assert pairs(updating.export()) == expected
+    updating.find("fork")
+    expect(updating.detail).to_contain_text("This is a guess.")
+    expect(updating.detail).to_contain_text("The export has this edit.")
+
+
+def test_a_saved_release_reconsiders_a_removal_too(updating):
+    updating.find("water kettle")
+    updating.press("r")
+    assert pairs(updating.export())[:2] == ["1=1", "2=1"]
+
+
+def test_running_a_saved_release_again_says_which_edits_now_wait_for_a_decision(updating):
+    updating.click("Change inputs")
+    updating.run("Predict changes")
+    expect(updating.shown(".review")).to_contain_text("The earlier run made 3 undecided edits")
+    expect(updating.state).to_contain_text("1 accepted · 2 rejected")
 
 
 def test_an_export_resumes_with_every_decision(curator):

@@ -1,5 +1,6 @@
 // Starts the page: the theme, the API key, and one flow for each task.
 
+import { annotate } from "./annotate/task.js";
 import { changes } from "./changes/task.js";
 import { match } from "./match/task.js";
 import { setUpAccess } from "./shared/api.js";
@@ -7,7 +8,7 @@ import { byId } from "./shared/dom.js";
 import { Flow } from "./shared/flow.js";
 import { preference } from "./shared/store.js";
 
-const flows = [match, changes].map((task) => new Flow(task));
+const flows = [match, annotate, changes].map((task) => new Flow(task));
 const current = () => flows.find(({ task }) => location.hash === `#${task.name}`) ?? flows[0];
 
 function route() {

@@ -5,7 +5,6 @@ import { count, decimal, iriLink, localName, tag } from "../shared/format.js";
 import { aspect, headings } from "../shared/sides.js";
 import { verdictButtons } from "../shared/verdicts.js";
 import { marked } from "../shared/words.js";
-import { effect } from "./model.js";
 
 const MOST_PROPOSALS = 20;
 const MOST_CORRESPONDENCES = 30;
@@ -16,8 +15,17 @@ const EFFECTS = {
   replace: "Accepting replaces the first pair by the second.",
 };
 
-const BASES = { dictated: "The release dictates this. ", guessed: "This is a guess. " };
+/** By the API's name: a word, its tone, and a sentence. */
+const BASES = {
+  dictated: ["dictated", "info", "The release dictates this."],
+  guessed: ["guessed", "doubt", "This is a guess."],
+  stated: ["left open", "plain", "The release breaks this row, and leaves the remedy open."],
+};
 
+export const BASIS_WORDS = Object.values(BASES).map(([word]) => word);
+export const basisWord = ({ basis }) => BASES[basis]?.[0] ?? "";
+export const basisTag = ({ basis }) => basis && tag(BASES[basis][0], BASES[basis][1]);
+export const severityTag = ({ severity }) => tag(severity, severity === "error" ? "bad" : "doubt");
 export const actionTag = ({ action }) => tag(action, ACTION_TONES[action]);
 
 const more = (total, shown) => total > shown && h("p.muted", `and ${count(total - shown)} more`);
@@ -64,51 +72,81 @@ export function oldAgainstNew(change) {
   );
 }
 
-function edit(proposal, model) {
-  const state = model.isMade(proposal)
-    ? "The export has this edit."
-    : "The export does not have this edit.";
+/** What accepting it does, which for a `review` depends on whether it has a replacement. */
+const effect = (proposal) => (!proposal.old ? "add" : proposal.new ? "replace" : "remove");
+
+function edit(proposal) {
+  const state = `The export ${proposal.applied ? "has" : "does not have"} this edit.`;
   return [
     proposal.old && pairLine(proposal.old, "del"),
     proposal.new && pairLine(proposal.new, "ins"),
-    h("p.muted", `${BASES[proposal.basis] ?? ""}${EFFECTS[effect(proposal)]} ${state}`),
+    h("p.muted", [BASES[proposal.basis]?.[2], EFFECTS[effect(proposal)], state].join(" ")),
   ];
 }
 
+const findingLine = (finding) => h("p.finding", severityTag(finding), " ", finding.problem);
+
 export function proposalDetail(model, proposal, decide) {
-  const summary = h("p.reason", h("strong", `${decimal(proposal.confidence)} `), proposal.reason);
+  const current = model.current(proposal);
+  const summary = h("p.reason", h("strong", `${decimal(proposal.confidence)} `), current.reason);
+  const findings = model.findingsOn(proposal);
   return h(
     "div",
     h("header.line", summary, verdictButtons(model.status(proposal), decide)),
-    h("div.proposal", edit(proposal, model)),
+    h("div.proposal", edit(current)),
+    proposal.origin && h("p.muted", `The old row: ${proposal.origin}`),
+    findings.length > 0 && h("h4", "Found in the export"),
+    findings.slice(0, MOST_PROPOSALS).map(findingLine),
+    more(findings.length, MOST_PROPOSALS),
     model.changesBehind(proposal).map(oldAgainstNew),
   );
 }
 
-export function changeDetail(model, change, decide) {
-  const proposals = model.proposalsFor(change);
-  const rows = change.correspondences.slice(0, MOST_CORRESPONDENCES);
+/** Several proposals, each with its own buttons. The keys decide only on one that is alone. */
+function proposalBoxes(model, proposals, decide) {
   const box = (proposal) => {
-    const keys = proposals.length === 1;
+    const current = model.current(proposal);
     const buttons = verdictButtons(model.status(proposal), (each) => decide(proposal, each), {
-      keys,
+      keys: proposals.length === 1,
     });
     return h(
       "div.proposal",
-      h("div.line", actionTag(proposal), h("span.push"), buttons),
-      edit(proposal, model),
+      h("div.line", actionTag(current), basisTag(current), h("span.push"), buttons),
+      edit(current),
     );
   };
+  return [
+    proposals.length > 0 && h("h4", "Proposals"),
+    proposals.slice(0, MOST_PROPOSALS).map(box),
+    more(proposals.length, MOST_PROPOSALS),
+  ];
+}
+
+export function changeDetail(model, change, decide) {
+  const rows = change.correspondences.slice(0, MOST_CORRESPONDENCES);
   return h(
     "div",
     h("header.line", h("p.reason", h("strong", `${decimal(change.probability)} `), change.reason)),
     oldAgainstNew(change),
-    proposals.length > 0 && h("h4", "Proposals"),
-    proposals.slice(0, MOST_PROPOSALS).map(box),
-    more(proposals.length, MOST_PROPOSALS),
+    proposalBoxes(model, model.proposalsFor(change), decide),
     h("h4", "Correspondences of it, its parents and its children"),
     rows.map((row) => pairLine(row)),
     more(change.correspondence_count, rows.length),
+  );
+}
+
+export function findingDetail(model, finding, decide) {
+  const proposals = model.proposalsBehind(finding);
+  const rows = [finding.row, ...finding.other_rows];
+  return h(
+    "div.other",
+    h("header.line", severityTag(finding), h("p.reason", finding.problem)),
+    h("p", finding.advice),
+    !proposals.length && h("p.muted", "No proposal is about this. Correct it in the alignment."),
+    h("h4", rows.length > 1 ? "Rows" : "Row"),
+    rows.slice(0, MOST_CORRESPONDENCES).map(({ text }) => h("div", text)),
+    more(rows.length, MOST_CORRESPONDENCES),
+    proposalBoxes(model, proposals, decide),
   );
 }
 

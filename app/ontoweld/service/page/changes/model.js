@@ -1,11 +1,8 @@
-// The proposals, and the adapted alignment under the curator's decisions on them.
+// A release's proposals, and what the service says becomes of them under the decisions.
 
 import { ACCEPTED, REJECTED, UNDECIDED } from "../shared/decisions.js";
 import { numbering, statement } from "../shared/rows.js";
 
-/** The cardinality is left out, since an edit of another row may have changed it. */
-const identity = (row) =>
-  JSON.stringify([statement(row), row.predicate, row.rejected, withoutCardinality(row).metadata]);
 const ENDS = { source: "entity1", target: "entity2" };
 
 function group(items, keysOf) {
@@ -19,22 +16,23 @@ function group(items, keysOf) {
   return groups;
 }
 
+/** The proposals with their ids, which hold wherever the same edit is proposed. */
+export function identified(proposals) {
+  const idOf = numbering();
+  return proposals.map((proposal, rank) => {
+    const id = idOf([proposal.old, proposal.new].map((row) => row && statement(row)).join("\n"));
+    return { ...proposal, id, rank };
+  });
+}
+
 export class Model {
+  /** The service's latest answer. */
+  answer = undefined;
+  findings = [];
+  #findingsByRow = new Map();
+
   constructor({ result, decisions }) {
-    Object.assign(this, { result, decisions });
-    const rows = result.adapted.correspondences;
-    const places = group(rows.keys(), (place) => [identity(rows[place])]);
-    const idOf = numbering();
-    this.proposals = result.proposals.map((proposal, rank) => {
-      const held = proposal.applied ? proposal.new : proposal.old;
-      const id = idOf([proposal.old, proposal.new].map((row) => row && statement(row)).join("\n"));
-      return {
-        ...proposal,
-        id,
-        rank,
-        place: held ? places.get(identity(held))?.shift() : undefined,
-      };
-    });
+    Object.assign(this, { result, decisions, proposals: identified(result.proposals) });
     this.byEntity = group(this.proposals, entitiesOf);
     this.changeOf = new Map(
       result.changes.map((change) => [`${change.side} ${change.entity}`, change]),
@@ -45,14 +43,61 @@ export class Model {
     return this.decisions.verdict(proposal.id);
   }
 
-  /** An undecided proposal is made, or not, as in the service's own adapted alignment. */
-  isMade(proposal) {
+  /** As `/adapt` takes them. */
+  get verdicts() {
+    const having = (status) =>
+      this.proposals.filter((each) => this.status(each) === status).map((each) => each.rank);
+    return { [ACCEPTED]: having(ACCEPTED), [REJECTED]: having(REJECTED) };
+  }
+
+  /** How many decisions are on proposals that this result lacks. */
+  get idle() {
+    const ids = new Set(this.proposals.map(({ id }) => id));
+    return [...this.decisions.all.keys()].filter((id) => !ids.has(id)).length;
+  }
+
+  /** `statuses` are the proposals' as they were when the service was asked. */
+  take(answer, statuses) {
+    this.answer = answer;
+    for (const proposal of this.proposals) {
+      proposal.outcome = { ...answer.outcomes[proposal.rank], to: statuses[proposal.rank] };
+    }
+    // A finding that stays is the same object, so that it stays selected.
+    const before = new Map(this.findings.map((each) => [JSON.stringify(each), each]));
+    this.findings = answer.findings.map((each) => {
+      const same = before.get(JSON.stringify(each));
+      before.delete(JSON.stringify(each));
+      return same ?? each;
+    });
+    this.#findingsByRow = group(this.findings, pairsOf);
+  }
+
+  /** The proposal as it stands. Until the service has answered, a verdict holds as it was given. */
+  current(proposal) {
+    const { outcome, old } = proposal;
     const status = this.status(proposal);
-    return status === UNDECIDED ? proposal.applied : status === ACCEPTED;
+    const expected = status === UNDECIDED ? proposal.applied : status === ACCEPTED;
+    const applied = outcome?.to === status ? outcome.applied : expected;
+    return { ...proposal, ...outcome, ...(!old && { new: proposal.new }), applied };
   }
 
   proposalsFor({ side, entity }) {
     return this.byEntity.get(`${side} ${entity}`) ?? [];
+  }
+
+  /** Those that put in or leave in a row of this finding. */
+  proposalsBehind(finding) {
+    const pairs = pairsOf(finding);
+    const near = new Set(
+      rowsOf(finding)
+        .flatMap(endsOf)
+        .flatMap((end) => this.byEntity.get(end) ?? []),
+    );
+    return [...near].filter((proposal) => pairs.includes(this.#exportedPair(proposal)));
+  }
+
+  findingsOn(proposal) {
+    return this.#findingsByRow.get(this.#exportedPair(proposal)) ?? [];
   }
 
   changesBehind(proposal) {
@@ -63,59 +108,14 @@ export class Model {
     return [[proposal.id, verdict === UNDECIDED ? undefined : { verdict }]];
   }
 
-  /** The `alignment` with the chosen edits made, and the `decisions` on its rows. */
-  edited() {
-    const rows = [...this.result.adapted.correspondences];
-    const verdicts = new Map();
-    const suggested = new Map();
-    const affected = new Set();
-    for (const proposal of this.proposals) {
-      const status = this.status(proposal);
-      if (status === UNDECIDED) continue;
-      if (this.isMade(proposal) !== proposal.applied)
-        for (const entity of entitiesOf(proposal)) affected.add(entity);
-      if (status === REJECTED && !proposal.applied && proposal.old) continue;
-      const row = status === ACCEPTED || !proposal.old ? proposal.new : proposal.old;
-      if (row && row === proposal.new) verdicts.set(row, status);
-      if (row && !proposal.applied && proposal.old) suggested.set(row, statement(proposal.old));
-      rows[proposal.place ?? rows.length] = row;
-    }
-    const edits = this.proposals.filter((proposal) => this.isMade(proposal)).map(inWords);
-    const kept = once(rows.filter(Boolean), suggested);
-    const checked = (row) =>
-      endsOf(row).some((entity) => affected.has(entity)) ? withoutCardinality(row) : row;
-    return {
-      alignment: { ...this.result.adapted, edits, correspondences: kept.map(checked) },
-      decisions: kept
-        .filter((row) => verdicts.has(row))
-        .map((row) => ({ row: checked(row), verdict: verdicts.get(row) })),
-    };
+  #exportedPair(proposal) {
+    const current = this.current(proposal);
+    const row = current.applied ? current.new : current.old;
+    return row && statement(row);
   }
 }
 
-/** Reviews of different pairs may suggest one replacement, which is then written for the first only. */
-function once(rows, suggested) {
-  const asserted = rows.filter((row) => !suggested.has(row) && !row.rejected);
-  const origins = new Map(asserted.map((row) => [statement(row), null]));
-  return rows.filter((row) => {
-    if (!suggested.has(row)) return true;
-    if (!origins.has(statement(row))) origins.set(statement(row), suggested.get(row));
-    return origins.get(statement(row)) === suggested.get(row);
-  });
-}
-
-function withoutCardinality(row) {
-  const { mapping_cardinality, ...metadata } = row.metadata ?? {};
-  return { ...row, metadata };
-}
-
+const rowsOf = (finding) => [finding.row, ...finding.other_rows];
+const pairsOf = (finding) => rowsOf(finding).map(statement);
 const endsOf = (row) => Object.entries(ENDS).map(([side, end]) => `${side} ${row[end]}`);
 const entitiesOf = (proposal) => [proposal.old, proposal.new].filter(Boolean).flatMap(endsOf);
-
-/** What accepting it does, which for a `review` depends on whether it has a replacement. */
-export const effect = (proposal) => (!proposal.old ? "add" : proposal.new ? "replace" : "remove");
-
-function inWords(proposal) {
-  const rows = [proposal.old, proposal.new].filter(Boolean).map(statement);
-  return `${effect(proposal)} ${rows.join(" by ").replaceAll("\t", " ")}: ${proposal.reason}`;
-}

@@ -1,8 +1,11 @@
 // Change prediction: what the form asks for, and its request.
 
 import { runJob } from "../shared/api.js";
+import { earlierReview } from "../shared/earlier.js";
 import { fingerprint } from "../shared/fingerprint.js";
+import { plural } from "../shared/format.js";
 import { statement } from "../shared/rows.js";
+import { identified } from "./model.js";
 import { review } from "./view.js";
 
 export const changes = {
@@ -46,18 +49,44 @@ export const changes = {
 
   async run({ inputs, options }, job) {
     const result = await runJob("changes", inputs, options, job);
-    return { key: keyOf(result), body: { inputs, options, result } };
+    const key = `changes ${diffOf(result)} ${fingerprint(oldRows(result))}`;
+    const earlier = await earlierReview("changes", result, oldRows);
+    if (earlier) result.warnings.push(...noLongerMade(earlier, result));
+    const carried = earlier && earlier.key !== key && carriedFrom(earlier, result);
+    return { key, body: { inputs, options, result }, carried: carried || undefined };
   },
   review,
 };
 
-/** From the facts alone, the diff and the old alignment, so that other weights give the same key. */
-function keyOf({ changes, other_changes, proposals, adapted }) {
-  const diff = [...changes, ...other_changes].map(
-    ({ side, entity, label, kinds }) => `${side} ${entity} ${label} ${kinds}`,
-  );
+// A review is named by the facts alone, so that other weights give the same key.
+
+function diffOf({ changes, other_changes }) {
+  const told = ({ side, entity, label, kinds }) => `${side} ${entity} ${label} ${kinds}`;
+  return fingerprint([...changes, ...other_changes].map(told));
+}
+
+function oldRows({ proposals, adapted }) {
   const old = new Set(adapted.correspondences.map(statement));
   for (const each of proposals) if (each.applied && each.new) old.delete(statement(each.new));
   for (const each of proposals) if (each.old) old.add(statement(each.old));
-  return `changes ${fingerprint(diff)} ${fingerprint([...old])}`;
+  return [...old];
+}
+
+/** All decisions on the same release; of those on another, the ones whose proposal is made again. */
+function carriedFrom(earlier, result) {
+  const ids = new Set(identified(result.proposals).map(({ id }) => id));
+  const isSame = diffOf(earlier.result) === diffOf(result);
+  const changes = [...earlier.decisions].filter(([id]) => isSame || ids.has(id));
+  return { from: "the earlier review", changes };
+}
+
+/** A warning if the same edits were made without a decision before, as guesses once were. */
+function noLongerMade(earlier, result) {
+  const unasked = identified(earlier.result.proposals).filter(
+    ({ id, applied }) => applied && !earlier.decisions.get(id),
+  );
+  const ids = new Set(unasked.map(({ id }) => id));
+  const left = identified(result.proposals).filter(({ id, applied }) => !applied && ids.has(id));
+  const edits = plural(left.length, "undecided edit");
+  return left.length ? [`The earlier run made ${edits} that this one makes only if accepted.`] : [];
 }

@@ -1,51 +1,96 @@
 // The review of a new release.
 
+import { asFile, convert } from "../shared/api.js";
+import { Basis } from "../shared/basis.js";
+import { Checker } from "../shared/checker.js";
 import { ACCEPTED, REJECTED, UNDECIDED } from "../shared/decisions.js";
 import { fill, h } from "../shared/dom.js";
+import { ALIGNMENT_FORMATS } from "../shared/export.js";
 import { count, plural } from "../shared/format.js";
-import { Reviewer } from "../shared/reviewer.js";
 import { card, contents, warnings } from "../shared/summary.js";
 import { Workspace } from "../shared/workspace.js";
-import { changeList, otherList, proposalList } from "./lists.js";
+import { changeList, findingList, otherList, proposalList } from "./lists.js";
 import { Model } from "./model.js";
 
 export function review(session) {
   const { inputs, options, result } = session;
-  const { summary } = result;
+  const { summary, proposals } = result;
   const model = new Model(session);
   const workspace = new Workspace(session);
-  const edits = h("p.muted");
+  const report = () => asFile({ proposals, warnings: result.warnings });
+  const basis = new Basis("adapt", () => ({ ...inputs, report: report() }), options);
+  const decisions = () => ({ decisions: asFile(model.verdicts) });
+  const checker = new Checker(
+    async () => {
+      const statuses = model.proposals.map((proposal) => model.status(proposal));
+      model.take(await basis.ask(decisions()), statuses);
+      return { warnings: model.answer.warnings.filter((text) => !result.warnings.includes(text)) };
+    },
+    () => workspace.refreshQuietly(),
+  );
   const stakes = h(
     "p",
     h("strong", `${count(summary.newly_broken)} newly broken`),
     ` · ${count(summary.needs_change)} of ${plural(summary.near, "nearby change")} flagged`,
   );
+  const [bases, exported] = [h("p.muted.bases"), h("p.muted.exported")];
+  checker.check();
   return workspace.build({
-    lists: [changeList(model, workspace), proposalList(model, workspace), otherList(model)],
+    lists: [changeList, proposalList, findingList, otherList].map((list) => list(model, workspace)),
     overview: [
       sideCard("Source", result.source, result.newSource, summary.kinds.source),
       sideCard("Target", result.target, result.newTarget, summary.kinds.target),
-      card("Alignment", plural(summary.correspondences, "correspondence"), stakes, edits),
+      card("Alignment", plural(summary.correspondences, "old row"), stakes, bases, exported),
     ],
-    notices: warnings(result.warnings),
+    notices: [warnings([...result.warnings, ...idleNotice(model.idle)]), checker.notices],
+    status: checker.status,
     stem: "adapted",
-    alignment() {
-      const { alignment, decisions } = model.edited();
-      const sides = [inputs.newSource || inputs.source, inputs.newTarget || inputs.target];
-      return new Reviewer(...sides, alignment, options).ask(decisions);
+    formats: formats(result.own_file),
+    async write(format) {
+      await checker.answer();
+      const { outcomes, findings, ...alignment } = model.answer;
+      return format === "json"
+        ? convert(asFile(alignment), format)
+        : basis.send(decisions(), format);
     },
+    onDecided: () => checker.check(),
     update() {
-      const made = model.proposals.filter((proposal) => model.isMade(proposal));
-      fill(
-        edits,
-        `The export makes ${plural(made.length, "edit")}: those accepted, and the undecided ones that are shown as made.`,
-      );
+      const current = model.proposals.map((proposal) => model.current(proposal));
+      fill(bases, basesInWords(current));
+      fill(exported, exportInWords(current, model));
       const having = (status) => model.proposals.filter((each) => model.status(each) === status);
       return [ACCEPTED, REJECTED, UNDECIDED]
         .map((each) => `${count(having(each).length)} ${each}`)
         .join(" · ");
     },
   });
+}
+
+/** The curator's own file comes first. */
+function formats(own) {
+  if (!own) return ALIGNMENT_FORMATS;
+  const { [own.format]: [name] = [own.extension.toUpperCase()], ...others } = ALIGNMENT_FORMATS;
+  return { [own.format]: [`Your ${name}, edited`, own.extension], ...others };
+}
+
+function idleNotice(number) {
+  const kept = `Kept without effect: ${plural(number, "decision")} on edits that are not proposed now.`;
+  return number ? [kept] : [];
+}
+
+function basesInWords(proposals) {
+  const having = (basis) => count(proposals.filter((each) => each.basis === basis).length);
+  const [dictated, guessed, open] = ["dictated", "guessed", "stated"].map(having);
+  return `Proposals: ${dictated} dictated · ${guessed} guessed · ${open} left open`;
+}
+
+function exportInWords(proposals, { answer, findings }) {
+  const edits = plural(proposals.filter((proposal) => proposal.applied).length, "edit");
+  if (!answer) return `Export: ${edits}`;
+  const rows = answer.correspondences.filter((row) => !row.rejected).length;
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const found = `${plural(errors, "error")} · ${plural(findings.length - errors, "doubt")}`;
+  return `Export: ${edits} · ${plural(rows, "correspondence")} · ${found}`;
 }
 
 function sideCard(title, old, current, kinds) {

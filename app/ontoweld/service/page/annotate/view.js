@@ -1,0 +1,58 @@
+// The review of a list of terms.
+
+import { asFile, post } from "../shared/api.js";
+import { ACCEPTED } from "../shared/decisions.js";
+import { fill, h, meter } from "../shared/dom.js";
+import { ALIGNMENT_FORMATS } from "../shared/export.js";
+import { count, localName, percent, plural } from "../shared/format.js";
+import { card, contents, warnings } from "../shared/summary.js";
+import { Workspace } from "../shared/workspace.js";
+import { termList } from "./lists.js";
+import { Model, STATES, SUGGESTED } from "./model.js";
+import { searchIn } from "./search.js";
+
+const SHEETS = { table: ["CSV", "csv"], tsv: ["TSV", "tsv"], xlsx: ["Excel", "xlsx"] };
+
+export function review(session) {
+  const { inputs, options, result } = session;
+  const { source, target } = inputs;
+  const model = new Model(session);
+  const workspace = new Workspace(session);
+  const rowsOf = (items) => items.reduce((sum, { rows }) => sum + rows.length, 0);
+  const rows = rowsOf(model.items);
+  const coverage = h("p.line.coverage");
+  const size = h("p", `${plural(model.items.length, "distinct term")} in ${plural(rows, "row")}`);
+  const rule = `Accepted terms, and suggestions from a confidence of ${result.threshold}`;
+  const name = (source.name ?? localName(source)).replace(/(-annotated)?(\.\w+)*$/, "");
+  return workspace.build({
+    lists: [termList(model, workspace, searchIn(target, options))],
+    overview: [
+      card("Terms", result.source.syntax, size, warnings(result.source.warnings)),
+      card(
+        "Vocabulary",
+        result.target.iri,
+        h("p.muted", contents(result.target)),
+        warnings(result.target.warnings),
+      ),
+      card("Answers", "", coverage, h("p.muted", rule)),
+    ],
+    notices: warnings(result.warnings),
+    stem: `${name}-annotated`,
+    formats: { [result.own_format]: undefined, ...SHEETS, ...ALIGNMENT_FORMATS },
+    write: (format) =>
+      post("answer", { source, target, review: asFile(model.review) }, { ...options, format }),
+    update() {
+      const having = Object.fromEntries(STATES.map((state) => [state, []]));
+      for (const item of model.items) having[model.state(item)].push(item);
+      const answered = rowsOf(having[ACCEPTED]) + rowsOf(having[SUGGESTED]);
+      const share = answered / (rows || 1);
+      fill(
+        coverage,
+        h("strong", percent(share)),
+        meter(share),
+        `${count(answered)} of ${plural(rows, "row")}`,
+      );
+      return STATES.map((state) => `${count(having[state].length)} ${state}`).join(" · ");
+    },
+  });
+}
