@@ -9,7 +9,7 @@ from ontoweld.alignment.orientation import orient
 from ontoweld.alignment.records import to_record
 from ontoweld.checking.check import check
 from ontoweld.checking.report import TITLES, Finding
-from ontoweld.engine.basis import prepared
+from ontoweld.engine.basis import by_basis
 from ontoweld.engine.footprint import rows_in, size_of
 from ontoweld.engine.reading import Reader
 from ontoweld.evolution.diff import Diff
@@ -40,7 +40,7 @@ class Adaptation(NamedTuple):
 
 
 def adapt(reader: Reader) -> Adaptation:
-    review, basis = prepared(
+    review, basis = by_basis(
         reader,
         lambda: _prepare(reader),
         _size,

@@ -11,7 +11,7 @@ from ontoweld.io.documents import Document
 T = TypeVar("T")
 
 
-def prepared(
+def by_basis(
     reader: Reader,
     prepare: Callable[[], T],
     size: Callable[[T], int],

@@ -1,6 +1,5 @@
 """The operations behind a review: resuming one, and applying its decisions."""
 
-import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 from ontoweld.alignment import Result, json_format, write
 from ontoweld.alignment.appending import only_new
 from ontoweld.alignment.orientation import orient
+from ontoweld.engine.basis import by_basis
 from ontoweld.engine.footprint import rows_in, size_of
 from ontoweld.engine.parameters import option_name, read_options
 from ontoweld.engine.reading import Reader
@@ -19,7 +19,6 @@ from ontoweld.matching.decide.review import Review
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import UNCARRIED_OPTIONS, Options
 
-_BASIS_FIELDS = ("source", "target", "result")
 _ROW_BYTES = 1000
 """About what CPython spends on a correspondence and its explanation, besides their text."""
 
@@ -36,15 +35,10 @@ class Reviewed(NamedTuple):
 
 
 def review(reader: Reader) -> Reviewed:
-    request, cache = reader.request, reader.engine.cache
-    basis = _basis(reader)
-    if basis is None:
-        prepared = _prepare(reader)
-    else:
-        # An import can change while the file that names it stays the same.
-        if request.options.follow_imports and request.all("result"):
-            cache.discard(("review", basis))
-        prepared = cache.get(("review", basis), lambda: _prepare(reader), _size)
+    request = reader.request
+    prepared, basis = by_basis(
+        reader, lambda: _prepare(reader), _size, ("source", "target", "result")
+    )
     reader.footprint.add_review(prepared.source, prepared.target, prepared.result)
     decisions = orient(_curated(reader, "decisions"), prepared.source, prepared.target)
     options = _over(prepared.result, "result", request.options)
@@ -92,27 +86,7 @@ def _carried(options: Options) -> dict[str, Any]:
     return options.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=left_out)
 
 
-def _basis(reader: Reader) -> str | None:
-    """A digest of the three files, alike in every process; without them, the one that was given."""
-    request = reader.request
-    if not any(map(request.all, _BASIS_FIELDS)):
-        (given,) = request.all("basis")
-        assert isinstance(given, Document)
-        with given.open() as file:
-            return file.read(2 * hashlib.sha256().digest_size).decode("latin-1")
-    parts: list[object] = [request.options.label_properties, request.options.follow_imports]
-    for field in _BASIS_FIELDS:
-        if not (inputs := request.all(field)):
-            raise InputError(f"missing; give {', '.join(_BASIS_FIELDS)}, or only basis", field)
-        if not isinstance(inputs[0], Document):
-            return None
-        parts += [inputs[0].sha256(), inputs[0].url]
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
-
-
 def _prepare(reader: Reader) -> Review:
-    if not reader.request.all("result"):
-        raise InputError(f"not in this process's cache; send {', '.join(_BASIS_FIELDS)}", "basis")
     result = reader.alignment("result", findings=True)
     return Review(*_sides_of(result, "result", reader), result)
 

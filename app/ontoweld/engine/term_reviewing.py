@@ -8,7 +8,7 @@ from ontoweld.annotation.sheets import columns, entities, review
 from ontoweld.annotation.sheets import terms as term_lists
 from ontoweld.annotation.sheets.result import Annotation
 from ontoweld.engine import annotating
-from ontoweld.engine.basis import prepared
+from ontoweld.engine.basis import by_basis
 from ontoweld.engine.reading import Reader
 from ontoweld.io.documents import Document
 from ontoweld.io.sheets import Sheet
@@ -61,7 +61,7 @@ def search(reader: Reader) -> dict[str, Any]:
     from ontoweld.annotation import ranking
 
     engine, options = reader.engine, reader.request.options
-    vocabulary, basis = prepared(
+    vocabulary, basis = by_basis(
         reader, lambda: annotating.read_vocabulary(reader), lambda found: found.nbytes, ["target"]
     )
     reader.footprint.all_read()

@@ -64,7 +64,6 @@ export function post(path, fields, query, options = {}) {
 
 export const asFile = (alignment) => new File([JSON.stringify(alignment)], "alignment.json");
 export const convert = (alignment, format) => post("convert", { alignment }, { format });
-export const review = (fields, options) => post("review", fields, options).then(json);
 
 export async function example(name) {
   return new File([await (await request(`examples/${name}`)).blob()], name);
