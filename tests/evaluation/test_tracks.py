@@ -5,7 +5,7 @@ import pytest
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.scoring import Counts
 from ontoweld.engine.core import Engine
-from ontoweld.evaluation.tracks import evaluate_cases, find_cases, score
+from ontoweld.evaluation.tracks import by_relation, evaluate_cases, find_cases, score
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.model import Kind
 from ontoweld.settings import Settings
@@ -86,3 +86,26 @@ def test_a_reference_is_fitted_to_the_ontologies_or_warned_of(case, reference, c
     assert found["correct"] == correct
     assert found["warnings"][-1].startswith("reference: ")
     assert warning in found["warnings"][-1]
+
+
+def test_with_all_relations_each_of_the_references_is_scored_apart():
+    def rows(*cells):
+        return Alignment([Correspondence(f"a:{a}", f"b:{b}", relation) for a, relation, b in cells])
+
+    found, reference = rows("1=1", "2<1", "3<1", "4>2", "5~5"), rows("1=1", "2<1", "4<2", "6>6")
+    assert by_relation(found, reference, partial=False) == {
+        "equivalent": Counts(1, 0, 0),
+        "broader": Counts(1, 1, 1),
+        "narrower": Counts(0, 1, 1),
+    }
+    assert by_relation(found, reference, partial=True)["broader"] == Counts(1, 0, 1)
+
+
+def test_only_all_relations_adds_them_to_the_figures(case):
+    with Engine(Settings()) as engine:
+        default, everything = (
+            evaluate_cases(find_cases(case), engine, options).micro.to_dict()
+            for options in ({}, {"relations": "all"})
+        )
+    assert "relations" not in default
+    assert everything["relations"]["equivalent"]["correct"] == 1

@@ -92,7 +92,7 @@ def test_health_names_the_device_and_the_models(service, release):
     service.client.post("/changes", files=release)
     health = service.client.get("/health").json()
     assert re.fullmatch(r"cpu|cuda.*", health["device"])
-    assert set(health["models"]) == {"matcher", "changes", "annotator"}
+    assert set(health["models"]) == {"matcher", "changes", "annotator", "relations"}
 
 
 def test_metrics_cover_requests_stages_batches_and_the_cache(service, pair):

@@ -13,11 +13,11 @@ from ontoweld.alignment.predicates import SYMBOL, owl_equivalence
 from ontoweld.alignment.result import Result
 from ontoweld.alignment.verdicts import is_identity
 
+_OF_PREDICATE = {"predicate_label", "predicate_type", cardinality.SLOT, SYMBOL, INVERSE_OF}
 INHERITED = {
     "subject_source", "subject_source_version", "subject_type", "subject_category",
     "object_source", "object_source_version", "object_type", "object_category",
-    "predicate_label", "predicate_type", "license", cardinality.SLOT, cardinality.SCOPE,
-    SYMBOL, INVERSE_OF,
+    "license", cardinality.SCOPE, *_OF_PREDICATE,
 }  # fmt: skip
 """The slots about the vocabularies and the predicate. Any other may be about the curator."""
 _MOST_CLASHES = 20  # a screenful of warnings; another warning counts all conflicts
@@ -36,7 +36,7 @@ def only_new(result: Result, given: Result | None = None) -> Result:
         usual = Counter((row.relation, row.predicate) for row in models).most_common(1)[0][0]
         models = [row for row in models if (row.relation, row.predicate) == usual]
         shared = shared_slots(models)
-        rows = [_like(row, models[0], shared) if row.relation == "=" else row for row in rows]
+        rows = [_like(row, models[0], shared) for row in rows]
     new = replace(
         result,
         correspondences=rows,
@@ -68,9 +68,13 @@ def shared_slots(models: Sequence[Correspondence]) -> dict[str, str]:
 
 
 def _like(row: Correspondence, model: Correspondence, slots: dict[str, str]) -> Correspondence:
-    predicate = owl_equivalence(model.predicate, row.kind)
+    """Only an equivalence takes the model's predicate, and the slots about that."""
     # The matcher knows the kind of its own subject.
     metadata = {key: value for key, value in slots.items() if key != "subject_type"}
+    if row.relation != "=":
+        about_terms = {key: value for key, value in metadata.items() if key not in _OF_PREDICATE}
+        return replace(row, metadata=about_terms | dict(row.metadata))
+    predicate = owl_equivalence(model.predicate, row.kind)
     return replace(
         row, relation=model.relation, predicate=predicate, metadata=metadata | dict(row.metadata)
     )

@@ -13,6 +13,8 @@ ReasonCode = Literal[
     "incompatible_kinds", "not_compared", "out_of_scope",
 ]  # fmt: skip
 RELATIONS = ("=", "<", ">", "?", "~")
+RELATION_NAMES = {"=": "equivalent", "<": "broader", ">": "narrower", "~": "close"}
+"""What `entity2` is to `entity1`."""
 CLASH = "the matcher prefers"
 """How a known row's `conflict` says that the matcher would much rather have another pair."""
 

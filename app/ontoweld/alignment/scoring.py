@@ -65,7 +65,8 @@ def judge(
     """Compare the cells that have one of `relations`. Direction matters; confidence does not.
 
     A pair that the reference marks `?` counts neither way. Against a `partial` reference, a cell
-    is wrong only if the reference rejects it, or has the same relation for one of its entities.
+    is wrong only if the reference rejects it, or has the same relation for one of its entities;
+    in a subsumption, for the narrower one.
     """
     reference = list(reference)
     unsure = {(row.entity1, row.entity2) for row in reference if row.relation == "?"}
@@ -73,8 +74,8 @@ def judge(
     given = {cell for cell in _cells(found, relations) if cell[:2] not in unsure}
     wrong = given - expected
     if partial:
-        sources = {(entity1, relation) for entity1, _, relation in expected}
-        targets = {(entity2, relation) for _, entity2, relation in expected}
+        sources = {(entity1, relation) for entity1, _, relation in expected if relation != ">"}
+        targets = {(entity2, relation) for _, entity2, relation in expected if relation != "<"}
         rejected = _cells(reference, relations, rejected=True)
         wrong = {
             (entity1, entity2, relation)

@@ -67,6 +67,8 @@ class Batch:
         """Each pair's outcome once it is known. No input, nor a path in `keep`, is overwritten."""
         trained = self._settings.models
         models = [weights.header(name, trained) for name in matching.model_names(trained)]
+        if self._options.relations == "all":
+            models.append(weights.header("relations", trained))
         self._folder.path.mkdir(parents=True, exist_ok=True)
         outcomes: dict[Entry, Outcome] = {}
         with Fetcher(self._settings, trusted=True) as fetcher:

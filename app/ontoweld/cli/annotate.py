@@ -17,11 +17,10 @@ if TYPE_CHECKING:
 FormatName: TypeAlias = Literal[tuple(ANNOTATE.formats)]  # type: ignore[valid-type]
 
 _OPTIONS = (
-    *TERM_OPTIONS, "threshold", "top_k", "background", "details", "matching_classes",
+    *TERM_OPTIONS, "threshold", "relations", "top_k", "background", "details", "matching_classes",
     "matching_object_properties", "matching_data_properties", "matching_rdf_properties",
     "matching_instances", "matching_instance_types", "non_matching_instance_types",
-    "source_language", "target_language", "label_properties", "follow_imports",
-    *SCOPE_OPTIONS,
+    "source_language", "target_language", "label_properties", "follow_imports", *SCOPE_OPTIONS,
 )  # fmt: skip
 _TABLES = {".csv": "table", ".tsv": "tsv", ".tab": "tsv", ".xlsx": "xlsx"}
 

@@ -137,6 +137,10 @@ def _table(result: "TrackResult") -> "RenderableType":
     for kind, counts in result.micro.kinds.items():
         table.add_row(f"  {kind}", *_rates(counts))
     table.add_row("macro", *_rates(result.macro), f"{result.macro_non_trivial_recall:.3f}")
+    if relations := result.micro.relations:
+        table.add_section()
+        for relation, counts in relations.items():
+            table.add_row(f"{relation} (micro)", *_rates(counts))
     return table
 
 

@@ -13,6 +13,7 @@ from ontoweld.progress import Run
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from ontoweld.alignment.model import Correspondence
     from ontoweld.alignment.result import Result
     from ontoweld.ontology.model import Summary
 
@@ -112,12 +113,17 @@ def say_warnings(warnings: Iterable[str]) -> None:
 
 def say_alignment(alignment: "Result", format: str) -> None:
     from ontoweld.alignment import with_caveats
+    from ontoweld.alignment.model import RELATION_NAMES
 
     for field, summary in (("source", alignment.source), ("target", alignment.target)):
         if summary:
             say_read(field, summary)
     say_warnings(with_caveats(alignment, format).warnings)
     shares = {
+        **{
+            name: sum(row.relation == relation and _has_grounds(row) for row in alignment)
+            for relation, name in RELATION_NAMES.items()
+        },
         "known": sum(row.known for row in alignment),
         "in conflict": sum(bool(row.conflict) for row in alignment),
         "rejected": sum(row.rejected for row in alignment),
@@ -128,6 +134,11 @@ def say_alignment(alignment: "Result", format: str) -> None:
         line += f", and {counted(len(alignment.asides), 'row')} with a literal or without a partner"
     say(line)
     say_coverage(alignment)
+
+
+def _has_grounds(row: "Correspondence") -> bool:
+    """Whether it is a new row of `relations=all`."""
+    return bool(row.explanation and row.explanation.because and not row.known)
 
 
 def say_coverage(alignment: "Result") -> None:

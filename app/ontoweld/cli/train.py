@@ -88,18 +88,36 @@ def annotator(
     seed: Annotated[int, typer.Option(min=0, help="The random seed.")] = 0,
 ) -> None:
     """Train the ranker of `annotate`, for the matcher in OUTPUT or else the bundled one."""
+    _train_on_matcher("annotator", data, output, seed)
+
+
+@app.command()
+def relations(
+    data: Annotated[
+        Path, typer.Argument(help="A folder with corpus/; train/, broader/ and tests if any.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the weights.")],
+    seed: Annotated[int, typer.Option(min=0, help="The random seed.")] = 0,
+) -> None:
+    """Train the networks of `--relations all`, for the matcher in OUTPUT or the bundled one."""
+    _train_on_matcher("relations", data, output, seed)
+
+
+def _train_on_matcher(name: str, data: Path, output: Path, seed: int) -> None:
+    """Run `train` of the training package with this model's name."""
     from contextlib import closing
+    from importlib import import_module
 
     from ontoweld.inference.weights import check_replaceable
     from ontoweld.settings import Settings
     from ontoweld.training.corpus import Corpus
 
-    check_replaceable("annotator", output)
+    check_replaceable(name, output)
     corpus = Corpus(data)
 
     from ontoweld.inference.worker import Worker
-    from ontoweld.training.annotator.run import train
 
+    train = import_module(f"ontoweld.training.{name}.run").train
     _show_log()
     output.mkdir(parents=True, exist_ok=True)
     with closing(Worker(Settings().device)) as worker:

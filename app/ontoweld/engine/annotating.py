@@ -37,6 +37,7 @@ class Job(NamedTuple):
     options: Options
     """With the threshold and the number of candidates filled in."""
     warnings: Sequence[str]
+    background: Sequence[Ontology]
 
 
 def annotate(reader: Reader) -> Annotation:
@@ -44,6 +45,11 @@ def annotate(reader: Reader) -> Annotation:
     from ontoweld.annotation.sheets import pipeline
 
     found = pipeline.annotate(job.terms, job.given, job.vocabulary, job.rank, job.options)
+    if job.options.relations == "all":
+        from ontoweld.annotation.sheets.relating import relate
+
+        models = reader.engine.matcher, reader.engine.relations
+        found = relate(found, *models, job.options, job.background)
     return found.with_warnings(*job.warnings)
 
 
@@ -84,7 +90,7 @@ def prepare(reader: Reader) -> Job:
             *chain.from_iterable(terms.names if options.ignore_names else ())
         ),
     )
-    return Job(terms, given, vocabulary, rank, options, warnings)
+    return Job(terms, given, vocabulary, rank, options, warnings, background)
 
 
 def read_vocabulary(reader: Reader) -> "Vocabulary":

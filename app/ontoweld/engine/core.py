@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ontoweld.evolution.predictor import Predictor
     from ontoweld.inference.worker import Worker
     from ontoweld.matching import Matcher
+    from ontoweld.matching.models.relations import Relations
 
 
 class Engine:
@@ -41,6 +42,7 @@ class Engine:
         self._matcher: Matcher | None = None
         self._predictor: Predictor | None = None
         self._annotator: Annotator | None = None
+        self._relations: Relations | None = None
         self._bento: BentoModel | None = None
         self._lock = threading.RLock()
 
@@ -61,12 +63,13 @@ class Engine:
         """Raise ModelError if a weights file is missing or of another release. Quick."""
         from ontoweld.inference import weights
 
-        for name in (*matching.model_names(self.settings.models), "changes", "annotator"):
+        others = "changes", "annotator", "relations"
+        for name in (*matching.model_names(self.settings.models), *others):
             weights.header(name, self.settings.models)
 
     def load(self) -> None:
         """Load all weights now, and see that they work on the device."""
-        _ = self.matcher, self.predictor, self.annotator
+        _ = self.matcher, self.predictor, self.annotator, self.relations
         self.verify()
 
     @property
@@ -93,6 +96,7 @@ class Engine:
             "matcher": self._matcher,
             "changes": self._predictor,
             "annotator": self._annotator,
+            "relations": self._relations,
             "bento2020": self._bento,
         }
         return {
@@ -143,6 +147,16 @@ class Engine:
 
                     self._annotator = Annotator.load(self.worker, self.settings.models)
         return self._annotator
+
+    @property
+    def relations(self) -> "Relations":
+        if self._relations is None:
+            with self._loading():
+                if self._relations is None:
+                    from ontoweld.matching.models.relations import Relations
+
+                    self._relations = Relations.load(self.worker, self.settings.models)
+        return self._relations
 
     @property
     def bento(self) -> "BentoModel":

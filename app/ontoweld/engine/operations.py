@@ -102,13 +102,17 @@ def _align(reader: "Reader", source: "Ontology", target: "Ontology", known: Resu
     from ontoweld.matching.decide.scope import Scopes
     from ontoweld.ontology.labels import shown_in
 
+    relations = options.relations == "all"
     if options.method == "bento2020":
+        if relations:
+            raise InputError("bento2020 finds only equivalences", "relations")
         from ontoweld.engine import baseline
 
         found = baseline.match(source, target, engine.bento, options, known, background)
     else:
         encoded = reader.encoded(source), reader.encoded(target)
-        found = matching.match(*encoded, engine.matcher, options, known, background)
+        model = engine.relations if relations else None
+        found = matching.match(*encoded, engine.matcher, options, known, background, model)
     shown = partial(shown_in, language=options.label_language)
     return replace(
         found,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ontoweld import alignment as alignments
 from ontoweld import ontology as ontologies
-from ontoweld.alignment.model import Alignment
+from ontoweld.alignment.model import RELATION_NAMES, Alignment
 from ontoweld.alignment.orientation import orient
 from ontoweld.alignment.scoring import Cell, Counts, Rates, judge, macro_average
 from ontoweld.alignment.verdicts import statement
@@ -55,12 +55,16 @@ class Scores:
     seconds: float = 0.0
     warnings: Sequence[str] = ()
     """About the case's reference and exclusions, such as that they were turned round."""
+    relations: Mapping[str, Counts] = field(default_factory=dict)
+    """With `relations=all`: for each relation that the reference has."""
 
     def to_dict(self) -> dict[str, Any]:
+        relations = {name: _figures(counts) for name, counts in self.relations.items()}
         return _figures(self.counts) | {
             "non_trivial_recall": self.non_trivial.recall,
             "seconds": self.seconds,
             "kinds": {kind: _figures(counts) for kind, counts in self.kinds.items()},
+            **({"relations": relations} if relations else {}),
         }
 
 
@@ -76,12 +80,9 @@ class TrackResult:
         return Scores(
             sum((each.counts for each in scores), Counts()),
             sum((each.non_trivial for each in scores), Counts()),
-            {
-                group: sum(found, Counts())
-                for group in GROUPS
-                if (found := [each.kinds[group] for each in scores if group in each.kinds])
-            },
+            _pooled([each.kinds for each in scores], GROUPS),
             sum(each.seconds for each in scores),
+            relations=_pooled([each.relations for each in scores], RELATION_NAMES.values()),
         )
 
     @property
@@ -104,6 +105,11 @@ class TrackResult:
             "micro": self.micro.to_dict(),
             "macro": asdict(self.macro) | {"non_trivial_recall": self.macro_non_trivial_recall},
         }
+
+
+def _pooled(cases: Sequence[Mapping[str, Counts]], names: Iterable[str]) -> dict[str, Counts]:
+    found = {name: [case[name] for case in cases if name in case] for name in names}
+    return {name: sum(counts, Counts()) for name, counts in found.items() if counts}
 
 
 def find_cases(*folders: Path) -> list[Case]:
@@ -174,7 +180,19 @@ def _evaluate(case: Case, engine: Engine, options: Options, client: "Client | No
         left_out = {statement(row) for row in excluded if not row.rejected}
         found = replace(found, correspondences=[r for r in found if statement(r) not in left_out])
     scores = score(found, reference, first, second, partial=case.partial, seconds=seconds)
+    if options.relations == "all":
+        scores = replace(scores, relations=by_relation(found, reference, partial=case.partial))
     return replace(scores, warnings=warnings)
+
+
+def by_relation(found: Alignment, reference: Alignment, *, partial: bool) -> dict[str, Counts]:
+    """A reference that has no row of some relation says nothing about that one."""
+    stated = {row.relation for row in reference if not row.rejected}
+    return {
+        name: judge(found, reference, partial=partial, relations=relation).counts()
+        for relation, name in RELATION_NAMES.items()
+        if relation in stated
+    }
 
 
 def score(

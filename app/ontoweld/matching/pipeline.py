@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -23,6 +24,9 @@ from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.progress import stage
 
+if TYPE_CHECKING:
+    from ontoweld.matching.models.relations import Relations
+
 # Candidates rank by probability. These weights are small enough only to break its ties: by the
 # names' cosine, and then by row.
 _COSINE_WEIGHT, _ROW_WEIGHT = 1e-3, 1e-14
@@ -40,8 +44,12 @@ def match(
     options: Options,
     known: Alignment | None = None,
     background: Sequence[Ontology] = (),
+    relations: "Relations | None" = None,
 ) -> Result:
-    """Align two ontologies. `known` is the input alignment, from `source` to `target`."""
+    """Align two ontologies. `known` is the input alignment, from `source` to `target`.
+
+    With the `relations` model, terms without an equivalent get broader, narrower and close ones.
+    """
     constraints = Constraints.from_alignment(known, source.ontology, target.ontology, options)
     source, target, warnings = without_names(source, target, options.ignore_names)
     find_and_score = Search(source, target, matcher, constraints, background)
@@ -49,6 +57,11 @@ def match(
     pairs = ScoredPairs(scores.source, scores.target, scores.probability)
     decision = decide(pairs, constraints, matcher.threshold)
     chosen, left_out = _explain_decision(decision, scores, source, target)
+    if relations:
+        chosen, incoherent = _relate(
+            chosen, decision, source, target, matcher, relations, background
+        )
+        left_out += incoherent
     candidates = _other_candidates(decision, find_and_score, source, target)
     warnings += _of_other_kinds(decision, source, target)
     clashes = find_and_score.clashes(scores)
@@ -64,6 +77,23 @@ def _explain_decision(
             explain(rows, scores, offered, decision, source, target)
             for rows in (decision.chosen, decision.left_out)
         ]
+
+
+def _relate(
+    chosen: list[Correspondence],
+    decision: Decision,
+    source: Encoded,
+    target: Encoded,
+    matcher: Matcher,
+    relations: "Relations",
+    background: Sequence[Ontology],
+) -> tuple[list[Correspondence], list[Correspondence]]:
+    from ontoweld.matching.relations.matched import setting_after
+    from ontoweld.matching.relations.rows import with_relations
+
+    setting = setting_after(decision, source, target, matcher, background)
+    with stage("score"):
+        return with_relations(chosen, setting, relations, decision.constraints, decision.threshold)
 
 
 def _of_other_kinds(decision: Decision, source: Encoded, target: Encoded) -> list[str]:

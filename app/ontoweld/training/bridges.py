@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from ontoweld.alignment.model import Correspondence
@@ -31,7 +31,11 @@ def _identity(iri: str) -> str:
     return code[0] if code else iri.partition(":")[2]
 
 
-def bridged_tasks(corpus: Corpus, more: Mapping[str, Ontology]) -> Iterator[Task]:
+def bridged_tasks(
+    corpus: Corpus,
+    more: Mapping[str, Ontology],
+    tracks: Mapping[str, Sequence[tuple[str, str]]] = BRIDGED,
+) -> Iterator[Task]:
     """Two entities correspond if one cites the other, or a third entity cites both."""
     cited: dict[str, set[str]] = defaultdict(set)
     for row in corpus.mappings:
@@ -43,7 +47,7 @@ def bridged_tasks(corpus: Corpus, more: Mapping[str, Ontology]) -> Iterator[Task
                 cited[_identity(ontology.iris[entity])].update(map(_identity, iris))
 
     ontologies = {**more, **corpus.ontologies}
-    for track, cases in BRIDGED.items():
+    for track, cases in tracks.items():
         for titles in cases:
             if not set(titles) <= ontologies.keys():
                 continue

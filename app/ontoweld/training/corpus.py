@@ -1,4 +1,4 @@
-"""A training folder: `corpus/`, `train/`, `test/`, `terms/` and `history/`; most may be absent."""
+"""A training folder: `corpus/`, and perhaps `train/`, `test/`, `terms/`, `broader/`, `history/`."""
 
 import csv
 import lzma
@@ -125,6 +125,11 @@ class Corpus:
     def term_lists(self, part: str) -> Iterator[Task]:
         """The cases under `terms/train` or `terms/test`. A term may have several right targets."""
         for path in sorted((self.folder / "terms" / part).glob("*/reference.*")):
+            yield _case(path.parent, Document(str(path), path))
+
+    def broader_cases(self, part: str) -> Iterator[Task]:
+        """The cases under `broader/train` or `broader/test`. Their pairs are terms and parents."""
+        for path in sorted((self.folder / "broader" / part).glob("*/reference.*")):
             yield _case(path.parent, Document(str(path), path))
 
     def histories(self) -> Iterator[list[Path]]:

@@ -73,11 +73,12 @@ class Holdout:
 def reporting_pairs(corpus: Corpus) -> Holdout:
     """What figures are reported on, and so no model may see.
 
-    That is the references of `test/` and `terms/test/`, the pairs of `probes.tsv`, the additions in
-    each history's last step, and the mappings between ChEBI and MeSH.
+    That is the references of `test/`, `terms/test/` and `broader/test/`, the pairs of `probes.tsv`,
+    the additions in each history's last step, and the mappings between ChEBI and MeSH.
     """
     holdout = Holdout()
-    for task in chain(corpus.tracks("test"), corpus.term_lists("test")):
+    parts = corpus.tracks, corpus.term_lists, corpus.broader_cases
+    for task in chain.from_iterable(part("test") for part in parts):
         holdout.add_task(task)
     if (probes := corpus.folder / "probes.tsv").exists():
         for line in probes.read_text(encoding="utf-8").splitlines()[1:]:

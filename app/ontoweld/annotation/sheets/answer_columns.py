@@ -8,7 +8,10 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-SLOTS = ("id", "label", "confidence", "status", "name", "difference", "candidates", "rejected")
+SLOTS = (
+    "id", "label", "relation", "confidence", "status", "name", "difference", "candidates",
+    "rejected",
+)  # fmt: skip
 """How their headings end."""
 SUGGESTED, UNMAPPED, ACCEPTED, REJECTED, NO_MATCH = (
     "suggested", "unmapped", "accepted", "rejected", "no match",

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ontoweld.alignment import Correspondence
+from ontoweld.alignment.model import RELATION_NAMES
+from ontoweld.alignment.predicates import CLOSE_MATCH
 from ontoweld.alignment.records import NO_TERM_FOUND
 from ontoweld.alignment.verdicts import reviewed
 from ontoweld.annotation.sheets.answer_columns import (
@@ -22,6 +24,7 @@ from ontoweld.annotation.sheets.answer_columns import (
 from ontoweld.annotation.sheets.vocabulary import Vocabulary
 
 _RELATIONS = {status: relation for relation, status in STATUS_OF_RELATION.items()}
+_WORDS = {"": "="} | {word: relation for relation, word in RELATION_NAMES.items()}
 _STATUSES = {
     **{status: status for status in (SUGGESTED, UNMAPPED, REJECTED, NO_MATCH, *_RELATIONS)},
     **dict.fromkeys(("accept", "approved", "confirmed", "correct", "ok", "yes", "y"), ACCEPTED),
@@ -55,17 +58,28 @@ class AnswerRow:
 
         def verdict(iri: str, relation: str = "=", *, rejected: bool = False) -> Correspondence:
             row = replace(subject, entity2=iri, relation=relation, rated=False)
+            if relation == "~" and self._cells.get("relation") == RELATION_NAMES["~"]:
+                row = replace(row, predicate=CLOSE_MATCH)
             return replace(reviewed(row, rejected=rejected), rated=True)
 
         status, chosen = self._verdict()
         if status in _RELATIONS:
+            relation = self._relation() if status == ACCEPTED and chosen else _RELATIONS[status]
             # To accept that a term is unmapped is to say that it has no match.
-            yield from (verdict(iri, _RELATIONS[status]) for iri in chosen or [NO_TERM_FOUND])
+            yield from (verdict(iri, relation) for iri in chosen or [NO_TERM_FOUND])
         elif status == NO_MATCH:
             yield verdict(NO_TERM_FOUND)
         refused = [iri for iri in self._rejected() if iri not in chosen]
         for iri in refused + (chosen if status in (REJECTED, NO_MATCH) else []):
             yield verdict(iri, rejected=True)
+
+    def _relation(self) -> str:
+        """That of an accepted row. Its column holds for an entity that was typed in, too."""
+        written = self._cells.get("relation", "")
+        if (relation := _WORDS.get(written.casefold())) is None:
+            choices = ", ".join(RELATION_NAMES.values())
+            raise ValueError(f"the relation {written!r:.40} is none of {choices}")
+        return relation
 
     def _verdict(self) -> tuple[str, list[str]]:
         """The status that is meant, and the IRIs that it is about."""

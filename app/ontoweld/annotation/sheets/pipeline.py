@@ -42,7 +42,7 @@ def annotate(
 def lookup_of(known: Result, vocabulary: Vocabulary, options: Options) -> Lookup:
     """What these decisions fix. They must be `fitted` to the terms and the vocabulary."""
     subjects = {row.entity1: [row.label1] for row in (*known, *known.asides)}
-    decided = _as_ontology(subjects.items()) if subjects else _NO_TERMS
+    decided = as_ontology(subjects.items()) if subjects else _NO_TERMS
     return Lookup(known, decided, vocabulary.ontology, options)
 
 
@@ -68,7 +68,7 @@ def annotation(
     if conflicts := sum(row.conflict is not None for row in lookup.known):
         warnings.append(f"{conflicts} earlier decisions are in conflict; each says how")
     return Annotation(
-        _in_order(terms, [*(row for row in best.values() if not row.known), *lookup.known]),
+        in_order(terms, [*(row for row in best.values() if not row.known), *lookup.known]),
         prefixes=vocabulary.prefixes | terms.prefixes | dict(known.prefixes),
         metadata={key: value for key, value in known.metadata.items() if key != "subject_type"},
         columns=known.columns,
@@ -148,12 +148,12 @@ def _correspondences(
     return rows
 
 
-def _in_order(terms: Terms, rows: list[Correspondence]) -> list[Correspondence]:
+def in_order(terms: Terms, rows: list[Correspondence]) -> list[Correspondence]:
     places = {iri: term for term, iri in enumerate(terms.iris)}
     return sorted(rows, key=lambda row: (places[row.entity1], row.rejected))
 
 
-def _as_ontology(terms: Iterable[tuple[str, Sequence[str]]]) -> Ontology:
+def as_ontology(terms: Iterable[tuple[str, Sequence[str]]]) -> Ontology:
     """Terms, each an IRI and its names, as a table of terms, which has no kinds of entity."""
     builder = Builder()
     for iri, (label, *synonyms) in progress.checked(terms):
@@ -162,4 +162,4 @@ def _as_ontology(terms: Iterable[tuple[str, Sequence[str]]]) -> Ontology:
 
 
 def _described(terms: Terms, vocabulary: Vocabulary) -> tuple[Ontology, Ontology]:
-    return _as_ontology(zip(terms.iris, terms.names, strict=True)), vocabulary.ontology
+    return as_ontology(zip(terms.iris, terms.names, strict=True)), vocabulary.ontology

@@ -38,6 +38,8 @@ class Annotation(Result):
     earlier: "Earlier" = field(compare=False, repr=False)
     best: Mapping[str, Correspondence] = field(compare=False, repr=False)
     """The answer for each term that has one, by its `entity1`."""
+    has_relations: bool = False
+    """Whether broader, narrower and close matches were asked for."""
 
     @cached_property
     def answers(self) -> list[Correspondence | None]:

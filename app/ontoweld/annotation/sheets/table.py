@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from ontoweld.alignment import Correspondence
+from ontoweld.alignment.model import RELATION_NAMES
+from ontoweld.alignment.predicates import CLOSE_MATCH
 from ontoweld.annotation.sheets import answer_columns
 from ontoweld.annotation.sheets.answer_columns import (
     NO_MATCH,
@@ -38,7 +40,8 @@ def additions(annotation: Annotation) -> Additions:
     """The answers go to the right of the sheet's columns, or in the place of earlier ones."""
     terms, earlier = annotation.terms, annotation.earlier
     layout, answers = terms.layout, _Answers(annotation)
-    slots = [s for s in SLOTS if s != "rejected" or answers.rejected or s in earlier.columns]
+    wanted = {"rejected": bool(answers.rejected), "relation": annotation.has_relations}
+    slots = [slot for slot in SLOTS if wanted.get(slot, True) or slot in earlier.columns]
     free = iter(range(layout.width, layout.width + len(slots)))
     columns = [earlier.columns[s] if s in earlier.columns else next(free) for s in slots]
     stem = layout.stem(terms.column)
@@ -77,6 +80,13 @@ class _Answers:
         self._accepted = _by_term(row for row in annotation if row.known and not row.rejected)
         self.rejected = _by_term(row for row in annotation if row.rejected and row.relation == "=")
         self._candidates = _by_term(annotation.candidates)
+        if annotation.has_relations:  # A term's further rows come before its other candidates.
+            for term, rows in _by_term(row for row in annotation if not row.known).items():
+                listed = {row.entity2 for row in rows}
+                others = (
+                    row for row in self._candidates.get(term, []) if row.entity2 not in listed
+                )
+                self._candidates[term] = [*rows[1:], *others]
         self._no_match = {row.entity1 for row in annotation.asides if not row.rejected}
 
     def cells(self, term: str, own: Rows) -> dict[str, Cell]:
@@ -92,6 +102,7 @@ class _Answers:
             cells = {
                 "id": self._ids(shown),
                 "label": SEPARATOR.join(row.label2 for row in shown),
+                "relation": _known_relation(shown[0]),
                 "confidence": shown[0].confidence,
                 "status": STATUS_OF_RELATION.get(shown[0].relation, STATUS_OF_RELATION["~"]),
                 # By this, the next round tells whether the id or the label was typed over.
@@ -103,16 +114,17 @@ class _Answers:
             cells = {
                 "id": self._id(best.entity2),
                 "label": best.label2,
+                "relation": RELATION_NAMES[best.relation],
                 "confidence": best.confidence,
                 "status": SUGGESTED,
                 "name": best.explanation.name2,
-                "difference": best.explanation.difference or "",
+                "difference": best.explanation.because or best.explanation.difference or "",
             }
         else:
             cells["status"] = NO_MATCH if term in self._no_match else UNMAPPED
         listed = [*candidates[:1], *(row for row in candidates[1:] if row.confidence >= _UNLIKELY)]
         cells["candidates"] = SEPARATOR.join(
-            [f"{row.label2} [{self._id(row.entity2)}] {row.confidence:.2f}" for row in listed]
+            [f"{_label(row)} [{self._id(row.entity2)}] {row.confidence:.2f}" for row in listed]
         )
         if term in self.rejected:
             cells["rejected"] = self._ids(self.rejected[term])
@@ -120,6 +132,16 @@ class _Answers:
 
     def _ids(self, rows: Rows) -> str:
         return SEPARATOR.join(self._id(row.entity2) for row in rows)
+
+
+def _known_relation(row: Correspondence) -> str:
+    """Nothing for a link that is looser than a close match; the status says that."""
+    is_loose = row.relation == "~" and row.predicate != CLOSE_MATCH
+    return "" if is_loose else RELATION_NAMES.get(row.relation, "")
+
+
+def _label(row: Correspondence) -> str:
+    return row.label2 if row.relation == "=" else f"{RELATION_NAMES[row.relation]}: {row.label2}"
 
 
 def _by_term(rows: Iterable[Correspondence]) -> dict[str, list[Correspondence]]:

@@ -98,6 +98,16 @@ class Constraints:
         return [*self.borrowed, *(p for p in known if (source[p[0]], target[p[1]]) in self.picked)]
 
     @cached_property
+    def subsumptions(self) -> dict[Pair, str]:
+        """With `relations=all`: the known pairs that are `<` or `>`, which repair then respects."""
+        found = {}
+        for row in self.known if self.options.relations == "all" else ():
+            pair = self.source.index.get(row.entity1, -1), self.target.index.get(row.entity2, -1)
+            if row.relation in "<>" and not row.rejected and pair in self.rejected:
+                found[pair] = row.relation
+        return found
+
+    @cached_property
     def settled(self) -> Settled:
         """The entities that get no other partner in a known one's namespace."""
         known = () if self.options.many_to_many else self.known

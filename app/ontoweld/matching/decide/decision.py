@@ -118,7 +118,7 @@ class Decision:
                 else "each says how"
             )
             warnings.append(f"{count} rows of the input alignment are in conflict; {where}")
-        if not len(self.chosen) and not (constraints.accepted or constraints.alike):
+        if not chosen and not (constraints.accepted or constraints.alike):
             warnings.append(f"no correspondences: {why_empty or self._why_empty()}")
         return Result(
             [*known, *chosen],

@@ -71,7 +71,7 @@ def _neighbours(edges: csr_array) -> Neighbours:
 
 
 class Merger:
-    """Both hierarchies in one, to which equivalences are added for as long as they do no harm.
+    """Both hierarchies in one, to which correspondences are added for as long as they do no harm.
 
     Each class carries its `Ancestry`, and is unsatisfiable if that holds two disjoint classes. One
     that is so in its own ontology stays out of the merge, since no pair is to blame for it.
@@ -88,7 +88,9 @@ class Merger:
         self._parents = _neighbours(adjacency(children, parents, size))
         self._children = _neighbours(adjacency(parents, children, size))
         self._roles: list[int] = np.where(is_property(source.kinds), _ROLES, 1).tolist()
-        self._equal: dict[int, list[int]] = {}
+        self._above: dict[int, list[int]] = {}
+        self._below: dict[int, list[int]] = {}
+        """The other side's nodes that added pairs put directly above, and below, each node."""
         disjoint = _disjointness(source, target)
         self._disjoint = _neighbours(disjoint)
         named = np.flatnonzero(degrees(disjoint)).tolist()
@@ -97,14 +99,19 @@ class Merger:
         self._work_out(self._chains.downwards)
         self._broken = {node for node, under in self._under.items() if under is UNSATISFIABLE}
 
-    def add(self, entity1: int, entity2: int, *, force: bool = False) -> Incoherence | None:
-        """Make two entities equivalent, unless that makes one unsatisfiable; then say how.
+    def add(
+        self, entity1: int, entity2: int, relation: str = "=", *, force: bool = False
+    ) -> Incoherence | None:
+        """Relate two entities by `=`, `<` or `>`. If that makes one unsatisfiable, say how.
 
-        With `force` they become equivalent all the same.
+        They then stay unrelated, unless `force` is set.
         """
         ends = self._ends(entity1, entity2)
+        if relation != "=":
+            ends = [(one, other) for one, other in ends if (one > other) == (relation == "<")]
         for one, other in ends:
-            self._equal.setdefault(one, []).append(other)
+            self._below.setdefault(one, []).append(other)
+            self._above.setdefault(other, []).append(one)
         edges = [(one, [other]) for one, other in ends]
         harmed = self._spread(edges, strict=True)
         if harmed is None:
@@ -113,23 +120,25 @@ class Merger:
         if force:
             self._spread(edges, strict=False)
         else:
-            for node, _ in ends:
-                self._equal[node].pop()
+            for one, other in ends:
+                self._below[one].pop()
+                self._above[other].pop()
         side, entity = self._entity(harmed)
         return Incoherence(self._sides[side].labels[entity], others)
 
     def remove(self, pairs: Iterable[Pair]) -> None:
-        """Take added pairs out again, and work out anew the ancestry of all that lay below them."""
+        """Take equivalences out again, and work out anew the ancestry of all below them."""
         waiting = []
         for pair in pairs:
             for one, other in self._ends(*pair):
-                self._equal[one].remove(other)
+                self._below[one].remove(other)
+                self._above[other].remove(one)
                 waiting.append(one)
         cleared = []
         while waiting:
             if self._under.pop(node := waiting.pop(), None) is not None:
                 cleared.append(node)
-                waiting += self._children(node) + self._equal.get(node, [])
+                waiting += self._children(node) + self._below.get(node, [])
         self._work_out(cleared)
 
     def _work_out(self, nodes: list[int]) -> None:
@@ -138,7 +147,7 @@ class Merger:
         late = []
         for node in checked(nodes):
             found = chains.stated(node) if node in chains.places else _NOTHING
-            for above in self._parents(node) + self._equal.get(node, []):
+            for above in self._parents(node) + self._above.get(node, []):
                 if above in under:
                     found = chains.join(found, under[above])
                 else:
@@ -181,10 +190,10 @@ class Merger:
                     return list(dict.fromkeys(way + ways[other]))
             for parent in self._parents(node):
                 waiting.appendleft((parent, way))
-            for equal in self._equal.get(node, ()):
-                if equal not in ways:
-                    (_, first), (_, second) = map(self._entity, sorted((node, equal)))
-                    waiting.append((equal, [*way, (first, second)]))
+            for above in self._above.get(node, ()):
+                if above not in ways:
+                    (_, first), (_, second) = map(self._entity, sorted((node, above)))
+                    waiting.append((above, [*way, (first, second)]))
 
     def _spread(
         self, starts: Iterable[tuple[int, list[int] | None]], *, strict: bool
@@ -199,7 +208,7 @@ class Merger:
         while waiting:
             node, children = waiting.popleft()
             if children is None:
-                children = self._children(node) + self._equal.get(node, [])
+                children = self._children(node) + self._below.get(node, [])
             self.steps += 1
             if not self.steps % 1024:
                 checkpoint()

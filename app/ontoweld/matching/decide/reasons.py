@@ -54,18 +54,25 @@ def known_partner(
     return Reason("known_partner", words, row.entity1, row.entity2)
 
 
-def yields_to(other: Pair, code: ReasonCode, text: str, constraints: Constraints) -> Reason:
+def yields_to(
+    other: Pair, code: ReasonCode, text: str, constraints: Constraints, relation: str = "="
+) -> Reason:
     """A reason that names another pair, in the place of `{}` in `text`."""
     source, target = constraints.source, constraints.target
-    words = f"{source.labels[other[0]]!r} = {target.labels[other[1]]!r}"
+    words = f"{source.labels[other[0]]!r} {relation} {target.labels[other[1]]!r}"
     return Reason(code, text.replace("{}", words, 1), source.iris[other[0]], target.iris[other[1]])
 
 
-def incoherent(incoherence: Incoherence, constraints: Constraints) -> Reason:
+def incoherent(
+    incoherence: Incoherence, constraints: Constraints, relations: Mapping[Pair, str] | None = None
+) -> Reason:
+    """`relations` has the pairs that are no equivalences; by default, the known ones."""
     harm = f"it makes {incoherence.unsatisfiable!r} unsatisfiable"
     if incoherence.other is None:
         return Reason("incoherent", harm)
-    return yields_to(incoherence.other, "incoherent", "together with {} " + harm, constraints)
+    relation = (relations or constraints.subsumptions).get(incoherence.other, "=")
+    text = "together with {} " + harm
+    return yields_to(incoherence.other, "incoherent", text, constraints, relation)
 
 
 def flag_conflicts(
@@ -85,10 +92,12 @@ def flag_conflicts(
             return None if row.rejected else "one of the entities is deprecated"
         if pair in constraints.rejected and (row.entity1, row.entity2) in asserted:
             return "this pair is both accepted and rejected"
-        if row.relation != "=" or row.rejected:
+        if row.rejected or row.relation != constraints.subsumptions.get(pair, "="):
             return None
         if pair in incoherences:
             return incoherent(incoherences[pair], constraints).text
+        if row.relation != "=":
+            return None
         if reason := ruled_out(pair, constraints):
             return reason.text
         if (row.entity1, row.entity2) in crowded[0] or (row.entity2, row.entity1) in crowded[1]:

@@ -34,20 +34,28 @@ def repair(
     A pair weighs what its probability exceeds `threshold` by, as it does in selection. None of
     those removed could be put back. Known pairs that do harm are listed too, but they stay.
     """
-    source, target = constraints.source, constraints.target
-    if not source.links[Link.DISJOINT].nnz and not target.links[Link.DISJOINT].nnz:
+    if not (found := known_merger(constraints)):
         return {}
-    # The conflicts met steer the search, so swapping the sides must not change which are met.
-    merger = Merger(source, target, source_first=precedes(source, target))
-    known = {
-        pair: incoherence
-        for pair in checked(constraints.equivalent)
-        if (incoherence := merger.add(*pair, force=True))
-    }
+    merger, known = found
     rows = rows[np.argsort(-pairs.probability[rows], kind="stable")]
     # Whole numbers add up to the same in any order, and even a pair at the threshold counts.
     weights = np.rint((pairs.probability[rows].astype(float) - threshold) * 1e6).astype(int) + 1
     return known | _Trials(merger, pairs.at(rows), weights.tolist()).best()
+
+
+def known_merger(constraints: Constraints) -> tuple[Merger, dict[Pair, Incoherence]] | None:
+    """Both ontologies with the known pairs, and the harm that those do; None if none can."""
+    source, target = constraints.source, constraints.target
+    if not source.links[Link.DISJOINT].nnz and not target.links[Link.DISJOINT].nnz:
+        return None
+    # The conflicts met steer the search, so swapping the sides must not change which are met.
+    merger = Merger(source, target, source_first=precedes(source, target))
+    known = dict.fromkeys(constraints.equivalent, "=") | constraints.subsumptions
+    return merger, {
+        pair: incoherence
+        for pair, relation in checked(known.items())
+        if (incoherence := merger.add(*pair, relation, force=True))
+    }
 
 
 class _Trials:

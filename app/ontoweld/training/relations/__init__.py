@@ -1,0 +1,1 @@
+"""Training the networks for broader, narrower and close matches."""
