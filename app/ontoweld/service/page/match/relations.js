@@ -1,6 +1,6 @@
 // The relations that a row may state, and the controls that change it.
 
-import { h } from "../shared/dom.js";
+import { buttonsFor, keysFor } from "../shared/relations.js";
 
 const CLOSE_MATCH = "http://www.w3.org/2004/02/skos/core#closeMatch";
 
@@ -17,22 +17,7 @@ export function relationOf({ row }) {
   return RELATIONS.find(({ relation }) => relation === row.relation)?.name ?? "unknown";
 }
 
-/** Each relation's letter and its sign, as shortcuts for `relate(pair, relation)`. */
-export const relationKeys = (relate) =>
-  Object.fromEntries(
-    RELATIONS.flatMap((each) =>
-      [each.key, each.relation].map((key) => [key, (pair) => relate(pair, each)]),
-    ),
-  );
+export const relationKeys = (relate) => keysFor(RELATIONS, relate);
 
-export function relationButtons(pair, relate) {
-  const button = (each) =>
-    h(
-      "button",
-      { "aria-pressed": each.name === relationOf(pair), onclick: () => relate(each) },
-      each.name,
-      h("kbd", { "aria-hidden": true }, each.key.toUpperCase()),
-    );
-  const group = { role: "group", "aria-label": "Relation" };
-  return h("div.line.relations", group, h("span.muted", "The target is"), RELATIONS.map(button));
-}
+export const relationButtons = (pair, relate) =>
+  buttonsFor(RELATIONS, "The target is", relationOf(pair), relate);
