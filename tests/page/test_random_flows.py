@@ -4,6 +4,7 @@ Each test keeps the decisions that its keys should have made, and asks the servi
 """
 
 import json
+import os
 import random
 import re
 from collections import Counter
@@ -16,7 +17,8 @@ from tests.page.test_annotate import annotate
 from tests.page.test_changes import kitchen_in, predict
 
 expect = pytest.importorskip("playwright.sync_api").expect
-STEPS = 30
+STEPS = 40
+SEEDS = range(int(os.environ.get("PAGE_SEEDS", 1)))
 
 
 class History:
@@ -62,7 +64,7 @@ def select(curator, text):
     curator.grid.locator(".rows .row").filter(has_text=text).first.click(position={"x": 9, "y": 9})
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_release(curator, service, seed):
     kitchen_in(curator)
     history, left_out = History(), []
@@ -101,7 +103,7 @@ def test_a_release(curator, service, seed):
     wander(curator, seed, history, decide, run_again, check)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_list_of_terms(curator, visit, service, seed):
     annotate(curator)
     history = History()

@@ -93,6 +93,26 @@ def test_ids_that_were_decided_differently_stay_apart(service):
     assert [row[1:3] for row in exported] == [("accepted", "V:2"), ("suggested", "V:1")]
 
 
+@pytest.mark.parametrize("format", ["sssom", "json", "turtle"])
+def test_an_exported_alignment_brings_its_decisions_and_no_others(service, review, format):
+    decided = {"saddle": [entity(6, relation="<")], "gift voucher": [{"entity": NO_TERM_FOUND}]}
+    query = f"column=part&format={format}"
+    export = answer(service, review, query=query, **decided).content
+    resumed = suggest(service, query="column=part&topK=5", inputAlignment=export)
+    assert [len(item["decisions"]) for item in resumed["items"]] == [1, 0, 1, 0]
+    assert answer(service, resumed).content == answer(service, review, **decided).content
+
+
+def test_a_decision_for_an_entity_that_is_gone_is_shown_and_exported_as_a_conflict(service):
+    earlier = b"term,term_match_id,term_match_status,term_match_name\n"
+    earlier += b"bell,V:99,accepted,horn\nseat,V:1,accepted,saddle\n"
+    review = suggest(service, b"bell\n", "", inputAlignment=earlier)
+    assert review["items"][0]["decisions"][0]["conflict"] == "the target has no such entity"
+    sheet = answer(service, review, b"bell\n", "").content
+    assert answers(sheet) == [("bell", "accepted", "V:99", "")]
+    assert b"the target has no such entity" in sheet
+
+
 def test_a_review_of_other_files_is_refused(service, review):
     other_terms = answer(service, review, SHEET + b"0048;bell;east\n")
     other_vocabulary = answer(service, review, target=b"id,label\nV:3,bell\n")

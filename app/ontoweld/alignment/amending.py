@@ -43,8 +43,8 @@ def amend(
         after[len(before) :] = [row for row in after[len(before) :] if row and not row.rejected]
         if lost := sum(row.rejected for row in added):
             warnings.append(
-                f"your own file has no predicate_modifier column, so the rejected pairs ({lost})"
-                " are listed only in the other formats"
+                f"the rejected additions ({lost}) are listed only in the other formats: your own"
+                " file has no place for them, such as a column predicate_modifier"
             )
     try:
         data = _write(alignment, original, list(_edits(before, after, original)), slots, warnings)

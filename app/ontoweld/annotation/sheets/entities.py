@@ -39,7 +39,8 @@ def find(
     """Up to `most` of the `allowed` entities, best first.
 
     Those with this id come first. Then come those with a name that holds all its words, even
-    unfinished, shortest first; and last the `ranked` ones, which cover typos and other wordings.
+    unfinished: labels before synonyms, and short ones first. Last come the `ranked` ones, which
+    cover typos and other wordings.
     """
     folded, iris = plain(text).casefold(), vocabulary.ontology.iris
     words = folded.split()
@@ -47,16 +48,13 @@ def find(
     if len(words) == 1 and any(map(str.isdigit, folded)):
         ends = (e for e, iri in enumerate(checked(iris)) if iri.casefold().endswith(folded))
         by_id += [e for e in ends if local_name(iris[e]).casefold().endswith(folded)][:most]
-    names = (
-        (not name.startswith(folded), len(name), entity)
-        for name, entities in checked(vocabulary.by_name.items())
-        if all(word in name for word in words)
-        for entity in entities
-        if allowed[entity]
-    )
-    best: dict[int, tuple[bool, int]] = {}
-    for is_inside, length, entity in names:
-        best[entity] = min(best.get(entity, (True, length)), (is_inside, length))
+    labels, best = vocabulary.ontology.labels, dict[int, tuple[int, ...]]()
+    for name, entities in checked(vocabulary.by_name.items()):
+        for entity in entities if all(word in name for word in words) else ():
+            is_synonym = name != labels[entity].casefold()
+            place = name != folded, is_synonym, not name.startswith(folded), len(name)
+            if allowed[entity]:
+                best[entity] = min(best.get(entity, place), place)
     by_name = heapq.nsmallest(most, best, key=best.__getitem__)
     found = dict.fromkeys([*by_id, *by_name, *ranked])
     return [entity for entity in found if entity is not None and allowed[entity]][:most]

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from ontoweld import progress
 from ontoweld.alignment import Correspondence, Result
 from ontoweld.alignment.records import NO_TERM_FOUND, is_aside, is_literal
-from ontoweld.alignment.verdicts import reviewed, statement
+from ontoweld.alignment.verdicts import is_suggestion, reviewed, statement
 from ontoweld.annotation.sheets import decisions, pipeline
 from ontoweld.annotation.sheets.pipeline import Rank, Ranked
 from ontoweld.annotation.sheets.result import Annotation
@@ -40,6 +40,9 @@ class Decision(BaseModel):
     relation: str = Field("=", pattern="^[=<>~?]$")
     rejected: bool = False
     conflict: str | None = None
+    confidence: float | None = Field(None, ge=0, le=1)
+    """Only a decision that came from a file has this and the rest, and keeps them."""
+    predicate: str | None = None
     metadata: dict[str, str] = {}
 
 
@@ -65,10 +68,18 @@ class TermReview(BaseModel):
 def suggest(
     terms: Terms, given: Result, vocabulary: Vocabulary, rank: Rank, options: Options
 ) -> tuple[TermReview, Sequence[str]]:
-    """The review and its warnings. Its decisions are those in the sheet and in `given`."""
+    """The review and its warnings. Its decisions are those in the sheet and in `given`.
+
+    The undecided rows of an earlier export are no decisions.
+    """
     assert options.threshold is not None
     with progress.stage("read"):
         earlier = decisions.in_sheet(terms, vocabulary, "source")
+        given = replace(
+            given,
+            correspondences=[row for row in given if not is_suggestion(row)],
+            asides=[row for row in given.asides if not is_suggestion(row)],
+        )
         known = decisions.fitted(given, earlier.rows, terms, vocabulary)
         decided: dict[str, list[Decision]] = defaultdict(list)
         for row in (*pipeline.lookup_of(known, vocabulary, options).known, *known.asides):
@@ -137,20 +148,23 @@ def _decision(row: Correspondence) -> Decision:
         relation=row.relation,
         rejected=row.rejected,
         conflict=row.conflict,
+        confidence=row.confidence,
+        predicate=row.predicate,
         metadata=dict(row.metadata),
     )
 
 
 def _row(iri: str, text: str, decision: Decision) -> Correspondence:
-    row = Correspondence(
-        iri,
-        decision.entity,
-        decision.relation,
-        label1=text,
+    row = Correspondence(iri, decision.entity, decision.relation, label1=text, rated=False)
+    row = replace(reviewed(row, rejected=decision.rejected), rated=True)
+    if decision.confidence is None:
+        return row
+    return replace(
+        row,
+        confidence=decision.confidence,
+        predicate=decision.predicate,
         metadata=decision.metadata,
-        rated=False,
     )
-    return replace(reviewed(row, rejected=decision.rejected), rated=True)
 
 
 def _identical(terms: Terms, decided: Mapping[str, Sequence[Decision]]) -> dict[str, list[int]]:

@@ -1,14 +1,16 @@
 // A term beside its entity, its other candidates, and a search for a better one.
 
 import { ACCEPTED, UNDECIDED } from "../shared/decisions.js";
-import { h } from "../shared/dom.js";
-import { count, decimal, iriLink, score } from "../shared/format.js";
+import { fill, h } from "../shared/dom.js";
+import { count, decimal, iriLink, localName, score } from "../shared/format.js";
+import { buttonsFor } from "../shared/relations.js";
 import { verdictButtons } from "../shared/verdicts.js";
 import { marked } from "../shared/words.js";
 import { NO_MATCH, SUGGESTED } from "./model.js";
 import { searchBox } from "./search.js";
 
 const MOST_ROWS = 8;
+const MOST_NAMES = 6;
 const MOST_CANDIDATES = 5;
 
 /** Each `name` says what the entity is to the term, and each `status` is the exported sheet's. */
@@ -19,27 +21,34 @@ export const RELATIONS = [
   { name: "related", key: "s", relation: "~", status: "related match" },
 ];
 
+export const relationOf = ({ relation }) => RELATIONS.find((each) => each.relation === relation);
+
 function reason(model, item) {
   const shown = model.shown(item);
   const state = model.state(item);
   if (state === NO_MATCH) return "You found that nothing fits.";
   if (!shown) return "No candidate is left. Search the vocabulary, or mark it as having no match.";
-  if (shown.confidence === undefined) return "Chosen by hand.";
+  if (shown.confidence === undefined) return "Accepted, though it is not among the candidates.";
+  const isLabel = shown.name === model.describe(item, shown.entity).label;
   const difference = shown.difference && `: ${shown.difference}`;
   return [
     h("strong", `${decimal(shown.confidence)} `),
-    `Found by the name “${shown.name}”${difference}.`,
-    state !== ACCEPTED && state !== SUGGESTED && " Too unsure to export, unless you accept it.",
+    `By ${isLabel ? "its label" : `its name “${shown.name}”`}${difference}.`,
+    state !== ACCEPTED && state !== SUGGESTED && " Exported only if you accept it.",
   ];
 }
 
+/** The first few, and the rest on request. */
+function several(texts) {
+  const item = (text) => h("li", text);
+  const list = h("ul.several", texts.slice(0, MOST_NAMES).map(item));
+  const all = () => fill(list, texts.map(item));
+  const rest = `${count(texts.length - MOST_NAMES)} more`;
+  if (texts.length > MOST_NAMES) list.append(item(h("button.link", { onclick: all }, rest)));
+  return texts.length > 0 && list;
+}
+
 function facts({ synonyms, definition, parents }) {
-  const several = (texts) =>
-    texts.length > 0 &&
-    h(
-      "ul.several",
-      texts.map((text) => h("li", text)),
-    );
   const fact = (title, content) => Boolean(content) && [h("h4", title), h("div", content)];
   return [
     fact("Synonyms", several(synonyms)),
@@ -77,18 +86,6 @@ function entitySide(model, item) {
   );
 }
 
-function relationButtons({ relation }, relate) {
-  const button = (each) =>
-    h(
-      "button",
-      { "aria-pressed": each.relation === relation, onclick: () => relate(each) },
-      each.name,
-      h("kbd", { "aria-hidden": true }, each.key.toUpperCase()),
-    );
-  const group = { role: "group", "aria-label": "Relation" };
-  return h("div.line.relations", group, h("span.muted", "Accept as"), RELATIONS.map(button));
-}
-
 /** A press on the name opens what the vocabulary says of the entity. */
 function entityLine(description, term, ...controls) {
   const more = h("div.facts", { hidden: true }, facts(description));
@@ -101,7 +98,7 @@ function entityLine(description, term, ...controls) {
   if (!more.children.length) more.append(h("p.muted", "The vocabulary says no more of it."));
   const aside = h(
     "span.muted.clip.aside",
-    [description.id, ...description.parents.slice(0, 1)].join(" · in "),
+    [localName(description.id), ...description.parents.slice(0, 1)].join(" · in "),
   );
   return h("li", h("div.line", name, aside, controls), more);
 }
@@ -114,7 +111,7 @@ export function termDetail(model, item, search, actions) {
   const pickLine = (iri, description, confidence, key) =>
     entityLine(
       description,
-      term,
+      key && term,
       h("span.score", score(confidence)),
       button("Pick", description, () => actions.pick(iri, description), key),
     );
@@ -152,7 +149,7 @@ export function termDetail(model, item, search, actions) {
       termSide(item, shown && model.describe(item, shown.entity).label),
       entitySide(model, item),
     ),
-    shown && relationButtons(shown, actions.relate),
+    shown && buttonsFor(RELATIONS, "Accept as", relationOf(shown)?.name, actions.relate),
     others.length > 0 && [h("h4", "Candidates"), h("ol.candidates", others.map(candidate))],
     rejected.length > 0 && [h("h4", "Rejected"), h("ul.candidates", rejected.map(rejection))],
     searchBox(search, pickLine),

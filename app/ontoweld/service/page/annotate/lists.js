@@ -4,14 +4,14 @@ import { ACCEPTED, REJECTED, UNDECIDED } from "../shared/decisions.js";
 import { h } from "../shared/dom.js";
 import { count, score, tag } from "../shared/format.js";
 import { textColumn } from "../shared/list.js";
+import { keysFor } from "../shared/relations.js";
 import { decisionColumn } from "../shared/verdicts.js";
-import { RELATIONS, pickable, termDetail } from "./detail.js";
+import { RELATIONS, pickable, relationOf, termDetail } from "./detail.js";
 import { NO_MATCH, NO_TERM_FOUND, STATES, SUGGESTED, UNMAPPED } from "./model.js";
 
 const TONES = { [ACCEPTED]: "good", [NO_MATCH]: "bad", [SUGGESTED]: "info", [UNMAPPED]: "doubt" };
 
-const statusOf = ({ relation }) =>
-  (RELATIONS.find((each) => each.relation === relation) ?? RELATIONS.at(-1)).status;
+const statusOf = (accepted) => (relationOf(accepted) ?? RELATIONS.at(-1)).status;
 
 export function termList(model, workspace, search) {
   const status = (item) => model.verdict(item);
@@ -78,7 +78,7 @@ export function termList(model, workspace, search) {
         key: ({ candidates }) => candidates[0]?.confidence ?? 0,
         cell: (item) => score(model.shown(item)?.confidence),
       },
-      textColumn("Status", "8rem", state, { cell: statusTag, live: true }),
+      textColumn("Status", "8.5rem", state, { cell: statusTag, live: true }),
       decisionColumn(status, (item, verdict) => workspace.decide(item, verdict)),
     ],
     order: { by: "Confidence" },
@@ -92,7 +92,7 @@ export function termList(model, workspace, search) {
       return candidate && model.accept(item, candidate.entity);
     },
     keys: {
-      ...Object.fromEntries(RELATIONS.map((each) => [each.key, (item) => relate(item, each)])),
+      ...keysFor(RELATIONS, relate),
       x: noMatch,
       f: () => workspace.list.detail.querySelector(".find").focus(),
     },

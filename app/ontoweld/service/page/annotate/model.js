@@ -74,7 +74,13 @@ export class Model {
   shown(item) {
     const [accepted] = this.accepted(item);
     if (!accepted) return this.verdict(item) === NO_MATCH ? undefined : this.open(item)[0];
-    return { ...item.candidates.find(({ entity }) => entity === accepted.entity), ...accepted };
+    const { entity, relation, conflict } = accepted;
+    return {
+      ...item.candidates.find((each) => each.entity === entity),
+      entity,
+      relation,
+      conflict,
+    };
   }
 
   others(item) {

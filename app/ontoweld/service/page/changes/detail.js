@@ -19,7 +19,7 @@ const EFFECTS = {
 const BASES = {
   dictated: ["dictated", "info", "The release dictates this."],
   guessed: ["guessed", "doubt", "This is a guess."],
-  stated: ["left open", "plain", "The release breaks this row, and leaves the remedy open."],
+  stated: ["left open", "plain", "This row is broken, and the release leaves the remedy open."],
 };
 
 export const BASIS_WORDS = Object.values(BASES).map(([word]) => word);
@@ -94,7 +94,6 @@ export function proposalDetail(model, proposal, decide) {
     "div",
     h("header.line", summary, verdictButtons(model.status(proposal), decide)),
     h("div.proposal", edit(current)),
-    proposal.origin && h("p.muted", `The old row: ${proposal.origin}`),
     findings.length > 0 && h("h4", "Found in the export"),
     findings.slice(0, MOST_PROPOSALS).map(findingLine),
     more(findings.length, MOST_PROPOSALS),

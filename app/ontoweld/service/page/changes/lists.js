@@ -90,7 +90,7 @@ export function proposalList(model, workspace) {
       textColumn("Target", "1fr", ({ label2, entity2 }) => label2 || localName(entity2)),
       textColumn("Basis", "6.5rem", current(basisWord), { cell: current(basisTag), live: true }),
       { ...scoreColumn("Confidence", (proposal) => proposal.confidence), minor: true },
-      textColumn("Edit", "6rem", made, { live: true }),
+      textColumn("Edit", "6.5rem", made, { live: true }),
       decisionColumn(status, decide),
     ],
     order: { by: "Action" },

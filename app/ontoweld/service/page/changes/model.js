@@ -85,7 +85,7 @@ export class Model {
     return this.byEntity.get(`${side} ${entity}`) ?? [];
   }
 
-  /** Those that put in or leave in a row of this finding. */
+  /** Those that put in or take out a row of this finding. */
   proposalsBehind(finding) {
     const pairs = pairsOf(finding);
     const near = new Set(
@@ -93,11 +93,15 @@ export class Model {
         .flatMap(endsOf)
         .flatMap((end) => this.byEntity.get(end) ?? []),
     );
-    return [...near].filter((proposal) => pairs.includes(this.#exportedPair(proposal)));
+    const concerns = (proposal) =>
+      [proposal.old, proposal.new].some((row) => row && pairs.includes(statement(row)));
+    return [...near].filter((proposal) => concerns(this.current(proposal)));
   }
 
   findingsOn(proposal) {
-    return this.#findingsByRow.get(this.#exportedPair(proposal)) ?? [];
+    const current = this.current(proposal);
+    const exported = current.applied ? current.new : current.old;
+    return (exported && this.#findingsByRow.get(statement(exported))) ?? [];
   }
 
   changesBehind(proposal) {
@@ -106,12 +110,6 @@ export class Model {
 
   changes(proposal, verdict) {
     return [[proposal.id, verdict === UNDECIDED ? undefined : { verdict }]];
-  }
-
-  #exportedPair(proposal) {
-    const current = this.current(proposal);
-    const row = current.applied ? current.new : current.old;
-    return row && statement(row);
   }
 }
 

@@ -51,9 +51,9 @@ export const changes = {
     const result = await runJob("changes", inputs, options, job);
     const key = `changes ${diffOf(result)} ${fingerprint(oldRows(result))}`;
     const earlier = await earlierReview("changes", result, oldRows);
-    if (earlier) result.warnings.push(...noLongerMade(earlier, result));
+    const notes = earlier ? noLongerMade(earlier, result) : [];
     const carried = earlier && earlier.key !== key && carriedFrom(earlier, result);
-    return { key, body: { inputs, options, result }, carried: carried || undefined };
+    return { key, body: { inputs, options, result, notes }, carried: carried || undefined };
   },
   review,
 };
@@ -80,7 +80,7 @@ function carriedFrom(earlier, result) {
   return { from: "the earlier review", changes };
 }
 
-/** A warning if the same edits were made without a decision before, as guesses once were. */
+/** A note if the same edits were made without a decision before, as guesses once were. */
 function noLongerMade(earlier, result) {
   const unasked = identified(earlier.result.proposals).filter(
     ({ id, applied }) => applied && !earlier.decisions.get(id),

@@ -13,7 +13,7 @@ import { changeList, findingList, otherList, proposalList } from "./lists.js";
 import { Model } from "./model.js";
 
 export function review(session) {
-  const { inputs, options, result } = session;
+  const { inputs, options, result, notes = [] } = session;
   const { summary, proposals } = result;
   const model = new Model(session);
   const workspace = new Workspace(session);
@@ -42,7 +42,7 @@ export function review(session) {
       sideCard("Target", result.target, result.newTarget, summary.kinds.target),
       card("Alignment", plural(summary.correspondences, "old row"), stakes, bases, exported),
     ],
-    notices: [warnings([...result.warnings, ...idleNotice(model.idle)]), checker.notices],
+    notices: [warnings([...result.warnings, ...notes, ...idleNotice(model.idle)]), checker.notices],
     status: checker.status,
     stem: "adapted",
     formats: formats(result.own_file),
