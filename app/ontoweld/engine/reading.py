@@ -53,9 +53,10 @@ class Reader:
             return None
         if not isinstance(given, Document):
             raise _wrong_type(field, given)
-        with stage("read"), self.footprint.reading(field, alignment=True), given.open() as file:
+        with stage("read"), self.footprint.reading(field), given.open() as file:
             data = file.read()
             if watcher := progress.watcher():
+                watcher.file_begins(streamed=False)
                 watcher.text_read(len(data))
             try:
                 return model.model_validate_json(data)
