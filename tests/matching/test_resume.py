@@ -29,17 +29,18 @@ def said(alignment):
     """All that a row says. A format may spell out a predicate that is implied."""
     sssom = ontoweld.write_alignment(alignment, "sssom")
     rows = ontoweld.read_alignment(sssom)
-    return [replace(row, predicate=None) for row in rows], rows.threshold, rows.options
+    return [*(replace(row, predicate=None) for row in rows), rows.threshold, rows.options]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_review_ends_the_same_with_a_resume_halfway(sides, seed):
     chance = random.Random(seed)
-    options = {"many_to_many": seed >= 4}
+    options = {"many_to_many": seed % 3 == 1, "relations": "all" if seed % 3 else "equivalent"}
     result = ontoweld.match(*sides, input_alignment=Alignment(KNOWN), top_k=3, **options)
     known = [row for row in result if row.known]
     picks = [Correspondence(f"{WORKSHOP}Dynamo", STORE + name) for name in ("price", "C1049")]
     rows = [*known, *picks, *chance.sample(result.correspondences[3:], 8)]
+    rows += [row for row in result if row.relation != "="]
     rows += chance.sample(sorted(result.candidates, key=lambda row: -row.confidence)[:20], 6)
     threshold = chance.choice([0.05, 0.3, 0.9])
 

@@ -12,6 +12,7 @@ Statement = tuple[str, str, str]
 
 _JUSTIFICATION, _MANUAL = "mapping_justification", "ManualMappingCuration"
 _PROPOSED_CONFIDENCE = "ext_proposed_confidence"
+_UNSPECIFIED = "UnspecifiedMatching"
 _GIVEN, _GIVEN_JUSTIFICATION = "ext_given", "ext_given_justification"
 _MATCHERS_COLUMNS = {_JUSTIFICATION, "mapping_tool", "subject_type", "object_type"}
 
@@ -38,9 +39,14 @@ def is_reviewed(row: Correspondence) -> bool:
     return row.metadata.get(_JUSTIFICATION, "").endswith(_MANUAL)
 
 
+def is_proposable(row: Correspondence) -> bool:
+    """Whether the matcher may have proposed this: an equivalence, or a row with its grounds."""
+    return row.relation == "=" or bool(row.explanation and row.explanation.because)
+
+
 def is_suggestion(row: Correspondence) -> bool:
     """Whether the matcher wrote this row, and nobody has decided on it or annotated it since."""
-    untouched = row.metadata.keys() <= _MATCHERS_COLUMNS and row.relation == "="
+    untouched = row.metadata.keys() <= _MATCHERS_COLUMNS and is_proposable(row)
     decided = row.known or row.rejected or is_reviewed(row)
     return row.explanation is not None and untouched and not decided
 
@@ -63,7 +69,8 @@ def overruling(given: Correspondence, decided: Correspondence) -> Correspondence
     metadata = {key: text for key, text in decided.metadata.items() if key != _GIVEN}
     if given.rejected != decided.rejected:
         metadata[_GIVEN] = "rejected" if given.rejected else "accepted"
-    if not is_reviewed(given) and (justification := given.metadata.get(_JUSTIFICATION)):
+    justification = given.metadata.get(_JUSTIFICATION, _UNSPECIFIED)
+    if not justification.endswith((_MANUAL, _UNSPECIFIED)):
         metadata[_GIVEN_JUSTIFICATION] = justification
     return replace(decided, metadata=metadata)
 

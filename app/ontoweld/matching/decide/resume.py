@@ -88,7 +88,7 @@ def _check_ontologies(export: Result, source: Ontology, target: Ontology) -> Non
 def _restored(result: Result, suggestions: list[Correspondence], present: set[Statement]) -> Result:
     """Undecided rows come back as they were, even where the matcher now thinks otherwise."""
     missing = {statement(row): row for row in suggestions if statement(row) not in present}
-    taken1, taken2 = ({key[side] for key in missing} for side in (0, 1))
+    taken1, taken2 = ({key[side] for key in missing if key[2] == "="} for side in (0, 1))
     exported = set(map(statement, suggestions))
     rows: list[Correspondence] = []
     displaced: list[Correspondence] = []

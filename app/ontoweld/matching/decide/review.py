@@ -6,6 +6,7 @@ the result, the decisions and the options alone, and not on the order in which t
 
 from collections import defaultdict
 from dataclasses import replace
+from types import ModuleType
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ontoweld.alignment.result import Result
 from ontoweld.alignment.verdicts import (
     Statement,
     as_given,
+    is_proposable,
     is_reviewed,
     overruling,
     reviewed,
@@ -24,7 +26,7 @@ from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.coverage import coverage
 from ontoweld.matching.decide.decision import LIKELY, Decision, decide
 from ontoweld.matching.decide.eligibility import ignores_kinds, kinds_fit
-from ontoweld.matching.decide.pairs import ScoredPairs, among, as_arrays
+from ontoweld.matching.decide.pairs import Pair, ScoredPairs, among, as_arrays
 from ontoweld.matching.decide.reasons import NOT_COMPARED, flag_conflicts
 from ontoweld.matching.decide.rivals import flag_rivals
 from ontoweld.ontology.model import Kind, Ontology
@@ -54,7 +56,7 @@ class Review:
         kept = {}
         for row in checked(result):
             settled = row.known or row.rejected or is_reviewed(row)
-            if settled or row.relation != "=" or not self._matched:
+            if settled or not is_proposable(row) or not self._matched:
                 self._places[statement(row)].append(len(self._fixed))
                 self._fixed.append(row)
             else:
@@ -63,17 +65,26 @@ class Review:
         self._proposals = {
             key: row
             for key, row in checked(sorted((others | kept).items()))
-            if row.relation == "=" and joins_live_entities(row, source, target)
+            if is_proposable(row) and joins_live_entities(row, source, target)
         }
         if lost := len(kept.keys() - self._proposals.keys()):
             self._warnings.append(
                 f"{lost} pairs of the result are left out: the ontologies no longer have an entity"
             )
 
-        self._rows = rows = list(self._proposals.values())
+        self._original = {*kept, *self._places}
+        self._related = [row for row in self._proposals.values() if row.relation != "="]
+        self._stand_ins: dict[Statement, Correspondence] = {}
+        if held := [row for row in self._related if statement(row) in kept]:
+            found = _relations().stand_ins(held, result.left_out)
+            self._stand_ins = {statement(row): row for row in found}
+        selectable = {key: row for key, row in self._proposals.items() if row.relation == "="}
+        selectable = dict(sorted((selectable | self._stand_ins).items())) if held else selectable
+        self._rows = rows = list(selectable.values())
+        self._stands_in = np.array([key in self._stand_ins for key in selectable], bool)
         self._ends = as_arrays([(source.index[r.entity1], target.index[r.entity2]) for r in rows])
         self._confidence = np.array([row.confidence for row in rows], float)
-        self._kept = np.array([key in kept for key in self._proposals], bool)
+        self._kept = np.array([key in kept for key in selectable], bool) | self._stands_in
         codes = np.array([row.reason.code if row.reason else "" for row in rows], str)
         self._selected = self._kept | (codes == "incoherent")
         self._compared = codes != NOT_COMPARED.code
@@ -83,7 +94,7 @@ class Review:
 
         The threshold is that of the options, or else of the decisions, or else of the result.
         """
-        rows, decided = self._with_verdicts(decisions)
+        rows, decided = self._with_verdicts(decisions, options)
         # Of two rows that can't both hold, the later is flagged, and that should be the curator's.
         order = sorted(range(len(rows)), key=decided.__contains__)
         asides = tuple(dict.fromkeys([*self.result.asides, *decisions.asides]))
@@ -91,8 +102,14 @@ class Review:
         thresholds = options.threshold, Result.of(decisions).threshold, self.result.threshold
         threshold = next((each for each in thresholds if each is not None), None)
         picked = {(row.entity1, row.entity2) for row in rows if not row.known}
+        is_all = options.relations == "all"
+        if self._matched and any(
+            rows[p].relation in "<>" and not rows[p].rejected for p in decided
+        ):
+            options = options.model_copy(update={"relations": "all"})  # so that repair heeds them
         constraints = Constraints.from_alignment(known, self.source, self.target, options, picked)
         decision, left_out = self._decide(constraints, 1.0 if threshold is None else threshold)
+        chosen, unrelated = self._relate(decision, demote=is_all)
 
         flagged = flag_rivals(flag_conflicts(constraints, decision.incoherent), constraints)
         refused = [rows[place] for place in decided if rows[place].rejected]
@@ -103,22 +120,23 @@ class Review:
                 if clashes and any(is_preferred_to(rows[place], each) for each in refused):
                     clashes = {}
                 rows[place] = with_clash(replace(row, known=rows[place].known), clashes)
-        chosen = (self._rows[place] for place in decision.chosen.tolist())
-        rows += [replace(row, reason=None) if row.reason else row for row in chosen]
+        rows += chosen
         fixed = len(self._fixed)
         return replace(
             self.result,
             correspondences=[*rows[:fixed], *sorted(rows[fixed:], key=statement)],
             warnings=tuple(self._warnings),
             candidates=(),
-            left_out=left_out,
+            left_out=[*left_out, *unrelated],
             threshold=threshold,
             asides=asides,
             ontologies=None,
             coverage=coverage(rows, constraints),
         )
 
-    def _with_verdicts(self, decisions: Alignment) -> tuple[list[Correspondence], set[int]]:
+    def _with_verdicts(
+        self, decisions: Alignment, options: Options
+    ) -> tuple[list[Correspondence], set[int]]:
         """The fixed rows and then the other decided ones, and the places of all decided rows."""
         rows, decided = list(self._fixed), set()
         for decision in sorted(decisions, key=lambda row: (statement(row), row.rejected)):
@@ -128,7 +146,7 @@ class Review:
                 place = min(places, key=lambda p: rows[p].metadata not in metadata)
             else:
                 place = len(rows)
-                rows.append(self._proposals.get(statement(decision)) or self._own_row(decision))
+                rows.append(self._proposal(decision, options) or self._own_row(decision))
             row = rows[place]
             if not is_reviewed(decision):
                 decision = reviewed(row, rejected=decision.rejected)
@@ -137,6 +155,15 @@ class Review:
             rows[place] = replace(decision, known=row.known, kind=row.kind, reason=None)
             decided.add(place)
         return rows, decided
+
+    def _proposal(self, decision: Correspondence, options: Options) -> Correspondence | None:
+        """The matcher's row that a decision is about, if there is one."""
+        found = self._proposals.get(statement(decision))
+        equivalence = self._proposals.get((decision.entity1, decision.entity2, "="))
+        if not found and equivalence and options.relations == "all":
+            close = _relations().offered(equivalence)
+            return close if statement(close) == statement(decision) else None
+        return found
 
     def _own_row(self, decision: Correspondence) -> Correspondence:
         """The row of a pair that the result lacks, such as one that the curator picked."""
@@ -155,11 +182,12 @@ class Review:
         """Without decisions or another threshold, this chooses just what the matcher chose."""
         margin = _ROUNDING if threshold == self.result.threshold else 0
         probability = self._confidence + np.where(self._kept, margin + _TIE, -margin)
-        compared = ScoredPairs(*self._ends, np.where(self._compared, probability, -1))
+        refused = among(*self._ends, self._refused(constraints.known))
+        compared = ScoredPairs(*self._ends, np.where(self._compared & ~refused, probability, -1))
         decision = decide(compared, constraints, threshold, preferred=self._selected)
 
         listed = self._kept | (self._confidence >= min(LIKELY, threshold))
-        listed &= ~among(*self._ends, constraints.decided)
+        listed &= ~(among(*self._ends, constraints.decided) | refused | self._stands_in)
         listed[decision.chosen] = False
         places = np.flatnonzero(listed)
         reasons = decision.reasons(ScoredPairs(*self._ends, probability), places)
@@ -167,6 +195,42 @@ class Review:
             replace(self._rows[place], reason=reason)
             for place, reason in zip(places.tolist(), reasons, strict=True)
         ]
+
+    def _refused(self, fixed: Alignment) -> list[Pair]:
+        """The pairs that are no equivalences, since the curator rejected what stood for that."""
+        return [
+            (self.source.index[row.entity1], self.target.index[row.entity2])
+            for row in fixed
+            if row.rejected and not row.known and joins_live_entities(row, self.source, self.target)
+            if row.relation == "~" or (row.entity1, row.entity2, "=") in self._stand_ins
+        ]
+
+    def _relate(
+        self, decision: Decision, *, demote: bool
+    ) -> tuple[list[Correspondence], list[Correspondence]]:
+        """The undecided rows of all relations, and the other relations' rows that are left out.
+
+        With `demote`, a doubtful equivalence is given as a close match.
+        """
+        places = decision.chosen[~self._stands_in[decision.chosen]].tolist()
+        rows = [replace(r, reason=None) if r.reason else r for r in (self._rows[p] for p in places)]
+        if not (demote or self._related):
+            return rows, []
+        relations = _relations()
+        rows = list(map(relations.offered, rows)) if demote else rows
+        equivalences = [row for row in rows if row.relation == "="]
+        proposed = [*self._related, *(row for row in rows if row.relation != "=")]
+        related, left_out = relations.admit(
+            proposed, equivalences, self._original, decision.constraints, decision.threshold
+        )
+        return [*equivalences, *related], left_out
+
+
+def _relations() -> ModuleType:
+    """Imported on use, as it brings PyTorch with it."""
+    from ontoweld.matching.decide import review_relations
+
+    return review_relations
 
 
 def joins_live_entities(row: Correspondence, source: Ontology, target: Ontology) -> bool:

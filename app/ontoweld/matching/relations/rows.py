@@ -37,7 +37,7 @@ def with_relations(
     source, target = constraints.source, constraints.target
     rows = {(source.index[row.entity1], target.index[row.entity2]): row for row in equivalences}
     sure = [pair for pair, row in rows.items() if row.confidence >= SURE]
-    rows = {pair: row if row.confidence >= SURE else _as_close(row) for pair, row in rows.items()}
+    rows = {pair: row if row.confidence >= SURE else as_close(row) for pair, row in rows.items()}
     proposed = _proposed(setting, model, constraints, threshold)
     close = {term for (term, _), row in rows.items() if row.relation == "~"}
 
@@ -80,7 +80,8 @@ def _proposed(
     return found
 
 
-def _as_close(row: Correspondence) -> Correspondence:
+def as_close(row: Correspondence) -> Correspondence:
+    """A doubtful equivalence of the matcher's as a close match."""
     why = row.explanation
     assert why is not None
     explanation = replace(why, because=_DOUBTFUL.format(why.name1, why.name2))
