@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -5,15 +6,31 @@ import pytest
 from tests.page.curator import FLAGS, Curator
 from tests.service.server import running
 
+BROWSERS = {
+    "chromium": (["chromium", "chromium-browser"], {"args": FLAGS}),
+    # This channel drives an ordinary Firefox. Without DNS it calls nobody in the background.
+    "firefox": (
+        ["firefox", "firefox-esr"],
+        {"channel": "moz-firefox", "firefox_user_prefs": {"network.dns.disabled": True}},
+    ),
+}
+
 
 @pytest.fixture(scope="package")
-def browser():
+def browser(tmp_path_factory):
     playwright = pytest.importorskip("playwright.sync_api")
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("there is no Chromium on PATH")
+    name = os.environ.get("PAGE_BROWSER", "chromium")
+    programs, options = BROWSERS[name]
+    if not (path := next(filter(None, map(shutil.which, programs)), None)):
+        pytest.skip(f"there is no {name} on PATH")
     playwright.expect.set_options(timeout=60_000)
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, args=FLAGS)
+        downloads = tmp_path_factory.mktemp("downloads")
+        launched = getattr(driver, name).launch(
+            executable_path=path, downloads_path=downloads, **options
+        )
+        launched.downloads = downloads
+        yield launched
 
 
 @pytest.fixture(scope="package")

@@ -2,6 +2,8 @@
 
 import csv
 
+from tests.service.server import until
+
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -14,7 +16,7 @@ MANUAL = "semapv:ManualMappingCuration"
 
 class Curator:
     def __init__(self, browser, url):
-        self.faults = []
+        self.browser, self.faults = browser, []
         self.page = page = browser.new_context(viewport={"width": 1440, "height": 900}).new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
@@ -60,9 +62,27 @@ class Curator:
 
     def export(self, format="sssom"):
         self.page.get_by_role("combobox", name="Format").select_option(format)
-        with self.page.expect_download() as download:
-            self.click("Export")
-        return download.value.path().read_bytes()
+        return self.download()[1]
+
+    def download(self):
+        """Press Export, and give the file's name and bytes."""
+        if self.browser.browser_type.name == "chromium":
+            with self.page.expect_download() as download:
+                self.click("Export")
+            return download.value.suggested_filename, download.value.path().read_bytes()
+
+        def saved():  # Playwright does not report Firefox's download of a blob.
+            self.page.wait_for_timeout(20)
+            files = list(self.browser.downloads.iterdir())
+            return (
+                len(files) == 1 and files[0].suffix != ".part" and files[0].stat().st_size and files
+            )
+
+        self.click("Export")
+        (file,) = until(saved, 60)
+        content = file.read_bytes()
+        file.unlink()
+        return file.name, content
 
 
 def mappings(sssom):

@@ -154,10 +154,9 @@ def test_a_workbook_comes_back_with_answers_on_the_chosen_sheet(curator):
     curator.page.get_by_role("combobox", name="Sheet").select_option("Later")
     expect(curator.shown(".column:has(:checked)")).to_have_text(re.compile("term.*seat"))
     curator.run("Annotate")
-    with curator.page.expect_download() as download:
-        curator.click("Export")
-    assert download.value.suggested_filename == "source-annotated.xlsx"
-    answered = openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes()))
+    name, content = curator.download()
+    assert name == "source-annotated.xlsx"
+    answered = openpyxl.load_workbook(io.BytesIO(content))
     assert [cell.value for cell in answered["Later"][2][:4]] == [41, "seat", "V:1", "saddle"]
     assert answered["Sheet"].max_column == 2
 

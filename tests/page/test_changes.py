@@ -107,10 +107,7 @@ def test_with_every_edit_rejected_the_export_is_the_curators_file(updating):
 def test_a_plain_table_comes_back_as_that_table(curator):
     lines = ["subject_id;object_id", *(f"{kitchen.OBO}S_{n};{kitchen.OBO}T_{n}" for n in (3, 5))]
     kitchen_in(curator, alignment="\r\n".join(lines).encode())
-    with curator.page.expect_download() as download:
-        curator.click("Export")
-    assert download.value.suggested_filename == "adapted.csv"
-    assert download.value.path().read_bytes() == "\r\n".join([lines[0], lines[2]]).encode()
+    assert curator.download() == ("adapted.csv", "\r\n".join([lines[0], lines[2]]).encode())
 
 
 def test_a_removal_is_reconsidered_when_its_replacement_is_rejected(updating):

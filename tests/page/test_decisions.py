@@ -12,6 +12,7 @@ from tests.page.curator import mappings, ontology, rows
 expect = pytest.importorskip("playwright.sync_api").expect
 PAIR = {name: ontology(name, x="wheel", y="bell", z="saddle") for name in ("source", "target")}
 RELATIONS = {"e": "=", "b": "<", "n": ">", "s": "~"}
+TAGS = {"": "e", "broader": "b", "narrower": "n", "close": "s"}
 NONE = "0 accepted · 0 rejected · 3 undecided"
 
 
@@ -94,6 +95,21 @@ def test_an_export_of_other_ontologies_is_turned_away(curator):
     curator.run("Match")
     expect(curator.state).to_have_text(NONE)
     expect(curator.page.get_by_role("slider")).not_to_have_value("0.9")
+
+
+def test_decisions_carry_over_to_an_edited_ontology_with_a_notice(curator):
+    curator.choose(**PAIR)
+    curator.run("Match")
+    for text, key in [("bell", "r"), ("saddle", "a")]:
+        curator.find(text)
+        curator.press(key)
+    curator.click("Change inputs")
+    curator.choose(source=ontology("source", x="wheel", y="bell", w="horn"))
+    curator.run("Match")
+    expect(curator.shown(".carried")).to_contain_text("Took 2 decisions from the earlier review")
+    curator.find("saddle")
+    expect(curator.detail).to_contain_text("In conflict: the source has no such entity")
+    expect(curator.state).to_have_text("1 accepted · 1 rejected · 1 undecided")
 
 
 def test_a_cleared_pick_is_gone_after_matching_again_and_after_a_resume(curator, resumed, example):
@@ -198,16 +214,22 @@ def test_whatever_the_path_the_export_is_that_of_the_decisions_and_is_what_the_s
         curator.grid.focus()
         curator.press("Home", *["j"] * chance.randrange(8))
         ends = curator.detail.locator(".names .iri").all_inner_texts()
-        name = curator.detail.locator(".relations [aria-pressed=true]").inner_text()
-        shown = *ends, RELATIONS[name[-1].lower()]
-        was_in = curator.shown(".row[aria-selected=true]").get_attribute("data-tone") != "rejected"
+        own_key = curator.detail.locator(".relations [aria-pressed=true] kbd").inner_text()
+        shown = *ends, RELATIONS[own_key.lower()]
         changed = dict(decisions)
-        if key == "c" or (key in RELATIONS and was_in):
+        if key == "c":
             changed.pop(shown, None)
-        if key in RELATIONS:
+        elif key in RELATIONS:
+            changed = {said: no for said, no in changed.items() if no or said[:2] != shown[:2]}
             changed[*ends, RELATIONS[key]] = False
-        elif key != "c":
+        elif key in "ar":
             changed[shown] = key == "r"
+        elif (candidates := curator.detail.locator("ol.candidates li")).count():
+            candidates.first.get_by_title("Compare side by side").click()
+            tag = "".join(candidates.first.locator(".tag.info").all_inner_texts())
+            picked = curator.detail.locator(".names .iri").all_inner_texts()
+            changed[shown] = True
+            changed[*picked, RELATIONS[TAGS[tag]]] = False
         curator.press(key)
         if changed != decisions:
             history.append(decisions)
@@ -229,7 +251,7 @@ def test_whatever_the_path_the_export_is_that_of_the_decisions_and_is_what_the_s
         assert curator.state.inner_text() == f"{yes} accepted · {no} rejected · {open_} undecided"
         return export
 
-    steps = [*"aaarrrrccebns", "undo", "undo", "threshold", "threshold"]
+    steps = [*"aarrrcc11ebns", "undo", "undo", "threshold", "threshold"]
     steps += ["Match again", "Match", "reload", "resume", "resume"]
     for step in chance.sample(steps, len(steps)):
         if step == "undo":

@@ -2,6 +2,7 @@
 
 The database has a match, with decisions from before and after "Match again", and a release.
 A second one has the release of `kitchen`, with two proposals rejected and one accepted.
+A third has a match with a pick from before "Match again".
 """
 
 import json
@@ -17,6 +18,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 SAVED = json.loads(Path(__file__).with_name("saved-by-0.1.0.json").read_text())
 EXPORTED = Path(__file__).with_name("exported-by-0.1.0.sssom.tsv").read_bytes()
 RELEASE = json.loads(Path(__file__).with_name("release-saved-by-0.1.0.json").read_text())
+PICKED = json.loads(Path(__file__).with_name("picked-by-0.1.0.json").read_text())
 BLANK = '<link rel="icon" href="page/icon.svg">'
 RESTORE = """({ version, stores }) => new Promise((resolve) => {
     indexedDB.deleteDatabase("ontoweld");
@@ -65,6 +67,16 @@ def test_a_saved_match_opens_with_every_decision(returning):
     returning.find("wheel")
     returning.press("c")
     assert rows(returning.export()) == rows(EXPORTED) | {("wheel", "wheel"): (False, "")}
+
+
+def test_a_saved_pick_is_kept_and_is_gone_once_cleared(curator, service):
+    with_database(curator, service, PICKED)
+    others = {("wheel", "wheel"): (True, "Not"), ("bell", "bell"): (False, "")}
+    assert rows(curator.export()) == others | {("dynamo", "kickstand"): (True, "")}
+    curator.find("dynamo")
+    expect(curator.detail.locator(".reason")).to_have_text("Picked by hand")
+    curator.press("c")
+    assert rows(curator.export()) == others
 
 
 def test_a_saved_release_opens_with_every_decision(returning):

@@ -84,6 +84,18 @@ def test_a_key_changes_a_rows_relation_and_clearing_brings_the_proposal_back(cur
     assert [row["predicate_id"] for row in mappings(curator.export())] == ["skos:exactMatch"]
 
 
+def test_a_term_without_an_equivalent_shows_its_broader_one_until_it_is_given_one(curator):
+    curator.page.get_by_role("checkbox", name="Broader, narrower and close").check()
+    curator.run("Try the example")
+    curator.page.get_by_role("combobox", name="Relation").select_option("broader")
+    curator.find("steel frame")
+    expect(curator.grid.locator(".tag")).to_have_text("broader")
+    expect(curator.detail.locator(".reason")).to_contain_text("'steel frame'")
+    curator.press("e")
+    steel = [row for row in mappings(curator.export()) if row["subject_label"] == "steel frame"]
+    assert [row["predicate_id"] for row in steel] == ["skos:exactMatch"]
+
+
 def test_a_scope_is_chosen_from_prefixes_and_branches_and_goes_with_the_export(
     curator, visit, service
 ):
@@ -98,7 +110,7 @@ def test_a_scope_is_chosen_from_prefixes_and_branches_and_goes_with_the_export(
     curator.shown("summary").click()
     source, target = (curator.page.get_by_role("group", name=f"{s} scope") for s in sides)
     expect(target.get_by_role("checkbox", name="GO 1")).to_be_visible()
-    target.get_by_role("checkbox", name="5, its own").check()
+    target.get_by_role("checkbox", name="5 (its own)").check()
     source.get_by_role("searchbox").fill("part")
     expect(source.get_by_role("listitem")).to_contain_text("5 terms")
     curator.click("Only part")

@@ -17,6 +17,7 @@ function difference({ row, ends }) {
   const found = differenceOf(row);
   const quoted = Boolean(name1) && (name1 !== ends[0].label || name2 !== ends[1].label);
   if (!found && !quoted) return false;
+  if (!found && name1 === name2) return h("p.difference", `Both are named “${name1}”`);
   return h(
     "p.difference",
     found && [tag(found.kind, found.harmless ? "good" : "doubt"), " "],
@@ -89,6 +90,6 @@ export function detail(model, { entity, pair, current, onDecide, onRelate, onPic
   show(pair);
   return [
     compared,
-    h("footer", candidates(model, entity, current, { onPick, onCompare: compare })),
+    h("footer.pinned", candidates(model, entity, current, { onPick, onCompare: compare })),
   ];
 }

@@ -101,8 +101,10 @@ export class Model {
       this.pairs = [...pairs].sort((a, b) => a.place - b.place);
     }
     this.counts = { [ACCEPTED]: 0, [REJECTED]: 0, [UNDECIDED]: 0, [LEFT_OUT]: 0 };
+    const accepted = decided.filter(({ id }) => this.decisions.verdict(id) === ACCEPTED);
+    const overruled = new Set(accepted.flatMap(withSameEnds));
     for (const pair of this.pairs) {
-      pair.status = this.#status(pair);
+      pair.status = this.#status(pair, overruled.has(pair));
       if (isIn(pair)) for (const end of pair.ends) end.partners++;
       this.counts[pair.status]++;
     }
@@ -110,8 +112,10 @@ export class Model {
 
   /** The result's pairs for an entity that are neither in the alignment nor rejected, best first. */
   candidates(entity) {
+    const answers = (other) =>
+      isIn(other) || (other.status === REJECTED && other.row.relation === "~");
     const isOpen = (pair) =>
-      pair.offered && pair.status === LEFT_OUT && !withSameEnds(pair).some(isIn);
+      pair.offered && pair.status === LEFT_OUT && !withSameEnds(pair).some(answers);
     return entity.pairs.filter(isOpen).sort(byConfidence);
   }
 
@@ -129,16 +133,19 @@ export class Model {
 
   /** Accepts a pair's ends in a relation. Only a given row has to be rejected to make way. */
   relate(pair, { relation, predicate }) {
-    if (relation === pair.row.relation) return this.changes(pair, ACCEPTED);
-    const isGiven = pair.outcome?.known;
-    const former = isIn(pair) ? this.changes(pair, isGiven ? REJECTED : UNDECIDED) : [];
-    return [...former, ...this.changes(ownPair(pair.ends, relation, predicate), ACCEPTED)];
+    const chosen = relation === pair.row.relation ? pair : ownPair(pair.ends, relation, predicate);
+    const makeWay = (other) => {
+      if (other.row.relation === relation || !isIn(other)) return [];
+      if (other.outcome?.known) return other === pair ? this.changes(other, REJECTED) : [];
+      return other.status === ACCEPTED ? this.changes(other, UNDECIDED) : [];
+    };
+    return [...withSameEnds(pair).flatMap(makeWay), ...this.changes(chosen, ACCEPTED)];
   }
 
-  #status({ id, row, outcome }) {
+  #status({ id, row, outcome }, hasOtherRelation) {
     const verdict = this.decisions.verdict(id);
     if (verdict !== UNDECIDED) return verdict;
-    if (outcome.reason) return LEFT_OUT;
+    if (outcome.reason || (hasOtherRelation && !outcome.known)) return LEFT_OUT;
     return row.rejected && outcome.rejected ? REJECTED : UNDECIDED;
   }
 
@@ -148,7 +155,8 @@ export class Model {
       this.sides[0].get(row.entity1, row.label1),
       this.sides[1].get(row.entity2, row.label2),
     ];
-    const pair = { id, row, ends, place: this.#byId.size, status: LEFT_OUT };
+    const place = withSameEnds({ ends })[0]?.place ?? this.#byId.size;
+    const pair = { id, row, ends, place, status: LEFT_OUT };
     for (const end of ends) end.pairs.push(pair);
     this.#byId.set(id, pair);
     return pair;

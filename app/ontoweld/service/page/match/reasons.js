@@ -16,11 +16,7 @@ const EVIDENCE = {
   given: "From the input alignment",
   picked: "Picked by hand",
 };
-const LEFT_OUT_AS = {
-  better_partner: "outdone",
-  known_partner: "taken",
-  not_compared: "late find",
-};
+const LEFT_OUT_AS = { better_partner: "outdone", known_partner: "taken" };
 
 export const evidenceOf = ({ row, outcome }) =>
   (outcome ?? row).known ? "given" : (row.evidence ?? "picked");

@@ -2,9 +2,11 @@
 
 import { runJob } from "../shared/api.js";
 import { ACCEPTED, REJECTED } from "../shared/decisions.js";
+import { earlierReview } from "../shared/earlier.js";
 import { fingerprint } from "../shared/fingerprint.js";
-import { identified } from "../shared/rows.js";
+import { identified, statement } from "../shared/rows.js";
 import { ScopeControl } from "../shared/scope.js";
+import { listReviews } from "../shared/store.js";
 import { review } from "./view.js";
 
 const CANDIDATES_PER_ENTITY = 3;
@@ -72,16 +74,32 @@ async function run({ inputs, options, changed }, job) {
   const sides = [result.entities.source, result.entities.target].map((entities) =>
     fingerprint(entities.map(({ iri, label }) => `${iri} ${label}`)),
   );
-  return {
-    key: `match ${sides.join(" ")}`,
-    body: { inputs, options: { ...options, ...result.options }, result },
-    carried: {
-      from: "the file",
-      changes: identified(correspondences).map(([id, row]) => [
-        id,
-        { verdict: row.rejected ? REJECTED : ACCEPTED, row },
-      ]),
-      settings: threshold === undefined ? {} : { threshold },
-    },
+  const key = `match ${sides.join(" ")}`;
+  const fromFile = {
+    from: "the file",
+    changes: identified(correspondences).map(([id, row]) => [
+      id,
+      { verdict: row.rejected ? REJECTED : ACCEPTED, row },
+    ]),
+    settings: threshold === undefined ? {} : { threshold },
   };
+  const isNewExport = changed?.has("inputAlignment") && threshold !== undefined;
+  return {
+    key,
+    body: { inputs, options: { ...options, ...result.options }, result },
+    carried: (changed && !isNewExport && (await beforeAnEdit(key, result, fromFile))) || fromFile,
+  };
+}
+
+/** An edited ontology gives a new review, which goes on from the one with much the same pairs. */
+async function beforeAnEdit(key, result, fromFile) {
+  if ((await listReviews("match")).some((heading) => heading.key === key)) return undefined;
+  const pairsOf = ({ source, target, correspondences }) =>
+    correspondences.map((row) =>
+      [source.iri, target.iri, statement(row), row.label1, row.label2].join(),
+    );
+  const earlier = await earlierReview("match", result, pairsOf);
+  if (!earlier) return undefined;
+  const changes = [...new Map([...fromFile.changes, ...earlier.decisions])];
+  return { from: "the earlier review", changes, settings: earlier.settings };
 }

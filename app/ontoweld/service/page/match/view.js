@@ -3,13 +3,13 @@
 import { Checker } from "../shared/checker.js";
 import { fill, h, meter } from "../shared/dom.js";
 import { count, percent, plural } from "../shared/format.js";
-import { Reviewer } from "../shared/reviewer.js";
 import { scopeInWords } from "../shared/scope.js";
 import { card, contents, warnings } from "../shared/summary.js";
 import { Workspace } from "../shared/workspace.js";
 import { histogram } from "./histogram.js";
 import { pairList, unmatchedList } from "./lists.js";
 import { Model } from "./model.js";
+import { Reviewer } from "./reviewer.js";
 
 const MATCH_AGAIN =
   "Fetch any URLs anew, run the service's current matcher, and keep the decisions";

@@ -49,6 +49,8 @@ class Outline {
 class SideScope {
   outline;
   #reading;
+  /** Of the branches chosen here, for when the outline is not at hand. */
+  #labels = new Map();
 
   constructor(side, scope) {
     Object.assign(this, { side, scope });
@@ -103,7 +105,7 @@ class SideScope {
       const { terms, own } = offered.get(prefix) ?? {};
       const checked = scope.options[option].includes(prefix);
       const onchange = () => scope.toggle(option, prefix);
-      const note = terms && h("span.muted", `${count(terms)}${own ? ", its own" : ""}`);
+      const note = terms && h("span.muted", `${count(terms)}${own ? " (its own)" : ""}`);
       return h("label", h("input", { type: "checkbox", checked, onchange }), prefix, " ", note);
     };
     const chip = (name, word, tone) => (iri) => {
@@ -123,10 +125,11 @@ class SideScope {
   }
 
   labelOf(iri) {
-    return this.outline?.byIri.get(iri)?.label;
+    return this.outline?.byIri.get(iri)?.label ?? this.#labels.get(iri);
   }
 
   #choose(option, iri) {
+    this.#labels.set(iri, this.labelOf(iri));
     this.search.value = "";
     this.scope.toggle(option, iri);
     this.scope.show();
@@ -179,6 +182,7 @@ export class ScopeControl {
   write(options) {
     const names = ["sourcePrefixes", "targetPrefixes", "sourceRoots", "targetRoots", "exclude"];
     this.options = Object.fromEntries(names.map((name) => [name, options[name] ?? []]));
+    this.element.open = false;
     this.show();
   }
 
@@ -194,7 +198,7 @@ export class ScopeControl {
     this.form.field(name).url.onblur = null;
     this.sides.find(({ side }) => side === name).forget();
     this.show();
-    this.#load();
+    queueMicrotask(() => this.#load()); // By then, a form that is being written has closed this.
   }
 
   toggle(option, value) {

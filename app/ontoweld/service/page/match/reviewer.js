@@ -1,8 +1,8 @@
 // Asking the service what a curator's decisions make of a result.
 
-import { asFile } from "./api.js";
-import { Basis } from "./basis.js";
-import { REJECTED } from "./decisions.js";
+import { asFile } from "../shared/api.js";
+import { Basis } from "../shared/basis.js";
+import { REJECTED } from "../shared/decisions.js";
 
 export class Reviewer {
   #basis;
