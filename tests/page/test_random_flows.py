@@ -19,6 +19,7 @@ from tests.page.test_changes import kitchen_in, predict
 expect = pytest.importorskip("playwright.sync_api").expect
 STEPS = 40
 SEEDS = range(int(os.environ.get("PAGE_SEEDS", 1)))
+"""Set that variable for a longer search."""
 
 
 class History:
