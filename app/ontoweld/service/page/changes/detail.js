@@ -19,7 +19,7 @@ const EFFECTS = {
 const BASES = {
   dictated: ["dictated", "info", "The release dictates this."],
   guessed: ["guessed", "doubt", "This is a guess."],
-  stated: ["left open", "plain", "This row is broken, and the release leaves the remedy open."],
+  stated: ["left open", "plain", "This row is broken, and what becomes of it is left to you."],
 };
 
 export const BASIS_WORDS = Object.values(BASES).map(([word]) => word);
