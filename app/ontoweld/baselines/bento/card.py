@@ -20,7 +20,7 @@ classes are equivalent from their labels and five superclasses each. It is here 
 
 | | |
 |---|---|
-| Weights | `bento2020.safetensors`, id {config["id"]}, half precision |
+| Weights | `bento2020.safetensors`, id {config["id"]}, the dense layers in 8 bits |
 | Network | 8 super-convolution layers of {config["filters"]} filters, 10 dense layers of \
 {config["width"]} |
 | Embeddings | GloVe 840B by character (minimaxir/char-embeddings, MIT), folded into the first \

@@ -22,7 +22,7 @@ from ontoweld.baselines.bento.network import NEGATIVE_WEIGHT, Embedded, Network,
 from ontoweld.errors import InputError
 from ontoweld.evolution.metrics import measure
 from ontoweld.inference import weights
-from ontoweld.inference.modules import to_arrays
+from ontoweld.inference.modules import in_bytes, to_arrays
 from ontoweld.ontology.arrays import Ints
 from ontoweld.training.changes.work import kept
 from ontoweld.training.corpus import Corpus
@@ -180,10 +180,10 @@ def _batches(rows: Ints, recipe: Recipe) -> list[Ints]:
 
 
 def _save(network: Network, folder: Path, config: dict[str, Any]) -> None:
-    """With the embeddings folded into the first convolution, at half precision."""
+    """With the embeddings folded into the first convolution, and the dense layers as bytes."""
     arrays = {k: v for k, v in to_arrays(network).items() if not k.startswith("parametrizations")}
     arrays["table"] = network.table.detach().cpu().numpy()
-    weights.save(MODEL_NAME, folder, {k: v.astype(np.float16) for k, v in arrays.items()}, config)
+    weights.save(MODEL_NAME, folder, in_bytes(arrays), config)
 
 
 def _examples(corpus: Corpus, wanted: int, work: Path | None) -> Examples:
