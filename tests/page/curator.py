@@ -2,6 +2,8 @@
 
 import csv
 
+import pytest
+
 from tests.service.server import until
 
 FLAGS = [
@@ -33,6 +35,11 @@ class Curator:
 
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=role != "tab").click()
+
+    def double_click(self, locator):
+        if self.browser.browser_type.name == "firefox":
+            pytest.skip("Playwright sends Firefox two single clicks")
+        locator.dblclick()
 
     def choose(self, **files):
         form = self.shown("form")
@@ -108,3 +115,23 @@ def ontology(name, **labels):
     kind = "<http://www.w3.org/2002/07/owl#Class>"
     terms = [f':{key} a {kind} ; r:label "{label}" .' for key, label in labels.items()]
     return "\n".join([head, *terms]).encode()
+
+
+class Gate:
+    """Holds back one request to `/review`. Set it up early: one just after a new route slips by."""
+
+    def __init__(self, page):
+        self.page, self.is_shut, self.route = page, False, None
+        page.route("**/review?*", self._arrive)
+
+    def hold(self, cause):
+        """Call `cause`, and give the route of the request that follows, still unanswered."""
+        self.is_shut = True
+        cause()
+        return until(lambda: self.page.wait_for_timeout(10) or self.route, 60)
+
+    def _arrive(self, route):
+        if self.is_shut:
+            self.is_shut, self.route = False, route
+        else:
+            route.continue_()

@@ -95,10 +95,8 @@ def test_a_search_of_the_vocabulary_gives_a_better_entity(annotating):
     expect(annotating.detail.locator(".side1 h3")).to_have_text("gift voucher")
 
 
-def test_a_double_click_decides_one_term(annotating, browser):
-    if browser.browser_type.name == "firefox":
-        pytest.skip("Playwright sends Firefox two single clicks")
-    annotating.detail.get_by_role("button", name="No match").dblclick()
+def test_a_double_click_decides_one_term(annotating):
+    annotating.double_click(annotating.detail.get_by_role("button", name="No match"))
     expect(annotating.state).to_have_text("0 accepted · 1 no match · 3 suggested · 0 unmapped")
 
 

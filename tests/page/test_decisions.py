@@ -7,7 +7,7 @@ import re
 import pytest
 
 from ontoweld.alignment.predicates import CLOSE_MATCH
-from tests.page.curator import mappings, ontology, rows
+from tests.page.curator import Gate, mappings, ontology, rows
 
 expect = pytest.importorskip("playwright.sync_api").expect
 PAIR = {name: ontology(name, x="wheel", y="bell", z="saddle") for name in ("source", "target")}
@@ -37,9 +37,9 @@ def resumed(visit, service):
 
 def test_a_double_click_or_a_held_key_decides_one_row(curator):
     curator.run("Try the example")
-    curator.detail.get_by_role("button", name="Accept").dblclick()
+    curator.double_click(curator.detail.get_by_role("button", name="Accept"))
     expect(curator.state).to_contain_text("1 accepted · 0 rejected")
-    curator.detail.get_by_role("button", name="Pick").first.dblclick()
+    curator.double_click(curator.detail.get_by_role("button", name="Pick").first)
     expect(curator.state).to_contain_text("2 accepted · 1 rejected")
     curator.grid.focus()
     for _ in range(3):
@@ -49,15 +49,13 @@ def test_a_double_click_or_a_held_key_decides_one_row(curator):
 
 
 def test_an_answer_does_not_take_the_selected_row_from_under_the_next_key(curator):
+    gate = Gate(curator.page)
     curator.run("Try the example")
     curator.export()
-    held = []
-    curator.page.route("**/review?*", lambda route: held.append(route), times=1)
-    with curator.page.expect_request("**/review?*"):
-        curator.page.get_by_role("slider").fill("1")
+    held = gate.hold(lambda: curator.page.get_by_role("slider").fill("1"))
     curator.grid.focus()
     seen = tuple(curator.detail.locator("h3").all_inner_texts())
-    held[0].continue_()
+    held.continue_()
     expect(curator.state).to_contain_text(" 0 undecided")
     curator.press("a")
     assert rows(curator.export()) == {seen: (True, "")}

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.page.curator import Curator, ontology, rows
+from tests.page.curator import Curator, Gate, ontology, rows
 from tests.service.server import running
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -164,18 +164,16 @@ def test_a_left_out_pair_shows_its_reason_and_a_clash_of_accepted_ones_is_flagge
 
 
 def test_a_decision_shows_before_the_answer_and_sends_no_ontology(curator):
+    gate = Gate(curator.page)
     curator.choose(source=ontology("a", x="wheel"), target=ontology("b", x="wheel"))
     curator.run("Match")
     curator.export()
-    held = []
-    curator.page.route("**/review?*", lambda route: held.append(route))
-    with curator.page.expect_request("**/review?*"):
-        curator.press("r")
+    held = gate.hold(lambda: curator.press("r"))
     expect(curator.state).to_have_text("0 accepted · 1 rejected · 0 undecided")
     expect(curator.shown(".checking")).to_have_text("Checking…")
-    sent = held[0].request.post_data
+    sent = held.request.post_data
     assert ('name="basis"' in sent, 'name="source"' in sent) == (True, False)
-    held[0].continue_()
+    held.continue_()
     expect(curator.shown(".checking")).to_have_count(0)
 
 

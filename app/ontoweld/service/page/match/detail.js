@@ -20,9 +20,9 @@ function difference({ row, ends }) {
   if (!found && name1 === name2) return h("p.difference", `Both are named “${name1}”`);
   return h(
     "p.difference",
-    found && [tag(found.kind, found.harmless ? "good" : "doubt"), " "],
-    quoted && ["“", marked(name1, name2), "” and “", marked(name2, name1), "”", found && ": "],
-    found && h("span.muted", row.difference),
+    found && [tag(found.kind, found.harmless ? "plain" : "doubt"), " "],
+    quoted && ["“", marked(name1, name2), "” and “", marked(name2, name1), "”", found && ". "],
+    found && h("span.muted", `As the matcher reads them: ${row.difference}`),
   );
 }
 
@@ -54,11 +54,8 @@ function names(ends, pair) {
       own.parents.map(({ label }) => h("li", label)),
     );
   return [
-    h(
-      pair && differenceOf(pair.row)?.harmless ? "div.harmless" : "div",
-      headings(["Source", "Target"], ends, name),
-      pair && difference(pair),
-    ),
+    headings(["Source", "Target"], ends, name),
+    pair && difference(pair),
     aspect("Synonyms", ends, synonyms),
     aspect("Definition", ends, (own) => own.definition),
     ends.some((end) => end?.parents.length > 1) && aspect("Parents", ends, parents),
