@@ -16,6 +16,7 @@ from ontoweld.inference import weights
 from ontoweld.inference.worker import Worker
 from ontoweld.options import Options
 from tests.evolution.samples import S, T, aligned, dead, onto, pair, short
+from tests.released.files import RELEASE
 
 TARGET = onto(T, "bicycle saddle pedal kickstand")
 PART = {"parents": "bicycle"}
@@ -166,23 +167,55 @@ def test_weights_for_other_features_are_refused(run, worker):
         run(predictor=other)
 
 
+def scorer_with(worker, folder, *files):
+    for file in files:
+        shutil.copy(file, folder)
+    return Predictor.load(worker, folder).scorer
+
+
+TODAYS = [weights.locate(name) for name in matching.MODEL_NAMES]
+USERS = {path.stem: path for path in (RELEASE / "weights").glob("*.safetensors")}
+
+
 @pytest.mark.parametrize(
-    ("own", "recorded", "expected"),
+    "files",
     [
-        ([], {}, True),
-        (["changes"], {}, True),
-        (["classifier"], {}, True),
-        (["changes", "classifier"], {}, False),
-        (["changes"], {scorer.MATCHER: {"encoder": "1"}}, False),
+        [USERS["changes"]],
+        [USERS["changes"], *TODAYS],
+        [USERS["encoder"], USERS["classifier"]],
+        [weights.locate("changes"), *TODAYS],
+        [weights.locate("changes"), USERS["encoder"], USERS["classifier"]],
     ],
+    ids=["own", "own, later matcher", "bundled, own matcher", "all copied", "copied, own matcher"],
 )
-def test_a_predictor_is_shown_the_scores_that_it_learned_from(tmp_path, own, recorded, expected):
-    for name in own:
-        shutil.copy(weights.locate(name), tmp_path)
-    assert scorer.is_needed(recorded, tmp_path if own else None) is expected
+def test_a_predictor_that_learned_from_the_first_bundled_matcher_gets_it(worker, tmp_path, files):
+    kept = weights.header("classifier", scorer.FOLDER)["id"]
+    assert scorer_with(worker, tmp_path, *files).ids["classifier"] == kept
+
+
+def test_a_predictor_that_learned_from_the_matcher_in_use_needs_no_other(worker, tmp_path):
+    assert scorer_with(worker, tmp_path, *USERS.values()) is None
+    assert scorer.load(worker, {scorer.MATCHER: {"encoder": "1"}}, None) is None
+
+
+def test_a_classifier_that_was_trained_alone_is_scored_on_the_encoder_of_its_time(worker, tmp_path):
+    alone = RELEASE / "classifier-alone" / "classifier.safetensors"
+    found = scorer_with(worker, tmp_path, USERS["changes"], alone)
+    assert found.ids["encoder"] == weights.header("encoder", scorer.FOLDER)["id"]
+    saved = tmp_path / "saved"
+    found.classifier.save(saved, {})
+    assert weights.header("classifier", saved)["id"] == weights.header("classifier", tmp_path)["id"]
 
 
 def test_proposals_are_those_of_the_matcher_in_use_and_not_of_the_kept_scorer(worker, run):
     arrays, config = weights.load("changes")
     assert Predictor.load(worker).scorer is not None
     assert run().proposals == run(predictor=Predictor(worker, arrays, config)).proposals
+
+
+@pytest.mark.parametrize(("other", "count"), [("lexicon", 0), ("classifier", 1)])
+def test_a_predictor_whose_matcher_was_replaced_says_so(worker, run, other, count):
+    arrays, config = weights.load("changes")
+    ids = {name: weights.header(name)["id"] for name in matching.MODEL_NAMES} | {other: "1"}
+    report = run(predictor=Predictor(worker, arrays, config | {scorer.MATCHER: ids}))
+    assert sum("learned from another matcher" in text for text in report.warnings) == count

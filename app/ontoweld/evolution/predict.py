@@ -60,7 +60,7 @@ def predict(
         describer = Describer(release, proposer.words, offered, touched)
         adapted = adapt(release, proposals)
         warnings = (*alignment.warnings, *_warnings(release, proposer.heirs), *adapted.warnings)
-        warnings += (*unknown, *proposer.scope.warnings())
+        warnings += (*unknown, *proposer.scope.warnings(), *predictor.warnings(matcher))
         read = {"source": source.summary, "target": target.summary}
         read |= {"newSource": diffs[0].new.summary, "newTarget": diffs[1].new.summary}
         return ChangeReport(

@@ -1,6 +1,6 @@
 """Trained networks with their calibration and threshold, as a weights file holds them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -56,12 +56,20 @@ class Predictor:
     @classmethod
     def load(cls, worker: Worker, folder: Path | None = None) -> Self:
         arrays, config = weights.load(MODEL_NAME, folder)
-        kept = Matcher.load(worker, scorer.FOLDER) if scorer.is_needed(config, folder) else None
-        return cls(worker, arrays, config, kept)
+        return cls(worker, arrays, config, scorer.load(worker, config, folder))
 
     def describe(self) -> dict[str, Any]:
         described = {key: self.config[key] for key in ("id", "layers", "members", "threshold")}
         return described | {"parameters": sum(p.numel() for p in self.ensemble.parameters())}
+
+    def warnings(self, matcher: Matcher) -> Iterator[str]:
+        """One if the networks learned from another matcher's scores. They never saw a lexicon."""
+        learned = self.config.get(scorer.MATCHER, {})
+        if any(id != matcher.ids.get(name) for name, id in learned.items() if name != "lexicon"):
+            yield (
+                f"the {MODEL_NAME} weights learned from another matcher than the one in use, and"
+                " may rank worse: train them again with `ontoweld train changes`"
+            )
 
     def readable(self, graph: Graph) -> Graph:
         """The graph with the features that these weights name, which may be fewer than it has."""

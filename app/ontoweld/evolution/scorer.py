@@ -5,22 +5,32 @@ So the encoder and the classifier that it learned from are kept for it, and for 
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ontoweld.inference import weights
+from ontoweld.inference.worker import Worker
+from ontoweld.matching import Matcher
+from ontoweld.matching.models.classifier import Classifier
 
 FOLDER = weights.BUNDLED / "changes-scorer"
 MATCHER = "matcher"
 """The key under which later predictors record the matcher that they learned from."""
 
 
-def is_needed(config: Mapping[str, Any], models: Path | None) -> bool:
-    """Whether the predictor with this header learned from the matcher that 0.1.0 bundled.
+def load(worker: Worker, config: Mapping[str, Any], models: Path | None) -> Matcher | None:
+    """The matcher that the predictor with this header learned from; None for the one in use.
 
-    One that a user trained beside a classifier of their own learned from that classifier.
+    `models` is the user's folder of weights. Files are told by their contents, as that folder may
+    hold copies of the bundled ones, or a matcher that was trained after the predictor.
     """
-    own = (
-        weights.locate(name, models).parent != weights.BUNDLED for name in ("changes", "classifier")
-    )
-    return MATCHER not in config and not all(own)
+    if MATCHER in config:
+        return None
+    is_bundled = config["id"] == weights.header("changes")["id"]
+    if is_bundled or not (classifier := Classifier.load(worker, models)).first_release:
+        return Matcher.load(worker, FOLDER)
+    if weights.header("classifier", models)["encoder"] == weights.header("encoder", models)["id"]:
+        return None
+    # The user's classifier was trained on the encoder that 0.1.0 bundled.
+    return replace(Matcher.load(worker, FOLDER), classifier=classifier)

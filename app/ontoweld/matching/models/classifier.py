@@ -64,6 +64,11 @@ class Classifier:
             one.network.to(worker.device)
         return cls(rounds, config["threshold"])
 
+    @property
+    def first_release(self) -> bool:
+        """Whether it was trained by 0.1.0, which knew no kinds of difference."""
+        return "same_meaning" not in self.rounds[0].features
+
     def save(self, folder: Path, config: dict[str, Any]) -> None:
         arrays: dict[str, Any] = {}
         for number, one in enumerate(self.rounds):

@@ -35,8 +35,7 @@ class Matcher(FeatureModels):
     @classmethod
     def load(cls, worker: Worker, folder: Path | None = None) -> Self:
         names, classifier = model_names(folder), Classifier.load(worker, folder)
-        first_release = "same_meaning" not in classifier.rounds[0].features
-        if not first_release and "differences" not in names:
+        if not classifier.first_release and "differences" not in names:
             raise ModelError(
                 f"{folder} has an encoder of its own, but not the differences.safetensors that its"
                 " classifier needs; train it with --stage differences --stage classifier"
@@ -45,7 +44,7 @@ class Matcher(FeatureModels):
             Encoder.load(worker, folder),
             Background.load(folder),
             Differences.load(worker, folder) if "differences" in names else None,
-            first_release,
+            classifier.first_release,
             classifier,
             {name: weights.header(name, folder)["id"] for name in names},
         )

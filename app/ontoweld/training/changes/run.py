@@ -179,7 +179,7 @@ def _starting_point(
     """The networks to train, and the header of a weights file that would hold them."""
     names = example.graph.feature_names
     if config.fine_tune:
-        given = Predictor.load(worker, config.fine_tune)
+        given = Predictor(worker, *weights.load(MODEL_NAME, config.fine_tune))
         names = given.readable(example.graph).feature_names
         header = {**given.config, REMOVAL: given.removal_weights}
         states = [each.state_dict() for each in given.ensemble.members]
