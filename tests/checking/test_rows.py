@@ -98,3 +98,66 @@ def test_a_row_without_a_predicate_is_at_odds_with_any_of_its_relation(bare_is_r
     named = Correspondence("S:1", "T:1", rejected=not bare_is_rejected, predicate=exact)
     report = ontoweld.check(SOURCE, TARGET, Alignment([bare, named]))
     assert brief(report) == [("error", "accepted_and_rejected", None)]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("skos:exactMach", "skos:exactMatch"),
+        ("skos:exactmatch", "skos:exactMatch"),
+        ("skso:broadMatch", "skos:broadMatch"),
+        ("owl:exactMatch", "skos:exactMatch"),
+        ("https://www.w3.org/2004/02/skos/core#closeMatch", "skos:closeMatch"),
+        ("oio:hasDBXref", "oboInOwl:hasDbXref"),
+        ("semapv:crossSpecieExactMatch", "semapv:crossSpeciesExactMatch"),
+        ("owl:equivalentTo", None),
+    ],
+)
+@pytest.mark.parametrize("row", ["S:1 {} T:1", "T:1 {} S:1", "S:1 {} sssom:NoTermFound"])
+def test_a_predicate_that_does_not_exist_is_an_error(row, written, meant):
+    report = check(row.format(written))
+    assert brief(report) == [("error", "unknown_predicate", 2)]
+    advice = f"Write {meant}." if meant else "Use one that exists, such as skos:exactMatch."
+    assert report.findings[0].advice == advice
+
+
+def test_a_misspelt_word_for_a_relation_is_an_error():
+    report = ontoweld.check(SOURCE, TARGET, b"source,relation,target\nS:1,exactMach,T:1\n")
+    assert [each.problem for each in report.errors] == ["There is no predicate exactMach."]
+
+
+@pytest.mark.parametrize(
+    "predicate",
+    ["skos:broader", "rdfs:seeAlso", "rdf:type", "oboInOwl:hasDbXref", "semapv:isomorphicMatch",
+     "RO:0002162", "https://schema.org/sameAs", "sssom:superClassOf"],
+)  # fmt: skip
+def test_any_other_predicate_is_allowed(predicate):
+    assert check(f"S:1 {predicate} T:1").findings == []
+
+
+@pytest.mark.parametrize(
+    ("match", "denial", "is_error"),
+    [
+        ("exact", "S:1 owl:differentFrom T:1 -", True),
+        ("owl:sameAs", "T:1 owl:differentFrom S:1 -", True),
+        ("exact", "S:1 owl:disjointWith T:1 -", True),
+        ("broad", "T:1 owl:disjointWith S:1 -", True),
+        ("broad", "S:1 owl:differentFrom T:1 -", False),
+        ("close", "S:1 owl:differentFrom T:1 -", False),
+        ("exact", "S:1 owl:differentFrom T:1 Not", False),
+    ],
+)
+def test_a_match_of_terms_that_are_said_to_differ(match, denial, is_error):
+    report = check(f"S:1 {match} T:1 -", denial, columns=MODIFIER)
+    assert brief(report) == [("error", "accepted_and_rejected", 2)] * is_error
+
+
+def test_triples_with_a_misspelt_predicate_or_a_difference_are_checked_too():
+    text = f"""@prefix s: <{OBO}S_> . @prefix t: <{OBO}T_> .
+    @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+    @prefix owl: <http://www.w3.org/2002/07/owl#> .
+    s:1 skos:exactMatch t:1 ; owl:differentFrom t:1 ; owl:disjointWith s:2 ; skos:note "A note" .
+    s:2 skos:exactMach t:2 ."""
+    report = ontoweld.check(SOURCE, TARGET, text.encode())
+    assert [each.kind for each in report.findings] == ["unknown_predicate", "accepted_and_rejected"]
+    assert report.rows == 3

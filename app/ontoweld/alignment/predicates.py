@@ -43,7 +43,11 @@ SKOS_PREDICATES = {
     "~": f"{SKOS}relatedMatch",
 }
 CLOSE_MATCH = f"{SKOS}closeMatch"
+DISJOINTNESS = (f"{OWL}disjointWith", f"{OWL}propertyDisjointWith", f"{OWL}complementOf")
+DIFFERENCES = (f"{OWL}differentFrom", *DISJOINTNESS)
+"""These say that two terms are not the same. Disjointness rules out a subsumption too."""
 _INVERSE_PAIRS = (
+    *((iri, iri) for iri in DIFFERENCES),
     (f"{SKOS}broadMatch", f"{SKOS}narrowMatch"),
     (f"{RDFS}subClassOf", f"{SSSOM}superClassOf"),
     (f"{SEMAPV}crossSpeciesBroadMatch", f"{SEMAPV}crossSpeciesNarrowMatch"),

@@ -10,12 +10,13 @@ from pydantic import ByteSize
 
 from ontoweld.alignment import records, sssom_reading
 from ontoweld.alignment.curies import expand
+from ontoweld.alignment.misspelling import meant_by
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.predicates import (
+    DIFFERENCES,
     INVERSES,
     MAPPING_PREDICATES,
     OWN,
-    SEMAPV,
     SSSOM,
     relation_of,
 )
@@ -35,8 +36,8 @@ from ontoweld.settings import Settings
 Triple = tuple[str, str, str]
 
 _ANNOTATED = tuple(f"{OWL}annotated{part}" for part in ("Source", "Property", "Target"))
-_HIERARCHY = (f"{RDFS}subClassOf", f"{RDFS}subPropertyOf")
-_MAPPING = {*MAPPING_PREDICATES, *(iri for iri in INVERSES.values() if iri.startswith(SEMAPV))}
+_STRUCTURE = (f"{RDFS}subClassOf", f"{RDFS}subPropertyOf", *DIFFERENCES)
+_MAPPING = {*MAPPING_PREDICATES, *INVERSES.values()}
 _OWN_ROW = f"{OWN}entity1"
 _OWN_HEADER = {OWN + name: name for name in records.HEADER_FIELDS}
 
@@ -122,7 +123,7 @@ def _sort_out(graph: graphs.RdfGraph) -> _Statements:
     for predicate in map(Resource, sorted({*graph.resources, *graph.literals})):
         checkpoint()
         key = predicate.removeprefix(OWN) if predicate.startswith(OWN) else ""
-        is_mapping = predicate in _MAPPING
+        is_mapping = _is_mapping_predicate(predicate)
         for subject, value in objects(predicate):
             if subject in own:
                 if key:
@@ -213,14 +214,19 @@ def _is_mapping(axiom: Mapping[str, Any]) -> bool:
     triple: list[Any] = [axiom.get(slot) for slot in TRIPLE_SLOTS]
     if not all(isinstance(part, str) for part in triple):
         return False
-    return triple[1] in _MAPPING and _links_ontologies(*triple)
+    return _is_mapping_predicate(triple[1]) and _links_ontologies(*triple)
+
+
+def _is_mapping_predicate(iri: str) -> bool:
+    """A misspelt one counts, so that its rows are not lost, and a check can name them."""
+    return iri in _MAPPING or meant_by(iri) is not None
 
 
 def _links_ontologies(subject: str, predicate: str, object_: str) -> bool:
-    """Class expressions, and a hierarchy within one namespace, belong to an ontology."""
+    """Class expressions, and a hierarchy or disjointness within one namespace, are no mappings."""
     if not (subject and object_) or "_:" in (subject[:2], object_[:2]):
         return False
-    return predicate not in _HIERARCHY or (
+    return predicate not in _STRUCTURE or (
         namespace(subject) != namespace(object_) and not object_.startswith((OWL, RDFS))
     )
 

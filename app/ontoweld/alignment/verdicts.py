@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.orientation import INVERSE_OF
-from ontoweld.alignment.predicates import SKOS_PREDICATES, SYMBOL, states_identity
+from ontoweld.alignment.predicates import DIFFERENCES, SKOS_PREDICATES, SYMBOL, states_identity
 from ontoweld.alignment.records import to_confidence
 
 Statement = tuple[str, str, str]
@@ -24,15 +24,22 @@ def statement(row: Correspondence) -> Statement:
 
 def means_same(row: Correspondence) -> bool:
     """Whether a row says that its ends are much the same thing, as most cross-references do."""
-    return row.relation in "=~" and row.predicate != SKOS_PREDICATES["~"]
+    return row.relation in "=~" and row.predicate not in (SKOS_PREDICATES["~"], *DIFFERENCES)
 
 
 def is_identity(row: Correspondence) -> bool:
     """Whether a row is an equivalence or its kin, such as a cross-reference."""
-    if row.relation != "~":
-        return row.relation == "="
-    written = row.predicate or row.metadata.get(INVERSE_OF) or row.metadata.get(SYMBOL, "")
-    return states_identity(written)
+    return states_identity(predicate_of(row)) if row.relation == "~" else row.relation == "="
+
+
+def is_link(row: Correspondence) -> bool:
+    """Whether a row gives its ends a partner: it neither is rejected nor says that they differ."""
+    return not row.rejected and row.predicate not in DIFFERENCES
+
+
+def predicate_of(row: Correspondence) -> str:
+    """A row's predicate or unknown relation, even if it was turned round; empty if it has none."""
+    return row.predicate or row.metadata.get(INVERSE_OF) or row.metadata.get(SYMBOL, "")
 
 
 def is_reviewed(row: Correspondence) -> bool:

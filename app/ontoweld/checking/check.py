@@ -12,6 +12,7 @@ from ontoweld.checking.rows import (
     check_duplicates,
     check_exact_matches,
     check_pairs,
+    check_predicates,
     check_unmatched,
 )
 from ontoweld.checking.subject import Subject
@@ -37,6 +38,7 @@ def check(
             *check_ontologies(subject),
             *check_ends(subject),
             *check_labels(subject),
+            *check_predicates(subject),
             *check_duplicates(subject),
             *check_pairs(subject),
             *check_exact_matches(subject),

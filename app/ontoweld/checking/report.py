@@ -20,6 +20,7 @@ TITLES = {
     "unknown": "Unknown terms",
     "obsolete": "Obsolete terms",
     "merged": "Merged terms",
+    "unknown_predicate": "Unknown predicates",
     "accepted_and_rejected": "Both accepted and rejected",
     "several_exact_matches": "Several exact matches",
     "incoherent": "Incoherent rows",

@@ -1,10 +1,13 @@
-"""Checks of the rows against each other."""
+"""Checks of what the rows say, on their own and against each other."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
+from ontoweld.alignment.misspelling import is_undefined, meant_by
 from ontoweld.alignment.model import Correspondence
+from ontoweld.alignment.predicates import DIFFERENCES, DISJOINTNESS
 from ontoweld.alignment.records import NO_TERM_FOUND
+from ontoweld.alignment.verdicts import predicate_of
 from ontoweld.checking.report import Finding
 from ontoweld.checking.subject import End, Subject
 from ontoweld.evolution.wording import listed
@@ -20,6 +23,17 @@ _EVIDENCE_SLOTS = (
 )  # fmt: skip
 """SSSOM states a mapping once for each piece of evidence, so rows may differ in just these."""
 _LOGICAL = ("=", "<", ">")
+_DECIDE = "Decide, and remove one of the two."
+
+
+def check_predicates(subject: Subject) -> Iterator[Finding]:
+    """Predicates that do not exist. One of a vocabulary that is unknown here may well do."""
+    for written, row in checked(zip(subject.rows_as_written, subject.rows, strict=True)):
+        predicate = predicate_of(written)
+        if predicate and ((meant := meant_by(predicate)) or is_undefined(predicate)):
+            problem = f"There is no predicate {subject.sides[0].short(predicate):.200}."
+            advice = f"Write {meant}." if meant else "Use one that exists, such as skos:exactMatch."
+            yield subject.finding("unknown_predicate", row, problem, advice, error=True)
 
 
 def check_duplicates(subject: Subject) -> Iterator[Finding]:
@@ -46,6 +60,7 @@ def check_pairs(subject: Subject) -> Iterator[Finding]:
         if len(statements) > 1:
             rows = list(statements.values())
             yield from _rejections(subject, rows)
+            yield from _differences(subject, rows)
             yield from _relations(subject, rows)
 
 
@@ -61,9 +76,21 @@ def _rejections(subject: Subject, rows: Sequence[Correspondence]) -> Iterator[Fi
         if other := same or (alike if row.relation in _LOGICAL else None):
             how = "" if same else ", under another predicate of much the same meaning"
             problem = f"This row accepts what {subject.place(other)} rejects{how}."
-            advice = "Decide, and remove one of the two."
             yield subject.finding(
-                "accepted_and_rejected", row, problem, advice, error=bool(same), other_rows=[other]
+                "accepted_and_rejected", row, problem, _DECIDE, error=bool(same), other_rows=[other]
+            )
+
+
+def _differences(subject: Subject, rows: Sequence[Correspondence]) -> Iterator[Finding]:
+    """Different terms can't be equivalent, and of disjoint ones neither is the narrower."""
+    accepted = [row for row in rows if not row.rejected]
+    for other in (row for row in accepted if row.predicate in DIFFERENCES):
+        is_disjoint = other.predicate in DISJOINTNESS
+        for row in (row for row in accepted if row.relation in (_LOGICAL if is_disjoint else "=")):
+            how = "disjoint" if is_disjoint else "different"
+            problem = f"This row matches terms that {subject.place(other)} says are {how}."
+            yield subject.finding(
+                "accepted_and_rejected", row, problem, _DECIDE, error=True, other_rows=[other]
             )
 
 

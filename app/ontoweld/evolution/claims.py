@@ -7,6 +7,7 @@ from ontoweld.alignment.appending import INHERITED, shared_slots
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.orientation import stated_relation
 from ontoweld.alignment.sssom_format import TOOL
+from ontoweld.alignment.verdicts import is_link
 from ontoweld.evolution.release import IriPair, Release
 from ontoweld.evolution.versions import new_versions
 
@@ -47,7 +48,7 @@ def claim(
 
 def usual_row(release: Release) -> Correspondence:
     """What an addition is like: the commonest predicate, and the slots that its rows agree in."""
-    rows = [row for row in release.asserted if row.relation in "=~"]
+    rows = [row for row in release.asserted if row.relation in "=~" and is_link(row)]
     if not rows:
         return Correspondence("", "")
     counts = Counter(map(stated_relation, rows))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.result import Coverage
+from ontoweld.alignment.verdicts import is_link
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.eligibility import LEFT_OUT, families_of_both
 from ontoweld.matching.decide.pairs import as_arrays
@@ -21,10 +22,10 @@ _MANY_SHARE, _MANY = 0.2, 3
 
 
 def coverage(rows: Iterable[Correspondence], constraints: Constraints) -> dict[str, Coverage]:
-    """By side. A row counts if it is not rejected, and joins two live entities in scope."""
+    """By side. A row counts if it is a link, and joins two live entities in scope."""
     sides, options = (constraints.source, constraints.target), constraints.options
     first, second = sides[0].index, sides[1].index
-    pairs = [(first.get(r.entity1, -1), second.get(r.entity2, -1)) for r in rows if not r.rejected]
+    pairs = [(first.get(r.entity1, -1), second.get(r.entity2, -1)) for r in rows if is_link(r)]
     one, two = as_arrays([pair for pair in pairs if min(pair) >= 0])
     live = ~(sides[0].deprecated[one] | sides[1].deprecated[two])
     counted = live & constraints.scopes.contain(one, two)
