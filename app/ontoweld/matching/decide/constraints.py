@@ -1,6 +1,6 @@
 """What is fixed before any pair is selected: the input alignment, borrowed entities, the scope."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -14,6 +14,8 @@ from ontoweld.matching.names.provenance import home
 from ontoweld.ontology.labels import shown_in
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
+
+_SOURCE, _TARGET = "subject_source", "object_source"
 
 
 @dataclass(frozen=True)
@@ -128,13 +130,28 @@ class Constraints:
 
 
 def _no_partner(known: Alignment, source: Ontology, target: Ontology) -> tuple[set[int], set[int]]:
-    rows = [(row.entity1, row.entity2) for row in known.asides if not row.rejected]
-    firsts = {one for one, other in rows if other.endswith("NoTermFound")}
-    seconds = {other for one, other in rows if one.endswith("NoTermFound")}
+    firsts, seconds = set(), set()
+    if rows := [row for row in known.asides if not row.rejected]:
+        not_source = _elsewhere(((r.metadata.get(_SOURCE), r.entity1) for r in known), source)
+        not_target = _elsewhere(((r.metadata.get(_TARGET), r.entity2) for r in known), target)
+        for row in rows:
+            if row.entity2.endswith("NoTermFound") and row.metadata.get(_TARGET) not in not_target:
+                firsts.add(row.entity1)
+            if row.entity1.endswith("NoTermFound") and row.metadata.get(_SOURCE) not in not_source:
+                seconds.add(row.entity2)
     return (
         {source.index[iri] for iri in firsts if iri in source.index},
         {target.index[iri] for iri in seconds if iri in target.index},
     )
+
+
+def _elsewhere(ends: Iterable[tuple[str | None, str]], ontology: Ontology) -> set[str]:
+    """Of the vocabularies that rows name with their ends, those with no such end in this ontology.
+
+    In a file of several vocabularies, a `NoTermFound` row says in which nothing was found.
+    """
+    named = [(vocabulary, iri) for vocabulary, iri in ends if vocabulary]
+    return {name for name, _ in named} - {name for name, iri in named if ontology.knows(iri)}
 
 
 def borrowed(source: Ontology, target: Ontology) -> list[Pair]:
