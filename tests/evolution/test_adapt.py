@@ -2,6 +2,7 @@
 
 import gzip
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
@@ -266,3 +267,42 @@ def test_xml_whose_cells_come_from_entities_is_written_anew():
     result = adapted((text % "&row;").encode("latin-1"))
     assert [short(row) for row in result] == ["b=x"]
     assert result.warnings[0].startswith("the alignment is written anew")
+
+
+def test_a_row_that_says_that_terms_differ_is_no_model_for_an_addition():
+    text = f"subject_id,predicate_id,object_id\n{S}kept,skos:exactMatch,{T}w\n"
+    text += "".join(f"{S}kept,owl:differentFrom,{T}{name}\n" for name in "xz")
+    assert written(text, scores={"new=y": 0.9}) == f"{text}{S}new,skos:exactMatch,{T}y\n"
+
+
+DATED = "#mapping_date: 2020-02-02\n#mapping_tool: theirs\nsubject_id\tpredicate_id\tobject_id"
+KEPT_ROW = f"{S}kept\tskos:exactMatch\t{T}w"
+DATED_FILE = f"{DATED}\n{KEPT_ROW}\n{S}a\tskos:exactMatch\t{T}x\n"
+
+
+@pytest.mark.parametrize("column", ["", "\tmapping_date"], ids=["new column", "empty column"])
+@pytest.mark.parametrize("save", SAVINGS.values(), ids=SAVINGS)
+def test_the_headers_date_and_tool_do_not_cover_a_new_row(save, column):
+    result = adapted(save(DATED_FILE.replace(DATED, DATED + column)), scores={"new=y": 0.9})
+    own = f"\t{date.today()}\tontoweld\n"
+    assert alignment.write(result, "sssom") == save(
+        f"{DATED}\tmapping_date\tmapping_tool\n{KEPT_ROW}\n"
+        f"{S}b\tskos:exactMatch\t{T}x{own}{S}new\tskos:exactMatch\t{T}y{own}"
+    )
+    assert "the header's mapping_tool is not true of the new rows" in result.warnings[-1]
+
+
+def test_without_a_new_row_no_column_is_added():
+    text = DATED_FILE.replace(f"{S}a", f"{S}gone")
+    assert written(text) == f"{DATED}\n{KEPT_ROW}\n"
+
+
+@pytest.mark.parametrize("format", ["json", "alignment"])
+def test_in_a_file_that_is_written_anew_each_row_has_its_own_date(format):
+    given = alignment.write(alignment.read(Document("file", DATED_FILE.encode())), format)
+    own = alignment.read(Document("file", alignment.write(adapted(given), format)))
+    back = alignment.read(Document("file", alignment.write(own, "sssom")))
+    assert [(row.metadata["mapping_date"], row.metadata["mapping_tool"]) for row in back] == [
+        ("2020-02-02", "theirs"),
+        (str(date.today()), "ontoweld"),
+    ]

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 import ontoweld
@@ -114,3 +116,41 @@ def test_a_review_gives_only_new_rows_with_the_known_predicate():
     result = ontoweld.match(*sides, input_alignment=given.encode())
     (row,) = ontoweld.review(*sides, result, only_new=True)
     assert (row.label1, row.predicate[-22:]) == ("kidney", "crossSpeciesExactMatch")
+
+
+DATED = "#mapping_date: 2020-02-02\n" + HEADER + ROW.format("fish:1", "mouse:1", "Review", "")
+
+
+@pytest.mark.parametrize("run", [ontoweld.match, ontoweld.annotate])
+def test_the_input_alignments_date_covers_only_its_own_rows(run):
+    sides = obo("AA", "liver", "kidney"), obo("BB", "liver", "kidney")
+    found = run(*sides, input_alignment=DATED.encode())
+    assert "mapping_date" not in found.metadata
+    assert [row.metadata.get("mapping_date") for row in found] == ["2020-02-02", None]
+
+
+def test_only_new_rows_do_not_come_under_the_input_alignments_date():
+    sides = obo("AA", "liver", "kidney"), obo("BB", "liver", "kidney")
+    found = ontoweld.match(*sides, input_alignment=DATED.encode(), only_new=True)
+    new = ROW.format("fish:2", "mouse:2", "LexicalMatching", "")
+    expected = f"#mapping_date: {date.today()}\n{HEADER}{new}"
+    assert alignment.write(found, "sssom").decode() == expected
+    assert found.warnings[-1].endswith("in the header, where it will cover the appended rows")
+
+
+def test_terms_that_are_said_to_differ_are_not_matched_and_count_as_unmatched(matcher, sides):
+    found = align(matcher, *sides, known("s:anvil", "t:anvil", "owl:differentFrom"))
+    assert not pairs(found)
+    assert found.coverage["source"].unmatched == 1
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize(("searched", "is_free"), [("x:mesh", True), ("x:bb", False), ("", False)])
+def test_no_term_found_in_another_vocabulary_leaves_a_term_free(searched, is_free, way):
+    sides = obo("AA", "liver", "kidney"), obo("BB", "liver", "kidney")
+    given = (
+        "subject_id,object_id,object_source\nAA:1,BB:1,x:bb\nAA:1,MESH:1,x:mesh\n"
+        f"AA:2,sssom:NoTermFound,{searched}\n"
+    )
+    found = ontoweld.match(*sides[::way], input_alignment=given.encode())
+    assert [row.label1 for row in found if not row.known] == ["kidney"] * is_free

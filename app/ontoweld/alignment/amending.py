@@ -14,13 +14,18 @@ Changed = Mapping[int, Correspondence | None]
 
 
 def amend(
-    alignment: Result, changed: Changed, added: Sequence[Correspondence], slots: Mapping[str, str]
+    alignment: Result,
+    changed: Changed,
+    added: Sequence[Correspondence],
+    slots: Mapping[str, str],
+    needed: Sequence[str] = (),
 ) -> Result:
     """The alignment with edits made, and with each `mapping_cardinality` that they alter made true.
 
     `changed` gives the new row, or None, by the old one's place among the correspondences and then
-    the asides. `slots` are new values for the header. If the alignment has its `original`, the
-    result has the `amended` file, which `write` prefers. Its warnings are only about the writing.
+    the asides. `slots` are new values for the header. `needed` are the slots in which new rows
+    overrule the header, and for which a table gains a column. If the alignment has its `original`,
+    the result has the `amended` file, which `write` prefers. Its warnings are about the writing.
     """
     before = [*alignment, *alignment.asides]
     after = [*(changed.get(place, row) for place, row in enumerate(before)), *added]
@@ -47,7 +52,8 @@ def amend(
                 " file has no place for them, such as a column predicate_modifier"
             )
     try:
-        data = _write(alignment, original, list(_edits(before, after, original)), slots, warnings)
+        edits = list(_edits(before, after, original))
+        data = _write(alignment, original, edits, slots, needed, warnings)
     except UneditableError as error:
         return result.with_warnings(f"the alignment is written anew, since {error}")
     amended = File(data, original.formats, None, (*result, *result.asides), dict(result.metadata))
@@ -59,6 +65,7 @@ def _write(
     original: File,
     edits: Sequence[RowEdit],
     slots: Mapping[str, str],
+    needed: Sequence[str],
     warnings: list[str],
 ) -> bytes:
     if original.layout and original.layout.external:
@@ -67,10 +74,24 @@ def _write(
         return original.data
     spelt = other_side if original.backwards else str
     values = {spelt(slot): (str(alignment.metadata[slot]), new) for slot, new in slots.items()}
+    lacking = [slot for slot in needed if any(_gains(edit, slot) for edit in edits)]
     if original.layout is None:
+        if lacking:
+            raise UneditableError(f"it has no place for a new row's own {lacking[0]}")
         return xml_amending.amend(original.data, edits, values)
     table = table_amending.TableText(original.data, original.layout, alignment.prefixes)
+    for slot in lacking:
+        if original.layout.heading_line and slot not in original.layout.columns:
+            table.add_column(slot)
+            warnings.append(
+                f"the header's {slot} is not true of the new rows, so they have their own in a new"
+                " column; SSSOM tools will no longer hand the header's down to the other rows"
+            )
     return table.amend(edits, values, warnings)
+
+
+def _gains(edit: RowEdit, slot: str) -> bool:
+    return edit.new is not None and slot in edit.new.metadata.keys() - edit.old.metadata.keys()
 
 
 def _edits(

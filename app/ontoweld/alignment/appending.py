@@ -7,6 +7,7 @@ from itertools import islice
 
 from ontoweld.alignment import cardinality
 from ontoweld.alignment.amending import amend
+from ontoweld.alignment.credit import credited, own_slots
 from ontoweld.alignment.model import CLASH, Correspondence
 from ontoweld.alignment.orientation import INVERSE_OF
 from ontoweld.alignment.predicates import SYMBOL, owl_equivalence
@@ -51,11 +52,22 @@ def only_new(result: Result, given: Result | None = None) -> Result:
     new = replace(new, prefixes=others | dict(given.prefixes))
     if not (given.original and given.original.layout and "sssom" in given.original.formats):
         return new
-    amended = amend(given, dict.fromkeys(range(len(given) + len(given.asides))), rows, {})
+    # The answer has only new rows, so its header can say when and with what they were made.
+    own, layout = own_slots(given.metadata), given.original.layout
+    rows = [credited(row, own) for row in rows]
+    everything = dict.fromkeys(range(len(given) + len(given.asides)))
+    amended = amend(given, everything, rows, {} if layout.external else own)
     if amended.amended is None:
         return new
-    new = replace(new, correspondences=amended.correspondences, amended=amended.amended)
-    return new.with_warnings(*amended.warnings)
+    new = replace(new, correspondences=amended.correspondences, metadata=amended.metadata)
+    return replace(new, amended=amended.amended).with_warnings(
+        *amended.warnings,
+        *(
+            f"inputAlignment has its {slot} in the header, where it will cover the appended rows"
+            for slot in own
+            if rows and slot not in layout.columns
+        ),
+    )
 
 
 def shared_slots(models: Sequence[Correspondence]) -> dict[str, str]:

@@ -26,6 +26,8 @@ class Layout:
     """Some of its metadata is in a file of its own."""
     percentages: bool
     """A confidence of 75 is 75%, as its heading says."""
+    heading_line: int | None
+    """The line on which the headings of its columns begin, if it has any."""
 
 
 @dataclass(frozen=True)

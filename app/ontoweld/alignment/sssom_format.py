@@ -69,6 +69,7 @@ JUSTIFICATIONS = {
 }
 MATCH_FIELDS = {"subject_match_field": "field1", "object_match_field": "field2"}
 TOOL = "ontoweld"
+DATE = "mapping_date"
 MAX_COLUMNS = 200
 _SHORT_VALUES = 1000  # characters: room for a licence, a tool, the sources and a few creators
 _MAX_COPIED = 64 << 20
@@ -169,7 +170,7 @@ def _credit_tool_by_row(alignment: Result) -> Result:
 def _hand_down(alignment: Result, rows: list[dict[str, str]]) -> None:
     """A set's value stops applying once our rows fill its column, so the other rows get it."""
     given = (*alignment, *alignment.asides)
-    for slot in ("subject_type", *MATCH_FIELDS):
+    for slot in ("subject_type", DATE, *MATCH_FIELDS):
         if not (value := alignment.metadata.get(slot)):
             continue
         theirs = [cells for row, cells in zip(given, rows, strict=True) if not _is_ours(row)]

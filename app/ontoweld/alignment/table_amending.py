@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from ontoweld.alignment import sssom_format
 from ontoweld.alignment.curies import Abbreviator
@@ -49,6 +50,17 @@ class TableText:
         self._text, self._starts = text, [len(self._mark)]
         for line in self._lines:
             self._starts.append(self._starts[-1] + len(line))
+
+    def add_column(self, name: str) -> None:
+        """A last column, which only the rows that are edited afterwards get a cell in."""
+        layout = self._layout
+        assert layout.heading_line is not None
+        cells, _, count = self._row_at(layout.heading_line - 1)
+        last = layout.heading_line + count - 2
+        line, columns = self._lines[last], [*layout.columns]
+        columns += [""] * (len(cells) - len(columns))
+        self._lines[last] = line.rstrip("\r\n") + layout.delimiter + name + _ending(line)
+        self._layout = replace(layout, columns=[*columns, name])
 
     def amend(
         self,

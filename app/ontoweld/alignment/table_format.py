@@ -52,8 +52,9 @@ def read(
     result = sssom_reading.read_set(metadata, columns, rows, field, warnings)
     if not table.delimiter:
         return result
+    above, heading_line = len(table.above), table.header.line if table.header else None
     layout = Layout(
-        columns, table.delimiter, table.quoted, len(table.above), bool(external), percentages
+        columns, table.delimiter, table.quoted, above, bool(external), percentages, heading_line
     )
     headings = table.header.cells if table.header else []
     is_sssom = table.delimiter == "\t" and set(sssom.TRIPLE_SLOTS) <= set(headings)

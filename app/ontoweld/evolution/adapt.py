@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ontoweld.alignment.amending import amend
+from ontoweld.alignment.credit import credited, own_slots
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.result import Result
 from ontoweld.evolution.diff import Diff
@@ -25,7 +26,8 @@ def adapt(
     alignment = Result.of(release.alignment)
     applied = [proposal for proposal in proposals if proposal.applied]
     # By identity: a file may state one pair in several rows, each with its own metadata.
-    outcome = {id(proposal.old): proposal.new for proposal in applied if proposal.old}
+    own = own_slots(alignment.metadata)
+    outcome = {id(p.old): p.new and credited(p.new, own) for p in applied if p.old}
     first, second = _Renames(release.source), _Renames(release.target)
     changed: dict[int, Correspondence | None] = {}
     for place, old in enumerate((*alignment, *alignment.asides)):
@@ -37,8 +39,9 @@ def adapt(
         if row is not old:
             changed[place] = row
     added = [proposal.new for proposal in applied if proposal.new and not proposal.old]
+    added = [credited(row, own) for row in (*added, *rejections)]
     versions, warnings = new_versions(alignment.metadata, release)
-    adapted = amend(alignment, changed, [*added, *rejections], versions).with_warnings(*warnings)
+    adapted = amend(alignment, changed, added, versions, list(own)).with_warnings(*warnings)
     return replace(adapted, edits=tuple(_edit(each) for each in applied if each.old or each.new))
 
 
