@@ -210,7 +210,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         python = given.text2term and given.text2term.absolute()
         text = compared(given.data, python, Path(folder))
-    publish("annotate-speed", text, DOCS / "annotate.md" if given.write else None)
+    publish("annotate-speed", text, DOCS / "performance.md" if given.write else None)
 
 
 if __name__ == "__main__":

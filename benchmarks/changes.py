@@ -1,4 +1,4 @@
-"""Train the change predictor in each way that docs/changes.md reports, and print its tables.
+"""Train the change predictor in each way that docs/quality.md reports, and print its tables.
 
     python -m benchmarks.changes DATA/history --work /tmp/changes
     python -m benchmarks.changes DATA/history --work /tmp/changes --validation --only full \\
@@ -12,7 +12,6 @@ import logging
 import tempfile
 import time
 from contextlib import closing
-from dataclasses import astuple
 from pathlib import Path
 from statistics import mean
 
@@ -37,6 +36,11 @@ VARIANTS = {
     "unseen-plain": "The same, without pre-training",
     "no-layers": "Without graph layers",
     "node-only": "Node features alone",
+}
+PROPOSALS = {
+    "all": "Applied edits",
+    "proposed additions": "Proposed additions",
+    "reviewed": "Reviews",
 }
 ABLATIONS = {"full": {}, "no-layers": {"layers": 0}, "node-only": {"layers": 0, "pooling": False}}
 PLAIN = Config().model_dump(
@@ -83,34 +87,30 @@ def compare(histories: list[Path], config: Config, only: list[str], settings: Se
         cells = [f"{figure(each.average_precision)} ({each.f1:.2f})" for each in found]
         rows.append([example.name, found[0].changes, found[0].positives, *cells])
     means = [mean(each.average_precision or 0 for each in results[v].values()) for v in only]
-    rows.append(["Mean", "", "", *map(figure, means)])
     header = ["Step", "Changes", "Positives", *(VARIANTS[variant] for variant in only)]
     title = f"Average precision (F1) of models trained anew, each of {config.members} network(s):"
-    return f"{title}\n\n{table(header, rows)}"
+    print(title, table(header, rows), sep="\n\n", end="\n\n")
+    overall = zip(map(VARIANTS.get, only), map(figure, means), strict=True)
+    return table(["Model", "Mean average precision"], overall)
 
 
 def installed(histories: list[Path], step: int, settings: Settings) -> str:
-    """The six metrics and the proposals of the weights that the service would load."""
+    """The ranking and the proposals of the weights that the service would load."""
     with closing(Engine(settings)) as engine:
         results = [evaluate_history(folder, engine, step=step) for folder in histories]
-    six = ("f1", "accuracy", "precision", "recall", "roc_auc", "average_precision")
-    metrics = table(
-        ["Step", "F1", "Accuracy", "Precision", "Recall", "ROC AUC", "Average precision"],
-        [[r.step, *(figure(getattr(r.metrics, name)) for name in six)] for r in results],
-    )
     rows = [
-        [r.step, *(f"{figure(e.precision)} / {figure(e.recall)} ({e.proposed})" for e in edits)]
+        [
+            r.step,
+            figure(r.metrics.f1),
+            figure(r.metrics.average_precision),
+            *(f"{figure(r.edits[k].precision)} ({r.edits[k].proposed})" for k in PROPOSALS),
+        ]
         for r in results
-        for edits in [r.edits.values()]
     ]
-    proposals = table(["Step", *(name.capitalize() for name in results[0].edits)], rows)
-    title = "Its proposals against the curators' edits, as precision / recall (pairs proposed):"
-    applied = table(
-        ["Step", "Edits applied", "Made by the curators", "Stated by the release", "Either"],
-        [[r.step, *astuple(r.applied)] for r in results],
-    )
-    default = "The pairs that it adds or removes by default:"
-    return "\n\n".join(["The bundled model:", metrics, title, proposals, default, applied])
+    applied = sum(r.applied.edits for r in results)
+    stated = sum(r.applied.by_statements for r in results)
+    figures = table(["Step", "F1", "Average precision", *PROPOSALS.values()], rows)
+    return f"{figures}\n\nOf the {applied} applied edits, the releases state {stated}."
 
 
 def main() -> None:
@@ -124,7 +124,7 @@ def main() -> None:
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--write", action="store_true", help="put the tables into the docs")
     args = parser.parse_args()
-    page = DOCS / "changes.md" if args.write else None
+    page = DOCS / "quality.md" if args.write else None
     logging.basicConfig(level=logging.INFO, format="%(message)s")
 
     histories = sorted(each.resolve() for each in args.folder.iterdir() if is_history(each))

@@ -39,6 +39,8 @@ CASES = {
     "`/check`, Mondo-NCIt": "history/mondo-ncit/2023-07-03",
 }
 REPEATS = 4
+PUBLISHED = ("requests", "starting", "scale")
+"""The sections that docs/performance.md shows. The others are only printed."""
 
 
 def unpacked(case: Path, folder: Path) -> Files:
@@ -160,9 +162,8 @@ def requests(data: Path, folder: Path) -> str:
         "Command, s",
         "Command peak, MB",
     ]
-    return (
-        table(header, totals) + "\n\n" + table(["Input", "Stages of the HTTP request, s"], stages)
-    )
+    print(table(["Input", "Stages of the HTTP request, s"], stages), end="\n\n")
+    return table(header, totals)
 
 
 def starting(_: Path, folder: Path) -> str:
@@ -217,7 +218,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if name != "scale" or given.packages:
             with tempfile.TemporaryDirectory() as folder:
                 text = sections[name](given.data, Path(folder))
-            publish(name, text, DOCS / "performance.md" if given.write else None)
+            shown = given.write and name in PUBLISHED
+            publish(name, text, DOCS / "performance.md" if shown else None)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,9 @@ class Options(BaseModel):
 
     model_config = ConfigDict(frozen=True, alias_generator=to_camel, populate_by_name=True)
 
-    method: Literal["ontoweld", "bento2020"] = Field("ontoweld", description="The matcher to use.")
+    method: Literal["ontoweld", "bento2020"] = Field(
+        "ontoweld", description="The matcher; `bento2020` is the method of Bento et al."
+    )
     threshold: float | None = Field(
         None, ge=0, le=1, description="Lowest confidence to keep; by default the model's own."
     )
@@ -33,7 +35,7 @@ class Options(BaseModel):
     background: bool = Field(True, description="Use the bundled background lexicon.")
     many_to_many: bool = Field(False, description="Let an entity have several partners.")
     top_k: int = Field(
-        0, ge=0, le=20, description="Also list up to this many candidates for each entity."
+        0, ge=0, le=20, description="Also list this many candidates for each entity, up to 20."
     )
     repair: bool = Field(True, description="Drop what would make a class unsatisfiable.")
     apply_guesses: bool = Field(
@@ -56,8 +58,10 @@ class Options(BaseModel):
     non_matching_instance_types: tuple[str, ...] = Field(
         (), description="Leave out the individuals of these classes."
     )
-    source_language: str | None = Field(None, description="The source's main language (ISO 639).")
-    target_language: str | None = Field(None, description="The target's main language (ISO 639).")
+    source_language: str | None = Field(
+        None, description="The language of the source's untagged names (ISO 639)."
+    )
+    target_language: str | None = Field(None, description="The same for the target.")
 
     source_roots: tuple[str, ...] = Field(
         (), description="Match only these terms of the source, and all below them."
@@ -80,7 +84,7 @@ class Options(BaseModel):
     list_unmatched: bool = Field(False, description="List the unmatched terms in scope.")
 
     label_properties: tuple[str, ...] = Field(
-        (), description="IRIs of further properties whose values are names."
+        (), description="Further properties whose values are names, as IRIs or CURIEs."
     )
     follow_imports: bool = Field(False, description="Fetch and read `owl:imports`.")
 

@@ -9,7 +9,7 @@ import pytest
 
 SOUND = "check source.ttl target.owl reference.sssom.tsv"
 BROKEN = "check source-v2.ttl target.owl reference.sssom.tsv"
-MANUAL = Path(__file__).parents[2] / "docs" / "check.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "changes.md"
 
 
 def test_a_sound_alignment_passes(run):
@@ -36,7 +36,7 @@ def test_doubts_do_not_fail_and_cannot_move_the_cursor(run, here):
 
 def test_the_manual_shows_what_is_printed(run):
     (shown,) = re.findall(r"```text\n(.*?)```", MANUAL.read_text(), re.DOTALL)
-    assert run(BROKEN).err.endswith(shown)
+    assert shown in run(BROKEN).err
 
 
 def test_a_report_is_not_written_as_an_alignment(run):

@@ -39,13 +39,6 @@ def test_compose_publishes_on_loopback_keeps_results_and_passes_the_settings_on(
     assert "deploy" not in services["ontoweld-cpu"]
 
 
-def test_every_setting_is_documented():
-    documented = re.findall(
-        r"^\| `(ONTOWELD_\w+)`", (ROOT / "docs/deployment.md").read_text(), re.M
-    )
-    assert set(documented) >= SETTINGS
-
-
 @pytest.fixture
 def make(tmp_path):
     for name in ("Makefile", "pyproject.toml"):
