@@ -7,6 +7,7 @@ A run that was stopped goes on from what is in the work folder.
 
 import argparse
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.pages import PAPERS, publish, table
@@ -14,7 +15,7 @@ from benchmarks.pages import PAPERS, publish, table
 from ontoweld.baselines.jurisch.plan import Budget, choose
 from ontoweld.baselines.jurisch.run import Outcome
 from ontoweld.engine.core import Engine
-from ontoweld.evaluation.history import HEADINGS, HistoryResult, compare_history, figures
+from ontoweld.evaluation.history import HEADINGS, HistoryResult, compare_history, figure, figures
 from ontoweld.settings import Settings
 
 HISTORIES = ("mondo-ncit", "mondo-doid", "attack-nist80053")
@@ -49,6 +50,19 @@ def section(result: HistoryResult) -> str:
     return f"#### {result.step}\n\n{summary}\n\n{table(header, rows)}"
 
 
+def overview(results: Sequence[HistoryResult]) -> str:
+    """Each method's best average precision in each history, over its classifiers and samplings."""
+    methods = dict.fromkeys(each.system.method for each in results[0].baselines)
+
+    def best(result: HistoryResult, method: str) -> float:
+        return max(precision(each) for each in result.baselines if each.system.method == method)
+
+    rows = [[method, *(figure(best(result, method)) for result in results)] for method in methods]
+    f1 = [figure(max(each.metrics.f1 for each in result.baselines)) for result in results]
+    header = ["Best average precision", *(result.step for result in results)]
+    return table(header, [*rows, ["The highest F1 of any", *f1]])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -74,7 +88,8 @@ def main() -> None:
             )
             for name in args.history or HISTORIES
         ]
-    publish("jurisch", "\n\n".join([f"Budget: `{budget}`", *map(section, results)]), args.write)
+    print(*map(section, results), sep="\n\n", end="\n\n")
+    publish("jurisch", f"Budget: `{budget}`\n\n{overview(results)}", args.write)
 
 
 if __name__ == "__main__":

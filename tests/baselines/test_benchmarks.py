@@ -32,8 +32,11 @@ def test_bentos_table_is_regenerated(regenerate, tmp_path, trained, monkeypatch)
     assert "| HP-MP | No data here |" in page
 
 
-def test_jurischs_table_is_regenerated(regenerate, tmp_path):
+def test_jurischs_table_is_regenerated(regenerate, tmp_path, capsys):
     write_history(tmp_path / "tools", snapshots=3)
     page = regenerate("jurisch.py", "--history=tools", "--baseline=rgcn", "--budget=rgcn_epochs=2")
-    assert "#### tools/2022-01-01\n\n6 of 24 changes led to an edit." in page
-    assert page.count("\n| rgcn | ") == 2
+    in_full, _, _ = capsys.readouterr().out.partition("Budget: ")
+    assert "#### tools/2022-01-01\n\n6 of 24 changes led to an edit." in in_full
+    precisions = [line.split(" | ")[8] for line in in_full.splitlines() if line[:8] == "| rgcn |"]
+    assert len(precisions) == 2
+    assert f"| tools/2022-01-01 |\n| --- | --- |\n| rgcn | {max(precisions)} |\n" in page

@@ -22,20 +22,25 @@ class Budget(BaseModel):
     alignment: Literal["first", "latest"] = "first"
     """The graph's alignment: the one before all steps, or the one before the tested step."""
     dimensions: int = Field(32, ge=2)
+    """Real numbers in a node's vector."""
     updates: int = Field(1000, ge=1)
     """For a PyKEEN model, rounded up to whole epochs."""
     batch_size: int = Field(4096, ge=2)
+    """The triples in each update."""
     walks: int = Field(10, ge=1)
     """RDF2Vec's walks from each entity."""
     depth: int = Field(4, ge=1)
+    """The hops of each walk."""
     tokens: int = Field(6_000_000, ge=1)
     """How many words word2vec reads, rounded to between 1 and 50 epochs."""
     rows: int = Field(12_000, ge=10)
     """The most changes that a classifier learns from."""
     svm_rows: int = Field(3000, ge=10)
+    """The same for the RBF SVM."""
     trees: int = Field(50, ge=1)
     mlp_epochs: int = Field(50, ge=1)
     rgcn_width: int = Field(16, ge=1)
+    """The units in each of `rgcn`'s layers."""
     rgcn_epochs: int = Field(50, ge=1)
     seed: int = Field(0, ge=0)
 
