@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 from benchmarks.reference import TABLES
 
+from ontoweld.checking.report import TITLES
 from ontoweld.cli import main
 from tests.service.server import ROOT, running
 from tests.training.changes.histories import write_history
@@ -101,6 +102,11 @@ def test_the_zebrafish_example_gives_only_new_rows_for_cell_types(shell, data):
 def test_the_reference_is_what_benchmarks_reference_writes(name):
     page = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     assert f"<!-- {name} -->\n\n{TABLES[name]()}\n\n<!-- /{name} -->" in page
+
+
+def test_every_kind_of_finding_is_explained():
+    page = (ROOT / "docs/changes.md").read_text(encoding="utf-8")
+    assert [kind for kind in TITLES if f"`{kind}`" not in page] == []
 
 
 def anchors(page):
