@@ -41,6 +41,23 @@ def test_terms_that_differ_only_in_case_or_id_are_one_item(service, review):
     assert item["terms"] == ["1", "2"]
 
 
+def test_symbols_in_another_case_are_other_terms_and_take_no_decision_over(service):
+    symbols = b"id,label,synonyms\nV:1,millimetre,mm\nV:2,millimolar,mM\nV:3,megawatt,MW\n"
+    symbols += b"V:4,Cat,\nV:5,CAT,\nV:6,fever,\n"
+    terms = b"term\nmm\nmM\nMW\nmW\nCat\nCAT\nFever\nFEVER\n"
+    review = suggest(service, terms, "", target=symbols)
+    assert [item["rows"] for item in review["items"]] == [[2], [3], [4], [5], [6], [7], [8, 9]]
+    best = [item["candidates"][0]["entity"] for item in review["items"][:2]]
+    assert best == [f"{OBO}V_1", f"{OBO}V_2"]
+
+    decided = {"mm": [entity(1)], "mw": [entity(3)], "Cat": [entity(4)], "fever": [entity(6)]}
+    sheet = answer(service, review, terms, "", symbols, **decided).content
+    resumed = suggest(service, sheet, "", target=symbols)
+    assert [len(item["decisions"]) for item in resumed["items"]] == [1, 0, 1, 0, 1, 0, 1]
+    later = suggest(service, b"term\nmW\ncat\nfever\n", "", target=symbols, inputAlignment=sheet)
+    assert [len(item["decisions"]) for item in later["items"]] == [0, 0, 1]
+
+
 @pytest.mark.parametrize("format", ["table", "sssom"])
 def test_without_decisions_the_answer_is_that_of_annotate(service, examples, format):
     source, target = ((examples / name).read_bytes() for name in ("terms.csv", "target.owl"))
@@ -93,13 +110,14 @@ def test_ids_that_were_decided_differently_stay_apart(service):
     assert [row[1:3] for row in exported] == [("accepted", "V:2"), ("suggested", "V:1")]
 
 
-@pytest.mark.parametrize("format", ["sssom", "json", "turtle"])
+@pytest.mark.parametrize("format", ["sssom", "json", "turtle", "alignment"])
 def test_an_exported_alignment_brings_its_decisions_and_no_others(service, review, format):
     decided = {"saddle": [entity(6, relation="<")], "gift voucher": [{"entity": NO_TERM_FOUND}]}
+    decided["inner tubes"] = [entity(7, rejected=True)]
     query = f"column=part&format={format}"
     export = answer(service, review, query=query, **decided).content
     resumed = suggest(service, query="column=part&topK=5", inputAlignment=export)
-    assert [len(item["decisions"]) for item in resumed["items"]] == [1, 0, 1, 0]
+    assert [len(item["decisions"]) for item in resumed["items"]] == [1, 0, 1, 1]
     assert answer(service, resumed).content == answer(service, review, **decided).content
 
 

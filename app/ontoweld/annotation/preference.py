@@ -4,6 +4,7 @@ import numpy as np
 
 from ontoweld.annotation.evidence import Evidence
 from ontoweld.annotation.index import Index
+from ontoweld.matching.differences.writing import symbol_recased
 from ontoweld.ontology.arrays import Floats, distinct, find, group_max, neighbours
 from ontoweld.ontology.model import Scope
 
@@ -31,7 +32,8 @@ def _behind_if_denied(odds: Floats, shortlist: Evidence) -> Floats:
 def _among_namesakes(odds: Floats, shortlist: Evidence, index: Index) -> Floats:
     """Of the candidates that matched by one name, one whose label it is goes first.
 
-    Among equals in that, an entity goes before its descendants.
+    Among equals in that, an entity goes before its descendants. But before all that, a symbol
+    such as "mM" goes to the entity that writes it so.
     """
     name, entity = shortlist.pairs.name, shortlist.candidates.entity
     keys = shortlist.candidates.term * len(index.names.text) + index.names.text[name]
@@ -61,4 +63,12 @@ def _among_namesakes(odds: Floats, shortlist: Evidence, index: Index) -> Floats:
     best_label = group_max(group[labels], odds[labels], len(sizes), -np.inf)
     best_synonym = group_max(group[synonyms], odds[synonyms], len(sizes), -np.inf)
     odds[labels] += (best_synonym[group[labels]] + _LEAD - best_label[group[labels]]).clip(0)
+
+    texts = map(shortlist.readings.written.__getitem__, shortlist.pairs.reading[rows].tolist())
+    pairs = list(zip(texts, map(index.names.written.__getitem__, name[rows].tolist()), strict=True))
+    exact = rows[[text == written for text, written in pairs]]
+    recased = rows[[symbol_recased(*pair) for pair in pairs]]
+    best_recased = group_max(group[recased], odds[recased], len(sizes), -np.inf)
+    best_exact = group_max(group[exact], odds[exact], len(sizes), -np.inf)
+    odds[exact] += (best_recased[group[exact]] + _LEAD - best_exact[group[exact]]).clip(0)
     return odds

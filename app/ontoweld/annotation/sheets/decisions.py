@@ -106,7 +106,7 @@ def fitted(
     """
     rows, strangers, subjects = list(own), [], None
     for row in checked((*given, *given.asides)):
-        subjects = subjects or _Subjects(terms)
+        subjects = subjects or _Subjects(terms, vocabulary)
         if vocabulary.entity(row.entity2) is None and not subjects.find(row):
             row = reverse(row) if subjects.find(reverse(row)) else row
         if not (found := subjects.find(row) if row.entity2 else []):
@@ -120,7 +120,7 @@ def fitted(
             )
             for t in found
         ]
-    rows += list(_in_other_cases(rows, terms)) if rows else []
+    rows += list(_in_other_cases(rows, terms, vocabulary)) if rows else []
     distinct = {(r.entity1, r.entity2, r.relation, r.rejected): r for r in rows}.values()
     pairs = [row for row in distinct if not is_aside(row)]
     result = replace(given, correspondences=pairs, asides=list(filter(is_aside, distinct)))
@@ -132,18 +132,22 @@ def fitted(
     )
 
 
-def _in_other_cases(rows: Sequence[Correspondence], terms: Terms) -> Iterator[Correspondence]:
+def _in_other_cases(
+    rows: Sequence[Correspondence], terms: Terms, vocabulary: Vocabulary
+) -> Iterator[Correspondence]:
     """The decisions about "fever" again for "Fever", unless they contradict one about that."""
     variants: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for iri, names in zip(checked(terms.iris), terms.names, strict=True):
         if is_literal(iri):
-            variants[names[0].casefold()].append((iri, names[0]))
+            variants[vocabulary.term_key(names[0])].append((iri, names[0]))
     judged = {(row.entity1, row.entity2) for row in rows}
     settled = {row.entity1 for row in rows if not row.rejected}
     literal = (row for row in rows if is_literal(row.entity1))
-    distinct = {(r.label1.casefold(), r.entity2, r.relation, r.rejected): r for r in literal}
-    for (folded, *_), row in distinct.items():
-        for iri, text in checked(variants[folded]):
+    distinct = {
+        (vocabulary.term_key(r.label1), r.entity2, r.relation, r.rejected): r for r in literal
+    }
+    for (key, *_), row in distinct.items():
+        for iri, text in checked(variants[key]):
             if (iri, row.entity2) not in judged and (row.rejected or iri not in settled):
                 yield replace(row, entity1=iri, label1=text)
 
@@ -151,14 +155,14 @@ def _in_other_cases(rows: Sequence[Correspondence], terms: Terms) -> Iterator[Co
 class _Subjects:
     """Finds the terms that a decision is about."""
 
-    def __init__(self, terms: Terms) -> None:
-        self._terms = terms
+    def __init__(self, terms: Terms, vocabulary: Vocabulary) -> None:
+        self._terms, self._key = terms, vocabulary.term_key
         self._by_iri = {iri: term for term, iri in enumerate(terms.iris)}
         self._by_text: dict[str, list[int]] = defaultdict(list)
-        self._by_folded: dict[str, list[int]] = defaultdict(list)
+        self._by_key: dict[str, list[int]] = defaultdict(list)
         for term, names in enumerate(checked(terms.names)):
             self._by_text[names[0]].append(term)
-            self._by_folded[names[0].casefold()].append(term)
+            self._by_key[self._key(names[0])].append(term)
 
     def find(self, row: Correspondence) -> list[int]:
         """By the id, or else by the text: as it is written or, if no term is, in another case.
@@ -172,5 +176,5 @@ class _Subjects:
             is_global or text.casefold() in ("", terms.names[term][0].casefold())
         ):
             return [term]
-        found = self._by_text.get(text) or self._by_folded.get(text.casefold(), [])
+        found = self._by_text.get(text) or self._by_key.get(self._key(text), [])
         return [term for term in found if not is_global or is_literal(terms.iris[term])]

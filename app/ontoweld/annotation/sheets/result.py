@@ -40,6 +40,8 @@ class Annotation(Result):
     """The answer for each term that has one, by its `entity1`."""
     has_relations: bool = False
     """Whether broader, narrower and close matches were asked for."""
+    is_review: bool = False
+    """A curator's export keeps its rejections in every format, so that it can be resumed."""
 
     @cached_property
     def answers(self) -> list[Correspondence | None]:
@@ -112,7 +114,7 @@ class Annotation(Result):
         return write(_as_answer(told, format), format)
 
 
-def _as_answer(result: Result, format: str) -> Result:
+def _as_answer(result: Annotation, format: str) -> Result:
     """SSSOM needs CURIEs, so there the plain id `A2` is `id:A2`."""
 
     def named(rows: Sequence[Correspondence]) -> list[Correspondence]:
@@ -125,4 +127,4 @@ def _as_answer(result: Result, format: str) -> Result:
     if format == "sssom":
         rows, asides = named(result.correspondences), named(result.asides)
         result = replace(result, correspondences=rows, asides=asides)
-    return as_answer(result, format)
+    return result if result.is_review else as_answer(result, format)

@@ -47,7 +47,7 @@ class Decision(BaseModel):
 
 
 class Item(BaseModel):
-    """What a curator decides once: the terms that differ only in case, or in their ids."""
+    """What a curator decides once: the terms with one `Vocabulary.term_key`, whatever their ids."""
 
     id: str
     """The same in every list with this term."""
@@ -84,7 +84,7 @@ def suggest(
         decided: dict[str, list[Decision]] = defaultdict(list)
         for row in (*pipeline.lookup_of(known, vocabulary, options).known, *known.asides):
             decided[row.entity1].append(_decision(row))
-        groups = _identical(terms, decided)
+        groups = _identical(terms, vocabulary, decided)
         rows: dict[int, list[int]] = defaultdict(list)
         for place, term in terms.of_row.items():
             rows[term].append(place + 1)
@@ -139,7 +139,8 @@ def answer(
     earlier = decisions.in_sheet(terms, vocabulary, "source")
     earlier = replace(earlier, by_row=dict(_accepted_by_row(terms, known, earlier)), warnings=())
     lookup = pipeline.lookup_of(known, vocabulary, options)
-    return pipeline.annotation(terms, earlier, known, lookup, open_, vocabulary, options)
+    found = pipeline.annotation(terms, earlier, known, lookup, open_, vocabulary, options)
+    return replace(found, is_review=True)
 
 
 def _decision(row: Correspondence) -> Decision:
@@ -167,14 +168,16 @@ def _row(iri: str, text: str, decision: Decision) -> Correspondence:
     )
 
 
-def _identical(terms: Terms, decided: Mapping[str, Sequence[Decision]]) -> dict[str, list[int]]:
+def _identical(
+    terms: Terms, vocabulary: Vocabulary, decided: Mapping[str, Sequence[Decision]]
+) -> dict[str, list[int]]:
     """The terms of each item, by its id. Those that were decided differently stay apart."""
     alike: dict[str, dict[frozenset[object], list[int]]] = defaultdict(dict)
     for term, (iri, names) in enumerate(
         zip(progress.checked(terms.iris), terms.names, strict=True)
     ):
-        # Synonyms can tell two ids apart, but a decision on a bare text holds for it in any case.
-        text = "\t".join(names[:1] if is_literal(iri) else names).casefold()
+        # Synonyms can tell two ids apart, but a decision on a bare text holds whatever they are.
+        text = "\t".join(map(vocabulary.term_key, names[:1] if is_literal(iri) else names))
         said = frozenset((d.entity, d.relation, d.rejected) for d in decided.get(iri, ()))
         alike[text].setdefault(said, []).append(term)
     return {

@@ -9,6 +9,7 @@ from typing import Self
 from ontoweld.alignment.curies import Abbreviator, own_prefixes
 from ontoweld.annotation.index import Index
 from ontoweld.io.sheets import plain
+from ontoweld.matching.differences.writing import caseless
 from ontoweld.matching.names.ignoring import Ignored
 from ontoweld.ontology.identifiers import expand
 from ontoweld.ontology.labels import shown_in
@@ -59,6 +60,25 @@ class Vocabulary:
         found = self.with_name(name)
         return [entity for entity in found if _folded(name) in self._labels(entity)] or found
 
+    def term_key(self, text: str) -> str:
+        """Equal for the texts that are one term, such as "Fever" and "FEVER".
+
+        Letter case counts in a symbol, such as "mM", and where it is all that parts two entities'
+        names, such as the genes "Cat" and "CAT".
+        """
+        folded = _folded(text)
+        spellings = {
+            frozenset(name for name in self._written(entity) if _folded(name) == folded)
+            for entity in self.with_name(text)
+        }
+        return text if len(spellings) > 1 else caseless(text)
+
+    def _written(self, entity: int) -> list[str]:
+        """Its label, and the names by which a term can match it."""
+        names = self.index.names
+        own = names.written[names.starts[entity] : names.starts[entity + 1]]
+        return [self.index.ontology.labels[entity], *own]
+
     def _labels(self, entity: int) -> list[str]:
         """In every language."""
         names, rows = self.ontology.names, range(*self.ontology.name_starts[entity : entity + 2])
@@ -66,9 +86,8 @@ class Vocabulary:
 
     def has_name(self, entity: int, name: str) -> bool:
         """Whether this is one of the names by which a term can match the entity, or once could."""
-        names = self.index.names
-        own = names.written[names.starts[entity] : names.starts[entity + 1]]
-        is_own = _folded(name) in map(_folded, (self.ontology.labels[entity], *own))
+        own = self.ontology.labels[entity], *self._written(entity)
+        is_own = _folded(name) in map(_folded, own)
         return is_own or bool(self.ignored([name])[0])
 
     @cached_property

@@ -50,6 +50,18 @@ def symbol_recased(one: str, other: str) -> bool:
     return (word := normalise(words[0][0])) not in LITTLE_WORDS and not word.isdigit()
 
 
+def caseless(name: str) -> str:
+    """The name in lower case, but for any word that may be a symbol.
+
+    >>> [caseless(name) for name in ("5 mW Laser", "Tp53", "CT Scan", "Ear Of Corn", "Co")]
+    ['5 mW laser', 'Tp53', 'ct scan', 'ear of corn', 'Co']
+    """
+    return " ".join(
+        word if _SYMBOL.fullmatch(word) and word.lower() not in LITTLE_WORDS else word.casefold()
+        for word in name.split(" ")
+    )
+
+
 def only_qualifiers_differ(one: str, other: str) -> bool:
     """Whether both names end in a bracket, and are the same without it.
 
