@@ -326,7 +326,7 @@ def test_a_reused_entity_needs_no_correspondence(matcher):
     source, target = (build(prefix).entity("foaf:Person", "person") for prefix in ("s:", "t:"))
     found = align(matcher, source, target)
     assert pairs(found) == set()
-    assert "1 entities have the same IRI" in found.warnings[0]
+    assert "1 entity has the same IRI" in found.warnings[0]
 
 
 def test_an_ontology_matches_itself(matcher, example):

@@ -108,9 +108,10 @@ class Decision:
         known = [with_clash(row, clashes) for row in known] if clashes else known
         warnings = list(warnings)
         if count := len(constraints.borrowed):
-            warnings.append(
-                f"{count} entities have the same IRI on both sides and need no correspondence"
+            some, need = (
+                (f"{count} entities have", "need") if count > 1 else ("1 entity has", "needs")
             )
+            warnings.append(f"{some} the same IRI on both sides and {need} no correspondence")
         if count := sum(row.conflict is not None for row in known):
             where = (
                 "without onlyNew, each says how"
