@@ -2,8 +2,6 @@
 
 import csv
 
-import pytest
-
 from tests.service.server import until
 
 FLAGS = [
@@ -14,6 +12,9 @@ FLAGS = [
     "--disable-quic",
 ]
 MANUAL = "semapv:ManualMappingCuration"
+SECOND_CLICK = """({ x, y, width, height }) => document
+    .elementFromPoint(x + width / 2, y + height / 2)
+    .dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 }))"""
 
 
 class Curator:
@@ -37,9 +38,13 @@ class Curator:
         self.page.get_by_role(role, name=name, exact=role != "tab").click()
 
     def double_click(self, locator):
-        if self.browser.browser_type.name == "firefox":
-            pytest.skip("Playwright sends Firefox two single clicks")
-        locator.dblclick()
+        if self.browser.browser_type.name == "chromium":
+            return locator.dblclick()
+        # Playwright sends Firefox two single clicks, so the second is made here.
+        locator.scroll_into_view_if_needed()
+        box = locator.bounding_box()
+        locator.click()
+        return self.page.evaluate(SECOND_CLICK, box)
 
     def choose(self, **files):
         form = self.shown("form")

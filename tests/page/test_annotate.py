@@ -95,6 +95,20 @@ def test_a_search_of_the_vocabulary_gives_a_better_entity(annotating):
     expect(annotating.detail.locator(".side1 h3")).to_have_text("gift voucher")
 
 
+def test_a_scope_limits_the_suggestions_and_the_search_but_keeps_the_decisions(annotating):
+    on(annotating, "inner", "a")
+    annotating.click("Change inputs")
+    annotating.shown("summary").click()
+    annotating.page.get_by_role("searchbox", name="branch of the vocabulary").fill("lugg")
+    annotating.click("Only luggage")
+    annotating.run("Annotate")
+    expect(annotating.shown(".overview")).to_contain_text("Scope: under luggage")
+    given = {(status, id) for _, status, id, _ in answers(annotating.export("table")) if id}
+    assert given - {("suggested", "V:2"), ("suggested", "V:6")} == {("accepted", "V:7")}
+    annotating.detail.get_by_role("searchbox").fill("saddle")
+    expect(annotating.shown(".found li").first).to_contain_text("saddle bag")
+
+
 def test_a_double_click_decides_one_term(annotating):
     annotating.double_click(annotating.detail.get_by_role("button", name="No match"))
     expect(annotating.state).to_have_text("0 accepted · 1 no match · 3 suggested · 0 unmapped")

@@ -4,8 +4,9 @@ import pytest
 
 from tests.evolution import kitchen
 from tests.evolution.kitchen import FILES, pairs
-from tests.page.curator import ontology, rows
+from tests.page.curator import Curator, ontology, rows
 from tests.page.test_storage import delete_in_a_second_tab
+from tests.service.server import running
 
 expect = pytest.importorskip("playwright.sync_api").expect
 SCRIPT = "<script>alert(1)</script> horn"
@@ -138,6 +139,31 @@ def test_decisions_carry_over_to_a_corrected_release(updating):
     updating.click("Change inputs")
     predict(updating, newSource=FILES["newSource"] + b"S:30,sieve,,\n")
     expect(updating.state).to_contain_text("1 accepted · 1 rejected")
+
+
+def test_a_review_whose_url_is_gone_says_how_to_go_on_and_loses_nothing(browser, tmp_path):
+    (release := tmp_path / "new.csv").write_bytes(FILES["newSource"])
+    with running(tmp_path, file_roots=tmp_path) as server:
+        curator = Curator(browser, server.url)
+        curator.click("Changes", "link")
+        curator.page.get_by_role("textbox", name="New source URL").fill(release.as_uri())
+        predict(curator, **{name: FILES[name] for name in ("source", "target", "alignment")})
+        decide(curator, ladle="r", fork="a")
+        before = curator.export()
+        release.unlink()
+        curator.page.reload()
+        expect(curator.shown(".notices")).to_contain_text("Give that input as a file")
+        curator.click("Change inputs")
+        assert predict(curator, newSource=FILES["newSource"]).export() == before
+        curator.page.context.close()
+
+
+def test_a_rejection_that_the_curators_file_cannot_hold_is_announced(curator, service):
+    xml = service.client.post("/convert", files={"alignment": FILES["alignment"]}).content
+    decide(kitchen_in(curator, alignment=xml), colander="r")
+    expect(curator.shown(".notices")).to_contain_text("listed only in the other formats")
+    assert b"S_20" not in curator.export("alignment")
+    assert rows(curator.export())["colander", "colander"] == (True, "Not")
 
 
 def test_a_review_that_another_tab_deletes_is_saved_again(updating):

@@ -48,6 +48,23 @@ def test_a_double_click_or_a_held_key_decides_one_row(curator):
     expect(curator.state).to_contain_text("2 accepted · 2 rejected")
 
 
+def test_no_key_decides_on_a_rows_pair_while_a_candidate_is_shown_in_its_place(curator):
+    curator.run("Try the example")
+    compare = curator.detail.get_by_title("Compare side by side").first
+    names = curator.detail.locator("h3")
+    own = names.all_inner_texts()
+    for key in "rb":
+        compare.click()
+        curator.press(key)
+        expect(names).to_have_text(own)
+    expect(curator.state).to_contain_text("0 accepted · 0 rejected")
+    compare.click()
+    seen = tuple(names.all_inner_texts())
+    curator.press("a")
+    decided = {pair: no for pair, (reviewed, no) in rows(curator.export()).items() if reviewed}
+    assert decided == {seen: "", tuple(own): "Not"}
+
+
 def test_an_answer_does_not_take_the_selected_row_from_under_the_next_key(curator):
     gate = Gate(curator.page)
     curator.run("Try the example")
@@ -107,6 +124,34 @@ def test_decisions_carry_over_to_an_edited_ontology_with_a_notice(curator):
     expect(curator.shown(".carried")).to_contain_text("Took 2 decisions from the earlier review")
     curator.find("saddle")
     expect(curator.detail).to_contain_text("In conflict: the source has no such entity")
+    expect(curator.state).to_have_text("1 accepted · 1 rejected · 1 undecided")
+
+
+def test_decisions_carry_back_to_the_ontology_as_it_was_and_outrank_an_older_export(curator):
+    def match(**files):
+        curator.click("Change inputs")
+        curator.choose(**files)
+        curator.run("Match")
+
+    curator.choose(**PAIR)
+    curator.run("Match")
+    curator.find("bell")
+    curator.press("a")
+    older = curator.export()
+    match(source=ontology("source", x="wheel", y="bell", z="saddle", w="horn"))
+    curator.find("wheel")
+    curator.press("r")
+    match(source=PAIR["source"])
+    expect(curator.shown(".carried")).to_contain_text("Took 1 decision from the earlier review")
+    expect(curator.state).to_have_text("1 accepted · 1 rejected · 1 undecided")
+
+    curator.find("bell")
+    curator.press("r")
+    match(
+        target=ontology("target", x="wheel", y="bell", z="saddle", v="pump"), inputAlignment=older
+    )
+    expect(curator.state).to_have_text("0 accepted · 2 rejected · 1 undecided")
+    curator.click("Use the file's instead")
     expect(curator.state).to_have_text("1 accepted · 1 rejected · 1 undecided")
 
 
@@ -170,11 +215,13 @@ def test_what_repair_removes_stays_out_and_says_so_after_a_resume(curator, resum
     expect(other.grid.locator(".tag")).to_have_text("incoherent")
     expect(other.detail).to_contain_text("unsatisfiable")
     other.detail.get_by_role("button", name="Accept").click()
+    expect(other.shown(".displaced")).to_contain_text("2 pairs left out as incoherent")
     other.click("Correspondences", "tab")
     other.find("kiwi")
     expect(other.detail).to_contain_text("Left out as incoherent with this pair")
     other.press("c")
     assert rows(other.export()) == coherent
+    expect(other.shown(".displaced")).to_have_count(0)
 
 
 def test_a_pick_of_another_kind_or_against_a_given_row_is_flagged(curator, example):

@@ -60,6 +60,14 @@ def test_labels_stay_text_and_decisions_stay_with_their_ontologies(curator):
     expect(curator.state).to_have_text("0 accepted · 0 rejected · 1 undecided")
 
 
+def test_a_double_click_starts_one_job(curator):
+    jobs = []
+    curator.page.on("request", lambda request: "/match?" in request.url and jobs.append(request))
+    curator.double_click(curator.page.get_by_role("button", name="Try the example"))
+    curator.export()
+    assert len(jobs) == 1
+
+
 def test_an_error_appears_beside_its_field(curator):
     curator.choose(source=ontology("a", x="wheel"), target=b"<?xml version='1.0'?>\n<broken")
     curator.click("Match")

@@ -38,3 +38,26 @@ def test_so_is_one_whose_database_is_cleared(curator):
     curator.export()
     curator.page.reload()
     expect(curator.state).to_have_text("1 accepted · 1 rejected · 0 undecided")
+
+
+def test_two_tabs_have_one_threshold(curator):
+    curator.choose(**SIDES)
+    curator.run("Match")
+    second = curator.page.context.new_page()
+    second.goto(curator.page.url)
+    second.get_by_role("slider").fill("1")
+    expect(curator.page.get_by_role("slider")).to_have_value("1")
+    expect(curator.state).to_have_text("0 accepted · 0 rejected · 0 undecided")
+
+
+def test_decisions_outlast_another_run_in_a_browser_that_cannot_save(curator):
+    curator.page.evaluate("() => { IDBObjectStore.prototype.put = () => { throw Error(); }; }")
+    curator.choose(**SIDES)
+    curator.run("Match")
+    expect(curator.shown("#unsaved")).to_contain_text("cannot save the review")
+    curator.press("r")
+    for source in (SIDES["source"], ontology("source", x="wheel", y="bell", z="horn")):
+        curator.click("Change inputs")
+        curator.choose(source=source)
+        curator.run("Match")
+        expect(curator.state).to_have_text("0 accepted · 1 rejected · 1 undecided")

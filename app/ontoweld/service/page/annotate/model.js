@@ -27,12 +27,10 @@ function decisionOf(statements, describe) {
   return { verdict, said, entities };
 }
 
-/** The decisions that came with the sheet, or in the file of earlier ones, by id. */
+/** The decisions that came with the sheet, or in the file of earlier ones, as changes. */
 export function decisionsInFile({ items, entities }) {
   const decided = items.filter(({ decisions }) => decisions.length);
-  return new Map(
-    decided.map(({ id, decisions }) => [id, decisionOf(decisions, (iri) => entities[iri])]),
-  );
+  return decided.map(({ id, decisions }) => [id, decisionOf(decisions, (iri) => entities[iri])]);
 }
 
 export class Model {

@@ -1,9 +1,9 @@
 // Annotating: what the form asks for, and its request.
 
 import { runJob } from "../shared/api.js";
-import { earlierReview } from "../shared/earlier.js";
 import { fingerprint } from "../shared/fingerprint.js";
 import { plural } from "../shared/format.js";
+import { ScopeControl } from "../shared/scope.js";
 import { ColumnChoice } from "./columns.js";
 import { NO_TERM_FOUND, decisionsInFile } from "./model.js";
 import { searchIn } from "./search.js";
@@ -39,20 +39,24 @@ export const annotate = {
   ],
   required: [["source"], ["target"]],
   options: [{ name: "followImports", label: "Follow owl:imports" }],
-  controls: (form) => [new ColumnChoice(form.field("source"))],
+  controls: (form) => [
+    new ColumnChoice(form.field("source")),
+    new ScopeControl(form, { target: "Vocabulary" }),
+  ],
   named: ({ source, target }) => [source, target],
 
-  async run({ inputs, options }, job) {
+  async run({ inputs, options }, job, findEarlier) {
     const result = await runJob("suggest", inputs, { ...options, topK: OTHER_CANDIDATES }, job);
     const ids = fingerprint(result.items.map(({ id }) => id));
     const key = `annotate ${result.vocabulary_digest} ${ids}`;
     const body = { inputs, options, result };
-    const earlier = await earlierReview("annotate", result, suggestions);
-    const inFile = decisionsInFile(result);
-    const own = earlier && earlier.key !== key ? await stillValid(earlier, inFile, body) : [];
-    const from = [inFile.size && "the file", own.length && "the earlier review"].filter(Boolean);
-    const changes = [...new Map([...inFile, ...own])];
-    return { key, body, carried: { from: from.join(" and "), changes } };
+    const earlier = await findEarlier(result, suggestions);
+    const own = earlier && earlier.key !== key ? await stillValid(earlier, body) : [];
+    const carried = [
+      { from: "the earlier review", changes: own },
+      { from: "the file", changes: decisionsInFile(result) },
+    ];
+    return { key, body, carried };
   },
   review,
 };
@@ -60,17 +64,13 @@ export const annotate = {
 const suggestions = ({ items }) =>
   items.map(({ id, candidates }) => `${id} ${candidates[0]?.entity}`);
 
-/** An earlier review's decisions on these terms, except where the file has said more since. */
-async function stillValid(earlier, inFile, { inputs, options, result }) {
+/** An earlier review's decisions on these terms, but for those that accept what is now missing. */
+async function stillValid(earlier, { inputs, options, result }) {
   const ids = new Set(result.items.map(({ id }) => id));
-  const before = decisionsInFile(earlier.result);
-  const said = (decision) => JSON.stringify(decision?.said);
-  const own = [...earlier.decisions].filter(
-    ([id]) => ids.has(id) && (!inFile.has(id) || said(inFile.get(id)) === said(before.get(id))),
-  );
+  const own = [...earlier.decisions].filter(([id]) => ids.has(id));
   if (earlier.result.vocabulary_digest === result.vocabulary_digest) return own;
 
-  const search = searchIn(inputs.target, options);
+  const search = searchIn(inputs.target, { followImports: options.followImports });
   const offered = new Set(
     result.items.flatMap(({ candidates }) => candidates.map((c) => c.entity)),
   );

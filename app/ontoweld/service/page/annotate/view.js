@@ -2,10 +2,11 @@
 
 import { asFile, post } from "../shared/api.js";
 import { ACCEPTED } from "../shared/decisions.js";
-import { fill, h, meter } from "../shared/dom.js";
+import { fill, h } from "../shared/dom.js";
 import { ALIGNMENT_FORMATS } from "../shared/export.js";
-import { count, localName, percent, plural } from "../shared/format.js";
-import { card, contents, warnings } from "../shared/summary.js";
+import { count, localName, plural } from "../shared/format.js";
+import { scopeInWords } from "../shared/scope.js";
+import { card, contents, coverage, warnings } from "../shared/summary.js";
 import { Workspace } from "../shared/workspace.js";
 import { termList } from "./lists.js";
 import { Model, STATES, SUGGESTED } from "./model.js";
@@ -20,9 +21,14 @@ export function review(session) {
   const workspace = new Workspace(session);
   const rowsOf = (items) => items.reduce((sum, { rows }) => sum + rows.length, 0);
   const rows = rowsOf(model.items);
-  const coverage = h("p.line.coverage");
+  const covered = h("p.line.coverage");
   const size = h("p", `${plural(model.items.length, "distinct term")} in ${plural(rows, "row")}`);
   const rule = `Accepted terms, and suggestions from a confidence of ${result.threshold}`;
+  const scope = scopeInWords(
+    "target",
+    options,
+    (iri) => result.entities[iri]?.label ?? localName(iri),
+  );
   const name = (source.name ?? localName(source)).replace(/(-annotated)?(\.\w+)*$/, "");
   return workspace.build({
     lists: [termList(model, workspace, searchIn(target, options))],
@@ -31,10 +37,11 @@ export function review(session) {
       card(
         "Vocabulary",
         result.target.iri,
+        scope !== "" && h("p", `Scope: ${scope}`),
         h("p.muted", contents(result.target)),
         warnings(result.target.warnings),
       ),
-      card("Answers", "", coverage, h("p.muted", rule)),
+      card("Answers", "", covered, h("p.muted", rule)),
     ],
     notices: warnings(result.warnings),
     stem: `${name}-annotated`,
@@ -45,13 +52,7 @@ export function review(session) {
       const having = Object.fromEntries(STATES.map((state) => [state, []]));
       for (const item of model.items) having[model.state(item)].push(item);
       const answered = rowsOf(having[ACCEPTED]) + rowsOf(having[SUGGESTED]);
-      const share = answered / (rows || 1);
-      fill(
-        coverage,
-        h("strong", percent(share)),
-        meter(share),
-        `${count(answered)} of ${plural(rows, "row")}`,
-      );
+      fill(covered, coverage(answered, rows, plural(rows, "row")));
       return STATES.map((state) => `${count(having[state].length)} ${state}`).join(" · ");
     },
   });

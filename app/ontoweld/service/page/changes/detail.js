@@ -5,28 +5,15 @@ import { count, decimal, iriLink, localName, tag } from "../shared/format.js";
 import { aspect, headings } from "../shared/sides.js";
 import { verdictButtons } from "../shared/verdicts.js";
 import { marked } from "../shared/words.js";
+import { actionTag, basisSentence, basisTag, severityTag } from "./tags.js";
 
 const MOST_PROPOSALS = 20;
 const MOST_CORRESPONDENCES = 30;
-const ACTION_TONES = { add: "good", remove: "bad", replace: "info", review: "doubt" };
 const EFFECTS = {
   add: "Accepting adds this pair.",
   remove: "Accepting removes this pair.",
   replace: "Accepting replaces the first pair by the second.",
 };
-
-/** By the API's name: a word, its tone, and a sentence. */
-const BASES = {
-  dictated: ["dictated", "info", "The release dictates this."],
-  guessed: ["guessed", "doubt", "This is a guess."],
-  stated: ["left open", "plain", "This row is broken, and what becomes of it is left to you."],
-};
-
-export const BASIS_WORDS = Object.values(BASES).map(([word]) => word);
-export const basisWord = ({ basis }) => BASES[basis]?.[0] ?? "";
-export const basisTag = ({ basis }) => basis && tag(BASES[basis][0], BASES[basis][1]);
-export const severityTag = ({ severity }) => tag(severity, severity === "error" ? "bad" : "doubt");
-export const actionTag = ({ action }) => tag(action, ACTION_TONES[action]);
 
 const more = (total, shown) => total > shown && h("p.muted", `and ${count(total - shown)} more`);
 
@@ -80,7 +67,7 @@ function edit(proposal) {
   return [
     proposal.old && pairLine(proposal.old, "del"),
     proposal.new && pairLine(proposal.new, "ins"),
-    h("p.muted", [BASES[proposal.basis]?.[2], EFFECTS[effect(proposal)], state].join(" ")),
+    h("p.muted", [basisSentence(proposal), EFFECTS[effect(proposal)], state].join(" ")),
   ];
 }
 

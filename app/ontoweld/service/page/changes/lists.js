@@ -5,8 +5,8 @@ import { ACCEPTED, REJECTED, UNDECIDED } from "../shared/decisions.js";
 import { localName, score } from "../shared/format.js";
 import { filterOn, textColumn } from "../shared/list.js";
 import { decisionColumn } from "../shared/verdicts.js";
-import { BASIS_WORDS, actionTag, basisTag, basisWord, severityTag } from "./detail.js";
 import { changeDetail, findingDetail, otherDetail, proposalDetail } from "./detail.js";
+import { BASIS_WORDS, actionTag, basisTag, basisWord, severityTag } from "./tags.js";
 
 const ACTIONS = ["replace", "remove", "review", "add"];
 

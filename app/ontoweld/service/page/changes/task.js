@@ -1,7 +1,6 @@
 // Change prediction: what the form asks for, and its request.
 
 import { runJob } from "../shared/api.js";
-import { earlierReview } from "../shared/earlier.js";
 import { fingerprint } from "../shared/fingerprint.js";
 import { plural } from "../shared/format.js";
 import { statement } from "../shared/rows.js";
@@ -47,13 +46,13 @@ export const changes = {
   ],
   named: (inputs) => [inputs.newSource || inputs.source, inputs.newTarget || inputs.target],
 
-  async run({ inputs, options }, job) {
+  async run({ inputs, options }, job, findEarlier) {
     const result = await runJob("changes", inputs, options, job);
     const key = `changes ${diffOf(result)} ${fingerprint(oldRows(result))}`;
-    const earlier = await earlierReview("changes", result, oldRows);
+    const earlier = await findEarlier(result, oldRows);
     const notes = earlier ? noLongerMade(earlier, result) : [];
-    const carried = earlier && earlier.key !== key && carriedFrom(earlier, result);
-    return { key, body: { inputs, options, result, notes }, carried: carried || undefined };
+    const carried = earlier && earlier.key !== key ? [carriedFrom(earlier, result)] : [];
+    return { key, body: { inputs, options, result, notes }, carried };
   },
   review,
 };

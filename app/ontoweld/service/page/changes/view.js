@@ -49,9 +49,7 @@ export function review(session) {
     async write(format) {
       await checker.answer();
       const { outcomes, findings, ...alignment } = model.answer;
-      return format === "json"
-        ? convert(asFile(alignment), format)
-        : basis.send(decisions(), format);
+      return format === "json" ? convert(alignment, format) : basis.send(decisions(), format);
     },
     onDecided: () => checker.check(),
     update() {

@@ -66,11 +66,17 @@ function names(ends, pair) {
 /** `pair` is shown, if there is one; `entity` is the end whose candidates are listed. */
 export function detail(model, { entity, pair, current, onDecide, onRelate, onPick }) {
   const compared = h("div");
+  const key = h("kbd", { "aria-hidden": true }, "A");
   const show = (shown) => {
     const ends = shown?.ends ?? (entity.end ? [undefined, entity] : [entity, undefined]);
     const other = shown !== pair;
     const back = pair && h("button.quiet", { onclick: () => compare(pair) }, "Back");
-    const pick = h("button.primary", { onclick: () => onPick(shown) }, "Pick this one");
+    const pick = h(
+      "button.primary.instead",
+      { onclick: () => onPick(shown) },
+      "Pick this one",
+      key,
+    );
     const buttons = other ? [back, pick] : pair && verdictButtons(pair.status, onDecide);
     fill(
       compared,

@@ -1,7 +1,8 @@
 // Why a pair is proposed, left out or in conflict, in words and as tags.
 
+import { ACCEPTED } from "../shared/decisions.js";
 import { h } from "../shared/dom.js";
-import { decimal, spaced, tag } from "../shared/format.js";
+import { decimal, plural, spaced, tag } from "../shared/format.js";
 import { LEFT_OUT } from "./model.js";
 import { relationOf } from "./relations.js";
 
@@ -50,17 +51,26 @@ export function reason(pair) {
   return [confidence !== undefined && h("strong", `${decimal(confidence)} `), grounds(pair)];
 }
 
-/** The pairs that are left out because they are incoherent with this one. */
-function displacedBy({ row }, model) {
-  return model.pairs.filter((other) => {
-    const why = whyLeftOut(other);
-    return why?.code === "incoherent" && why.entity1 === row.entity1 && why.entity2 === row.entity2;
-  });
+const inWords = ({ ends, row }) => `“${ends[0].label}” ${row.relation} “${ends[1].label}”`;
+const endsOf = ({ entity1, entity2 }) => `${entity1}\t${entity2}`;
+
+/** In words, the pairs that are left out because they are incoherent with one of `pairs`. */
+function displacedBy(pairs, model) {
+  const causes = new Set(pairs.map(({ row }) => endsOf(row)));
+  const isDisplaced = (why) => why?.code === "incoherent" && causes.has(endsOf(why));
+  return model.pairs.filter((other) => isDisplaced(whyLeftOut(other))).map(inWords);
+}
+
+/** What the accepted pairs cost. By the time that it is known, the curator is at another row. */
+export function displacedTag(model) {
+  const accepted = model.pairs.filter(({ status }) => status === ACCEPTED);
+  const displaced = displacedBy(accepted, model);
+  const text = `${plural(displaced.length, "pair")} left out as incoherent with accepted ones`;
+  return displaced.length > 0 && h("span.tag.doubt", { title: displaced.join("\n") }, text);
 }
 
 export function notes(pair, model) {
-  const words = ({ ends, row }) => `“${ends[0].label}” ${row.relation} “${ends[1].label}”`;
-  const displaced = displacedBy(pair, model).map(words);
+  const displaced = displacedBy([pair], model);
   return [
     conflictOf(pair) && `In conflict: ${conflictOf(pair)}.`,
     whyLeftOut(pair) && `Not in the alignment: ${whyLeftOut(pair).text}.`,

@@ -2,11 +2,9 @@
 
 import { runJob } from "../shared/api.js";
 import { ACCEPTED, REJECTED } from "../shared/decisions.js";
-import { earlierReview } from "../shared/earlier.js";
 import { fingerprint } from "../shared/fingerprint.js";
 import { identified, statement } from "../shared/rows.js";
 import { ScopeControl } from "../shared/scope.js";
-import { listReviews } from "../shared/store.js";
 import { review } from "./view.js";
 
 const CANDIDATES_PER_ENTITY = 3;
@@ -41,7 +39,7 @@ export const match = {
     { name: "relations", label: "Broader, narrower and close", on: "all", off: "equivalent" },
     { name: "followImports", label: "Follow owl:imports" },
   ],
-  controls: (form) => [new ScopeControl(form)],
+  controls: (form) => [new ScopeControl(form, { source: "Source", target: "Target" })],
   named: ({ source, target }) => [source, target],
 
   run,
@@ -52,18 +50,20 @@ export const match = {
     review(session, () =>
       session.flow.run(async (job) => ({
         ...(await run(session, job)),
-        carried: {
-          from: "the earlier match",
-          changes: session.decisions.changes,
-          settings: session.settings,
-        },
+        carried: [
+          {
+            from: "the earlier match",
+            changes: session.decisions.changes,
+            settings: session.settings,
+          },
+        ],
       })),
     ),
 };
 
 const isSet = (value) => value && value !== "equivalent" && value.length !== 0;
 
-async function run({ inputs, options, changed }, job) {
+async function run({ inputs, options, changed }, job, findEarlier) {
   // A new export adds its options to the form's. From then on the form shows them, and decides.
   const isAsked = ([, value]) => isSet(value) || !changed?.has("inputAlignment");
   const asked = Object.fromEntries(Object.entries(options).filter(isAsked));
@@ -83,23 +83,16 @@ async function run({ inputs, options, changed }, job) {
     ]),
     settings: threshold === undefined ? {} : { threshold },
   };
-  const isNewExport = changed?.has("inputAlignment") && threshold !== undefined;
-  return {
-    key,
-    body: { inputs, options: { ...options, ...result.options }, result },
-    carried: (changed && !isNewExport && (await beforeAnEdit(key, result, fromFile))) || fromFile,
-  };
+  const body = { inputs, options: { ...options, ...result.options }, result };
+  // An edited ontology gives another key.
+  const earlier = await findEarlier?.(result, pairsOf);
+  if (!earlier || earlier.key === key) return { key, body, carried: [fromFile] };
+  const { decisions: before, settings } = earlier;
+  const fromReview = { from: "the earlier review", changes: [...before], settings };
+  return { key, body, carried: [fromReview, fromFile] };
 }
 
-/** An edited ontology gives a new review, which goes on from the one with much the same pairs. */
-async function beforeAnEdit(key, result, fromFile) {
-  if ((await listReviews("match")).some((heading) => heading.key === key)) return undefined;
-  const pairsOf = ({ source, target, correspondences }) =>
-    correspondences.map((row) =>
-      [source.iri, target.iri, statement(row), row.label1, row.label2].join(),
-    );
-  const earlier = await earlierReview("match", result, pairsOf);
-  if (!earlier) return undefined;
-  const changes = [...new Map([...fromFile.changes, ...earlier.decisions])];
-  return { from: "the earlier review", changes, settings: earlier.settings };
-}
+const pairsOf = ({ source, target, correspondences }) =>
+  correspondences.map((row) =>
+    [source.iri, target.iri, statement(row), row.label1, row.label2].join(),
+  );

@@ -1,14 +1,16 @@
 // The review of a match.
 
+import { convert } from "../shared/api.js";
 import { Checker } from "../shared/checker.js";
-import { fill, h, meter } from "../shared/dom.js";
-import { count, percent, plural } from "../shared/format.js";
+import { fill, h } from "../shared/dom.js";
+import { count, plural } from "../shared/format.js";
 import { scopeInWords } from "../shared/scope.js";
-import { card, contents, warnings } from "../shared/summary.js";
+import { card, contents, coverage, warnings } from "../shared/summary.js";
 import { Workspace } from "../shared/workspace.js";
 import { histogram } from "./histogram.js";
 import { pairList, unmatchedList } from "./lists.js";
 import { Model } from "./model.js";
+import { displacedTag } from "./reasons.js";
 import { Reviewer } from "./reviewer.js";
 
 const MATCH_AGAIN =
@@ -43,6 +45,7 @@ export function review(session, matchAgain) {
     sideCard("Target", result.target, model.sides[1], options),
     histogram(model, { manyToMany: options.manyToMany, onMove, onSettle: saveSettings }),
   ];
+  const displaced = h("span.displaced", { role: "status" });
   checker.check();
   return workspace.build({
     lists: [
@@ -52,13 +55,14 @@ export function review(session, matchAgain) {
     overview: cards.map((each) => each.element),
     notices: [warnings(result.warnings), checker.notices],
     actions: h("button", { onclick: matchAgain, title: MATCH_AGAIN }, "Match again"),
-    status: checker.status,
+    status: [displaced, " ", checker.status],
     stem: "alignment",
-    alignment: () => checker.answer(),
+    write: async (format) => convert(await checker.answer(), format),
     onDecided: () => checker.check(),
     update() {
       model.update();
       for (const each of cards) each.update();
+      fill(displaced, displacedTag(model));
       const { accepted, rejected, undecided } = model.counts;
       const asides = result.asides
         ? ` · ${plural(result.asides.length, "given row")} without a pair`
@@ -71,14 +75,12 @@ export function review(session, matchAgain) {
 function sideCard(title, summary, side, options) {
   const { entities } = side;
   const scope = scopeInWords(title.toLowerCase(), options, (iri) => side.labelOf(iri));
-  const coverage = h("p.line.coverage");
+  const covered = h("p.line.coverage");
   const read = h("p.muted", contents(summary));
   function update() {
     const matched = entities.reduce((sum, entity) => sum + (entity.partners > 0), 0);
-    const share = matched / (entities.length || 1);
-    const words = `${count(matched)} of ${count(entities.length)} matched`;
-    fill(coverage, h("strong", percent(share)), meter(share), words);
+    fill(covered, coverage(matched, entities.length, `${count(entities.length)} matched`));
   }
-  const parts = [coverage, scope !== "" && h("p", `Scope: ${scope}`), read];
+  const parts = [covered, scope !== "" && h("p", `Scope: ${scope}`), read];
   return { element: card(title, summary.iri, parts, warnings(summary.warnings)), update };
 }

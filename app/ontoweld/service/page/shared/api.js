@@ -7,12 +7,20 @@ const FIRST_POLL_MS = 50;
 const LONGEST_POLL_MS = 500;
 /** A job outlives a short break in the connection. */
 const MOST_FAILED_POLLS = 20;
+/** The fields that a review sends again, and that may be URLs. */
+const INPUTS = ["source", "target", "newSource", "newTarget", "alignment"];
 
 export class Problem extends Error {
   constructor({ detail, cause, field, line, status }) {
     super(detail ?? cause);
     Object.assign(this, { field, status, beside: line ? `Line ${line}: ${cause}` : cause });
   }
+}
+
+/** What went wrong with a request about a saved review, and the way on if an input is the cause. */
+export function withAdvice({ message, field }) {
+  const advice = "Give that input as a file under “Change inputs”, and the decisions carry over.";
+  return INPUTS.includes(field) ? `${message.replace(/\.$/, "")}. ${advice}` : message;
 }
 
 export async function setUpAccess() {
@@ -63,7 +71,8 @@ export function post(path, fields, query, options = {}) {
 }
 
 export const asFile = (alignment) => new File([JSON.stringify(alignment)], "alignment.json");
-export const convert = (alignment, format) => post("convert", { alignment }, { format });
+export const convert = (alignment, format) =>
+  post("convert", { alignment: asFile(alignment) }, { format });
 
 export async function example(name) {
   return new File([await (await request(`examples/${name}`)).blob()], name);

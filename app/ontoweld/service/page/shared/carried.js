@@ -5,7 +5,7 @@ import { plural } from "./format.js";
 
 /**
  * What was taken, and what was not because this browser has it otherwise. Neither is known to be
- * newer, so `onUse(changes, settings)` is offered for the rest.
+ * newer, so `onUse({from, changes, settings})` is offered for the rest.
  */
 export function carriedNotice({ from, taken, clashing, settings = {} }, own, onUse) {
   const differing = Object.keys(settings).filter((name) => settings[name] !== own[name]);
@@ -16,7 +16,7 @@ export function carriedNotice({ from, taken, clashing, settings = {} }, own, onU
   if (!taken.length && !kept.length) return false;
   const onclick = () => {
     notice.remove();
-    onUse(clashing, settings);
+    onUse({ from, changes: clashing, settings });
   };
   const notice = h(
     kept.length ? "p.warnings.carried" : "p.warnings.news.carried",

@@ -1,5 +1,6 @@
 // Keeping a review up to date with the service's answer to the latest decisions.
 
+import { withAdvice } from "./api.js";
 import { fill, h } from "./dom.js";
 import { warnings } from "./summary.js";
 
@@ -39,7 +40,7 @@ export class Checker {
       return answer;
     } catch (problem) {
       const again = h("button.link", { onclick: () => this.check() }, "Try again");
-      const text = `The decisions are kept, but could not be checked: ${problem.message} `;
+      const text = `The decisions are kept, but could not be checked: ${withAdvice(problem)} `;
       fill(this.notices, h("p.warnings", text, again));
       throw problem;
     } finally {

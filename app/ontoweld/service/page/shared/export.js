@@ -1,6 +1,6 @@
 // Downloading a review's outcome, written by the service in the format that the curator picks.
 
-import { asFile, convert } from "./api.js";
+import { withAdvice } from "./api.js";
 import { announce, fill, h } from "./dom.js";
 
 /** By the API's name: the menu's name, and the file's ending. */
@@ -12,16 +12,8 @@ export const ALIGNMENT_FORMATS = {
 };
 const DOWNLOAD_MS = 60_000;
 
-/**
- * The file is named after `stem`. `write(format)` gives the service's response; by default that is
- * the JSON of `alignment()`, converted.
- */
-export function exportControls({
-  stem,
-  alignment,
-  formats = ALIGNMENT_FORMATS,
-  write = async (format) => convert(asFile(await alignment()), format),
-}) {
+/** The file is named after `stem`. `write(format)` gives the service's response. */
+export function exportControls({ stem, formats = ALIGNMENT_FORMATS, write }) {
   const options = Object.entries(formats).map(([value, [name]]) => h("option", { value }, name));
   const select = h("select", { "aria-label": "Format" }, options);
   const error = h("span.error", { role: "alert" });
@@ -38,10 +30,10 @@ export function exportControls({
       setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
       announce("Exported.");
     } catch (problem) {
-      fill(error, problem.message);
+      fill(error, withAdvice(problem));
     } finally {
       button.ariaBusy = null;
     }
   }
-  return [select, button, error];
+  return [h("span.line.export", select, button), error];
 }

@@ -2,6 +2,7 @@
 
 import { Decisions } from "./decisions.js";
 import { announce, fill, h } from "./dom.js";
+import { earlierReview } from "./earlier.js";
 import { Form } from "./form.js";
 import { localName } from "./format.js";
 import { Progress } from "./progress.js";
@@ -14,8 +15,9 @@ export class Flow {
 
   constructor(task) {
     this.task = task;
+    const findEarlier = (...about) => earlierReview(task.name, this.#current, ...about);
     this.form = new Form(task, {
-      onSubmit: () => this.run(async (job) => task.run(await this.form.read(), job)),
+      onSubmit: () => this.run(async (job) => task.run(await this.form.read(), job, findEarlier)),
       onProblem: (problem) => this.form.complain(problem),
     });
     this.saved = h("div.saved");
@@ -43,10 +45,11 @@ export class Flow {
   }
 
   /**
-   * `work` gives the review's `key` and `body`, and perhaps what is `carried` over from a file or
-   * another review: `{from, changes, settings}`, where `from` names the place, as in "the file".
+   * `work` gives the review's `key` and `body`, and what is `carried` over from other places, the
+   * one that counts most first: each `{from, changes, settings}`, with `from` as in "the file".
    */
   async run(work) {
+    if (!this.progress.element.hidden) return;
     const from = this.review.hidden ? this.inputs : this.review;
     this.form.clearErrors();
     this.#show(this.progress.element);
@@ -54,10 +57,15 @@ export class Flow {
     try {
       const { key, body, carried } = await work(job);
       const names = this.task.named(body.inputs).map((input) => input.name ?? localName(input));
-      const earlier = (await store.listReviews(this.task.name)).find((each) => each.key === key);
+      const open = this.#current?.heading.key === key ? this.#current : undefined;
+      const headings = await store.listReviews(this.task.name);
+      const own = open?.heading ?? headings.find((each) => each.key === key);
       const heading = { key, task: this.task.name, title: names.join(" ↔ ") };
-      heading.settings = { ...carried?.settings, ...earlier?.settings };
-      const saved = await store.SavedReview.open(heading, body);
+      heading.settings = [own, ...carried].reduce(
+        (all, each) => ({ ...each?.settings, ...all }),
+        {},
+      );
+      const saved = await store.SavedReview.open(heading, body, open?.decisions);
       await saved.saveAll();
       this.#open(saved, carried);
       announce("Done.");
@@ -96,7 +104,7 @@ export class Flow {
     return this.#open(await store.SavedReview.open(heading, body));
   }
 
-  #open(saved, carried) {
+  #open(saved, carried = []) {
     const { heading, body } = saved;
     this.#close();
     this.#current = saved;
@@ -106,7 +114,7 @@ export class Flow {
       ...heading,
       ...body,
       decisions,
-      carried: carried && { ...carried, ...decisions.merge(carried.changes) },
+      carried: carried.map((each) => ({ ...each, ...decisions.merge(each.changes) })),
       saveSettings: () => saved.saveSettings(),
       flow: this,
     });

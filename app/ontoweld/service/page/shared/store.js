@@ -78,13 +78,15 @@ export async function deleteReview(key) {
 
 /** An open review. If it is deleted elsewhere, the next change saves all of it again. */
 export class SavedReview {
-  /** Gets the changes of decisions that another tab makes. */
+  /** Gets the changes of decisions that another tab makes: none if it changed the settings. */
   onOtherTab = () => {};
   #otherTabs;
   #deleted = false;
 
-  static async open(heading, body) {
-    return new SavedReview(heading, body, await loadDecisions(heading.key));
+  /** `known` are its decisions in this tab, which the browser may have failed to keep. */
+  static async open(heading, body, known = []) {
+    const stored = await loadDecisions(heading.key);
+    return new SavedReview(heading, body, new Map([...stored, ...known]));
   }
 
   constructor(heading, body, decisions) {
@@ -92,8 +94,10 @@ export class SavedReview {
     this.#otherTabs = new BroadcastChannel(heading.key);
     this.#otherTabs.onmessage = ({ data }) => {
       if (data === DELETED) return void (this.#deleted = true);
-      for (const [id, decision] of data) decisions.set(id, decision);
-      this.onOtherTab(data);
+      const { changes = [], settings } = data;
+      for (const [id, decision] of changes) decisions.set(id, decision);
+      Object.assign(heading.settings, settings);
+      this.onOtherTab(changes);
     };
   }
 
@@ -103,19 +107,19 @@ export class SavedReview {
     const flat = { ...this.body, result: JSON.stringify(this.body.result) };
     return transact("readwrite", (stores) => {
       stores.bodies.put(flat, this.heading.key);
-      this.#putHeading(stores);
-      this.#putDecisions(stores, this.decisions);
+      this.#put(stores, this.decisions);
     });
   }
 
   saveSettings() {
-    return this.#save((stores) => this.#putHeading(stores));
+    this.#otherTabs.postMessage({ settings: this.heading.settings });
+    return this.#save([]);
   }
 
   saveDecisions(changes) {
     for (const [id, decision] of changes) this.decisions.set(id, decision);
-    this.#otherTabs.postMessage(changes);
-    return this.#save((stores) => this.#putDecisions(stores, changes));
+    this.#otherTabs.postMessage({ changes });
+    return this.#save(changes);
   }
 
   close() {
@@ -123,20 +127,17 @@ export class SavedReview {
   }
 
   /** Clearing the site's data sends no message, so each write also looks for the rest. */
-  async #save(put) {
+  async #save(changes) {
     if (this.#deleted) return this.saveAll();
     const [bodies] = await transact("readwrite", (stores) => {
-      put(stores);
+      this.#put(stores, changes);
       return [stores.bodies.count(this.heading.key)];
     });
     return bodies === 0 ? this.saveAll() : undefined;
   }
 
-  #putHeading({ headings }) {
+  #put({ headings, decisions }, changes) {
     headings.put({ ...this.heading, saved: Date.now() }, this.heading.key);
-  }
-
-  #putDecisions({ decisions }, changes) {
     for (const [id, decision] of changes) decisions.put([id, decision], [this.heading.key, id]);
   }
 }

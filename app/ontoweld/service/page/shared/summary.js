@@ -1,6 +1,6 @@
 // What was read from an ontology, and warnings.
 
-import { h } from "./dom.js";
+import { h, meter } from "./dom.js";
 import { count, percent, plural, spaced } from "./format.js";
 
 const OPEN_WARNINGS = 2;
@@ -26,6 +26,12 @@ export function contents({ syntax, counts, deprecated, labelled, languages }) {
   ]
     .filter(Boolean)
     .join(" · ");
+}
+
+/** How much of a `whole` is done, as a share and a bar, and then in `words`. */
+export function coverage(part, whole, words) {
+  const share = part / (whole || 1);
+  return [h("strong", percent(share)), meter(share), `${count(part)} of ${words}`];
 }
 
 export function card(title, note, ...content) {

@@ -3,7 +3,8 @@
 // A list that can be decided on has `changes(item, verdict)` and `status(item)`; one with
 // candidates has `pick(item, number)`. `changes` and `pick` give what `Decisions.apply` takes.
 // `inBulk(item)` says which items "Accept shown" may accept, and `keys` has any further shortcuts,
-// each a function of the selected item.
+// each a function of the selected item. Details that show another pair than the item's have a
+// button of the class `instead`, which accepts that one.
 
 import { carriedNotice } from "./carried.js";
 import { ACCEPTED, REJECTED, UNDECIDED } from "./decisions.js";
@@ -26,10 +27,10 @@ export class Workspace {
    */
   build({ lists, overview, notices, actions, status, update, onDecided, ...exported }) {
     this.update = update;
-    const useCarried = (changes, settings) => {
+    const useCarried = ({ from, changes, settings }) => {
       Object.assign(this.settings, settings);
       this.saveSettings();
-      this.act(changes, `Took the decisions of ${this.carried.from}.`);
+      this.act(changes, `Took the decisions of ${from}.`);
       this.decisions.onChange();
     };
     this.lists = lists.map((spec) => new List(spec, spec.inBulk && this.#bulkButton()));
@@ -57,7 +58,7 @@ export class Workspace {
         exportControls(exported),
       ),
       h("div.overview", overview),
-      this.carried && carriedNotice(this.carried, this.settings, useCarried),
+      this.carried.map((each) => carriedNotice(each, this.settings, useCarried)),
       notices,
       h("div.tabs", tablist, h("span.push", status), this.state),
       this.lists.map((list) => list.element),
@@ -108,14 +109,18 @@ export class Workspace {
   }
 
   press(event) {
-    const { table, spec, search } = this.list;
+    const { table, spec, search, detail } = this.list;
     const key = event.key.toLowerCase();
     const decide = (verdict) => () => table.item && this.decide(table.item, verdict);
     const travel = () => this.#travel(event.shiftKey ? "redo" : "undo");
     const pick = () => table.item && this.act(spec.pick?.(table.item, +key), "picked", table.item);
     const own = spec.keys?.[key] && (() => table.item && spec.keys[key](table.item));
     const verdicts = { a: decide(ACCEPTED), r: decide(REJECTED), c: decide(UNDECIDED) };
-    const deciding = /^[1-9]$/.test(key) ? pick : (own ?? verdicts[key]);
+    // No key decides on the item's own pair while that is not the one in view.
+    const instead = detail.querySelector(".instead");
+    const ifInView = (action) =>
+      action && instead ? () => (key === "a" ? instead.click() : this.refresh()) : action;
+    const deciding = /^[1-9]$/.test(key) ? pick : ifInView(own ?? verdicts[key]);
     const moving = {
       j: () => table.select(table.index + 1),
       k: () => table.select(table.index - 1),
