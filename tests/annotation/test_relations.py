@@ -4,7 +4,7 @@ import io
 import pytest
 
 import ontoweld
-from ontoweld.errors import ParseError
+from ontoweld.errors import InputError, ParseError
 from tests.matching.test_relations import B, shop
 
 TERMS = b"part\nhammer\nreclining garden chair\nthunderstorm\n"
@@ -60,3 +60,8 @@ def test_an_unknown_relation_is_refused_with_its_row():
 def test_the_vocabularys_scope_holds():
     _, rows = sheet(TERMS, header=True, target_roots=[B + "tool"])
     assert [row["part_match_label"] for row in rows] == ["hammer", "", ""]
+
+
+def test_only_new_is_refused_rather_than_ignored():
+    with pytest.raises(InputError, match="onlyNew: is for matching"):
+        sheet(TERMS, header=True, only_new=True)

@@ -58,6 +58,9 @@ def prepare(reader: Reader) -> Job:
     engine, options = reader.engine, reader.request.options
     if options.method != "ontoweld":
         raise InputError("only ontoweld annotates terms", "method")
+    if options.only_new:
+        cause = "is for matching; an annotation has all terms, and marks the earlier decisions"
+        raise InputError(cause, "onlyNew")
     if "top_k" not in options.model_fields_set and reader.request.format in (
         "json",
         *TABLE_FORMATS,
