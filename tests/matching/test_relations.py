@@ -1,7 +1,5 @@
 """`relations=all`, with the bundled networks and with chances that a test sets."""
 
-from collections import defaultdict
-
 import numpy as np
 import pytest
 
@@ -10,6 +8,7 @@ from ontoweld import alignment, matching
 from ontoweld.alignment.model import Alignment, Correspondence
 from ontoweld.alignment.predicates import CLOSE_MATCH
 from ontoweld.errors import InputError
+from ontoweld.inference import weights
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.pairs import ScoredPairs, as_arrays
 from ontoweld.matching.decide.relating import Chooser, Related, incoherent_rows
@@ -162,16 +161,23 @@ OURS = {"top": "", "term": "top", "child": "term"}
 THEIRS = {"root": "", "upper": "root", "lower": "upper", "other": "root", "leaf": "lower"}
 
 
-def chosen(matcher, chances, matched=(), grounded=True):
+def bundled_features():
+    return weights.header("relations", None)["second"]["features"]
+
+
+def chosen(matcher, chances, matched=(), grounded=True, options=None, **features):
     """`chances` are (nearest, higher, narrower, same) of `term`'s candidates, by their names."""
     source, target = classes(A, OURS).build(), classes(B, THEIRS).build()
     pairs = as_arrays([(source.index[A + a], target.index[B + b]) for a, b in matched])
     term = np.full(len(chances), source.index[A + "term"])
     sides = [matching.encode(side, matcher) for side in (source, target)]
     setting = Setting(*sides, term[:1], matcher, [], ScoredPairs(*pairs, np.ones(len(matched))))
-    choose = Chooser(setting, Constraints.from_alignment(None, source, target, Options()), 0.4)
+    constraints = Constraints.from_alignment(None, source, target, options or Options())
+    choose = Chooser(setting, constraints, 0.4)
     entity = np.array([target.index[B + name] for name in chances])
-    found = Candidates(term, entity, defaultdict(lambda: np.full(len(term), float(grounded))))
+    given = dict.fromkeys(["within", "siblings", "best_had"], grounded) | features
+    columns = {name: np.full(len(term), given.get(name, 0.0)) for name in bundled_features()}
+    found = Candidates(term, entity, columns | {"ancestor": np.isin(entity, pairs[1])})
     rows = choose(found, np.array([[1 - sum(own), *own] for own in chances.values()]))
     return [(row.relation, target.labels[row.entity]) for row in rows]
 
@@ -181,10 +187,47 @@ def test_no_broader_term_is_above_another(matcher):
     assert chosen(matcher, chances) == [("<", "lower"), ("<", "other")]
 
 
+def test_no_broader_term_is_above_the_partner_of_the_terms_own_parent(matcher):
+    chances = {"upper": (0.6, 0.3, 0, 0), "lower": (0.4, 0.1, 0, 0)}
+    assert chosen(matcher, chances) == [("<", "upper")]
+    assert chosen(matcher, chances, [("top", "lower")]) == [("<", "lower")]
+
+
 def test_the_top_class_and_a_narrower_term_need_more_than_a_likeness(matcher):
     chances = {"root": (0.9, 0, 0, 0), "leaf": (0, 0, 0.9, 0)}
     assert chosen(matcher, chances) == [("<", "root"), (">", "leaf")]
     assert chosen(matcher, chances, grounded=False) == []
+
+
+def test_a_parents_partner_is_trusted_where_the_hierarchies_agree(matcher):
+    chances, matched = {"upper": (0.3, 0.4, 0, 0), "lower": (0.2, 0.1, 0, 0)}, [("top", "lower")]
+    assert chosen(matcher, chances, matched, agree_any_here=0.9) == [("<", "lower")]
+    assert chosen(matcher, chances, matched, agree_any_here=0.5) == [("<", "upper")]
+
+
+def test_a_parents_partner_with_the_terms_name_is_broader_and_not_close(matcher):
+    assert chosen(matcher, {"lower": (0, 0, 0, 0.9)}, [("top", "lower")]) == [("<", "lower")]
+
+
+def test_a_word_of_the_name_gives_the_top_class_only_if_the_parents_agree(matcher):
+    chances, named = {"root": (0.9, 0, 0, 0)}, {"grounded": False, "within": 1}
+    assert chosen(matcher, chances, **named) == [("<", "root")]
+    assert chosen(matcher, chances, **named, term_parents=1) == []
+    assert chosen(matcher, chances, **named, term_parents=1, parent_name=1) == [("<", "root")]
+
+
+def test_a_likeness_is_not_enough_when_the_ancestors_are_matched_elsewhere(matcher):
+    chances, placed = {"other": (0.9, 0, 0, 0)}, {"grounded": False, "ancestor_best": 1}
+    assert chosen(matcher, chances, grounded=False) == [("<", "other")]
+    assert chosen(matcher, chances, **placed) == []
+    assert chosen(matcher, chances, **placed, best_head=1) == [("<", "other")]
+
+
+def test_the_top_class_of_the_scope_is_given_only_for_want_of_another(matcher):
+    chances = {"upper": (0.9, 0, 0, 0), "other": (0.5, 0, 0, 0)}
+    assert chosen(matcher, chances) == [("<", "upper"), ("<", "other")]
+    scope = Options(target_roots=[B + "upper", B + "other"])
+    assert chosen(matcher, chances, options=scope) == [("<", "other")]
 
 
 def test_no_row_contradicts_or_merely_follows_from_the_equivalences(matcher):

@@ -14,16 +14,23 @@ from ontoweld.matching.decide.repair import known_merger
 from ontoweld.matching.models.relations import Outcome
 from ontoweld.matching.relations.features import Candidates
 from ontoweld.matching.relations.setting import Setting
+from ontoweld.matching.relations.sparse import at
 from ontoweld.matching.relations.wording import WHOLE
-from ontoweld.ontology.arrays import Flags, Floats, Ints, row
+from ontoweld.ontology.arrays import Flags, Floats, Ints, incidence, row
 from ontoweld.progress import checked
 
 SURE = 0.6
-"""A less likely equivalence is given as a close match. In the training cases, these are 4 % of the
-equivalences, but a quarter of those of terms that have none."""
+"""A less likely equivalence is given as a close match. In `broader/train` these are 2 % of the
+equivalences, and a quarter of those given to terms that have none."""
 _MOST = {"<": 2, ">": 3, "~": 1}
 _LEAST_NEAREST = 0.08
 """A broader term that is less likely than this to be the nearest is given only for want of any."""
+_CAUTION, _WANTED = 0.25, 0.8
+"""A broader term's merit is its chance of being the nearest, plus this share of its confidence's
+lead over the wanted one. On tracks left out, more caution begins to lose nearest terms."""
+_AGREEING = 0.8
+"""Where this share of the matches around a term keep their place in the hierarchy, its ancestors'
+partners are trusted at least halfway to that share. Trusting them everywhere gives false rows."""
 
 
 class Related(NamedTuple):
@@ -44,12 +51,26 @@ def open_terms(constraints: Constraints, found: ScoredPairs) -> Ints:
     return np.flatnonzero(wanted)
 
 
+def _likelihoods(found: Candidates, chances: Floats) -> tuple[Floats, Floats]:
+    """Each candidate's chance of being the nearest broader term, and those of `<`, `>` and `~`."""
+    # However alike the names are, an ancestor's partner is broader and not the same.
+    is_above, same = found.features["ancestor"] > 0, chances[:, Outcome.SAME]
+    nearest = chances[:, Outcome.NEAREST] + is_above * same
+    broader = nearest + chances[:, Outcome.HIGHER]
+    agreement = found.features["agree_any_here"] * is_above
+    broader = np.maximum(broader, (agreement > _AGREEING) * (broader + agreement) / 2)
+    return nearest, np.c_[broader, chances[:, Outcome.NARROWER], same * ~is_above]
+
+
 class Chooser:
     def __init__(self, setting: Setting, constraints: Constraints, threshold: float) -> None:
         self._setting, self._constraints, self._threshold = setting, constraints, threshold
         self._descendants = setting.ours.ancestors.T.tocsr()
         self._is_taken = setting.matched.sum(0) > 0
-        self._is_top = 2 * setting.theirs.ancestors.sum(0) > setting.theirs.classes.sum()
+        scope, classes = constraints.scopes.target, setting.theirs.classes
+        in_scope = (classes if scope is None else classes & scope).astype(np.float32)
+        self._is_top = 2 * (in_scope @ setting.theirs.ancestors) > in_scope.sum() - in_scope
+        """The classes that most other classes of the target's scope are under."""
         self._ruled_out: set[tuple[int, int | None, str | None]] = set()
         """Statements by the input alignment, in which None stands for any entity or relation."""
         for known in checked(constraints.known):
@@ -66,36 +87,53 @@ class Chooser:
         """The rows to propose among these candidates, given their chances of each `Outcome`.
 
         A term's rows of one relation are never above one another, since one would follow from the
-        other. Of broader terms that are likely enough, the likeliest to be the nearest goes first.
+        other. Of broader terms that are likely enough, the one with the most merit goes first.
         """
         term, entity = found.term, found.entity
-        nearest, narrower = chances[:, Outcome.NEAREST], chances[:, Outcome.NARROWER]
-        holds = np.c_[nearest + chances[:, Outcome.HIGHER], narrower, chances[:, Outcome.SAME]]
+        nearest, holds = _likelihoods(found, chances)
         kind, confidence = holds.argmax(1), holds.max(1)
-        merit = np.where(kind == 0, nearest, confidence)
-        usable = (confidence >= self._threshold) & self._constraints.scopes.contain(term, entity)
-        rows = np.flatnonzero(usable & self._are_grounded(found, kind))
-        rows = rows[np.lexsort((-merit[rows], term[rows]))]
+        merit = np.where(kind == 0, nearest + _CAUTION * (confidence - _WANTED), confidence)
+        usable = self._constraints.scopes.contain(term, entity) & self._are_grounded(found, kind)
+        usable &= confidence >= self._threshold
+        rows = np.flatnonzero(usable & ~self._are_too_high(found, usable))
+        # A top class says next to nothing, so it comes last.
+        rows = rows[np.lexsort((-merit[rows], self._is_top[entity[rows]], kind[rows], term[rows]))]
         chosen: dict[tuple[int, str], list[Related]] = defaultdict(list)
-        for at in checked(rows.tolist()):
-            new = Related(term.item(at), entity.item(at), "<>~"[kind[at]], confidence.item(at), at)
+        for place in checked(rows.tolist()):
+            pair, relation = (term.item(place), entity.item(place)), "<>~"[kind[place]]
+            new = Related(*pair, relation, confidence.item(place), place)
             earlier = chosen[new.term, new.relation]
-            if earlier and (len(earlier) == _MOST[new.relation] or merit[at] < _LEAST_NEAREST):
+            is_slight = merit[place] < _LEAST_NEAREST or self._is_top[new.entity]
+            if earlier and (len(earlier) == _MOST[new.relation] or is_slight):
                 continue
-            if not any(self._are_nested(new.entity, old.entity) for old in earlier):
-                earlier += [new] * (self._is_allowed(new) and self._is_news(new))
+            is_nested = any(self._are_nested(new.entity, old.entity) for old in earlier)
+            if not is_nested and self._is_allowed(new) and self._is_news(new):
+                earlier.append(new)
         return [each for group in chosen.values() for each in group]
 
     def _are_grounded(self, found: Candidates, kind: Ints) -> Flags:
-        """Two sorts of row need more than a likeness, as they are often wrong without.
+        """A narrower term must have all of the term's words, or it may be so only in most cases."""
+        is_narrow = found.features["best_had"] > WHOLE
+        return np.choose(kind, [self._may_be_broader(found), is_narrow, np.ones(len(kind), bool)])
 
-        A class that most of the target is under would take any term of any field. And a narrower
-        term must have all of the term's words, or it may be narrower only in most cases.
-        """
-        features = found.features
-        is_linked = features["ancestor"] + features["within"] + features["siblings"] > 0
-        is_broad = ~self._is_top[found.entity] | is_linked
-        return np.choose(kind, [is_broad, features["best_had"] > WHOLE, np.ones(len(kind), bool)])
+    def _may_be_broader(self, found: Candidates) -> Flags:
+        """Where more than a likeness speaks for it, or nothing speaks against it."""
+
+        def has(*names: str) -> Flags:
+            return np.asarray(sum(found.features[name] for name in names)) > 0
+
+        # A top class would take any term of any field: a "16-cell" stage is no cell.
+        is_named = has("within") & (has("parent_name") | ~has("term_parents"))
+        # With its ancestors matched elsewhere, a "precursor stream" is no precursor cell.
+        fits = has("within", "below_partner", "ancestor_under", "best_head", "heads_under")
+        is_plausible = np.where(self._is_top[found.entity], is_named, fits | ~has("ancestor_best"))
+        return has("ancestor", "siblings") | is_plausible
+
+    def _are_too_high(self, found: Candidates, usable: Flags) -> Flags:
+        """Which are above a `usable` partner of the term's ancestor, and so follow from that."""
+        firm = usable & (found.features["ancestor"] > 0)
+        partners = incidence(found.term[firm], found.entity[firm], self._setting.shape)
+        return at(partners @ self._setting.theirs.ancestors, found.term, found.entity) > 0
 
     def _line(self, entity: int) -> set[int]:
         """A target entity and its ancestors."""

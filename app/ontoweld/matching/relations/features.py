@@ -10,7 +10,14 @@ from ontoweld.matching.differences.kinds import CONTRADICTIONS, SAME_MEANING, Di
 from ontoweld.matching.features.feature import Columns, Feature, columns
 from ontoweld.matching.models.differences import no_differences
 from ontoweld.matching.relations.setting import Setting
-from ontoweld.matching.relations.sparse import at, overlaps, row_maxima, shares, strongest
+from ontoweld.matching.relations.sparse import (
+    at,
+    best_columns,
+    overlaps,
+    row_maxima,
+    shares,
+    strongest,
+)
 from ontoweld.matching.relations.votes import Poll, Vote
 from ontoweld.ontology.arrays import (
     Flags,
@@ -21,10 +28,13 @@ from ontoweld.ontology.arrays import (
     entries,
     group_best,
     group_max,
+    neighbours,
     row_dots,
+    unit,
 )
 
-_COMPARED_NAMES = 4  # of each entity
+_COMPARED_NAMES, _COMPARED_WORDS, _COMPARED_CHILDREN = 4, 24, 64  # of each entity
+_COMPARED_SURROUNDINGS = 8
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,7 @@ class Finder:
 
     def __init__(self, setting: Setting) -> None:
         self._setting, self._poll = setting, Poll(setting)
-        self._traits = list(_traits(setting))
+        self._traits, self._agreement = list(_traits(setting)), list(_agreement(setting))
         ours, theirs = setting.wording.source, setting.wording.target
         self._labels = [setting.wording.weighted(side.of_labels) for side in (ours, theirs)]
         self._context = (setting.source.above @ ours.of_names + ours.of_names).sign()
@@ -71,6 +81,7 @@ class Finder:
                 meaning = "The same for the term's best candidate."
                 yield Feature(f"{name}_best", meaning, np.sqrt(row_maxima(tally))[place])
         yield from (Feature(name, meaning, each[entity]) for name, meaning, each in self._traits)
+        yield from (Feature(name, text, each[terms[place]]) for name, text, each in self._agreement)
         yield from _kinship(self._setting, terms[place], entity)
         yield from _cosines(self._setting, terms[place], entity)
         yield from self._words(terms[place], entity)
@@ -121,6 +132,24 @@ def _traits(setting: Setting) -> Iterator[Feature]:
     yield Feature("names_children", meaning, (each @ heads).multiply(heads).sum(1))
 
 
+def _agreement(setting: Setting) -> Iterator[Feature]:
+    """For each source entity, how well its place in the hierarchy carries over to the target's."""
+    ours, theirs, matched = setting.ours, setting.theirs, setting.matched
+    term, entity = entries(matched)
+    child, parent = entries(ours.parents[term] @ matched)
+    meaning = (
+        "Of matched terms with a matched parent, the share whose partner is directly, or anywhere,"
+        " under the parent's: in the whole task, and under the term's ancestors."
+    )
+    for name, links in (("direct", theirs.parents), ("any", theirs.ancestors)):
+        agrees = at(links, entity[child], parent)
+        overall = (agrees.sum() + 1) / (len(agrees) + 2) * bool(len(term))
+        yield Feature(f"agree_{name}", meaning, np.full(setting.shape[0], overall, np.float32))
+        counts = (np.bincount(term[child], each, setting.shape[0]) for each in (agrees, None))
+        good, total = (ours.nearness @ (each @ ours.nearness.power(3)) for each in counts)
+        yield Feature(f"agree_{name}_here", meaning, (good + overall) / (total + 1))
+
+
 def _kinship(setting: Setting, term: Ints, entity: Ints) -> Iterator[Feature]:
     """Whether the candidate's ancestors are matched with the term's."""
     ours, theirs = setting.ours, setting.theirs
@@ -136,8 +165,13 @@ def _kinship(setting: Setting, term: Ints, entity: Ints) -> Iterator[Feature]:
     meaning = "It is part of the partner of the term's whole, or of its parent."
     partners = setting.source.above[terms] @ setting.matched
     yield Feature("same_whole", meaning, overlaps(theirs.wholes, entity, partners, place))
+    meaning = "How near one of the term's wholes or ancestors is matched with one of its own."
+    partners = strongest(ours.surroundings[terms] @ setting.matched, _COMPARED_SURROUNDINGS)
+    shared = overlaps(partners, place, theirs.surroundings, entity)
+    yield Feature("same_surroundings", meaning, np.sqrt(shared))
     meaning = "How many of these the term has."
-    for name, links in (("parents", ours.parents), ("children", ours.children)):
+    for name in ("parents", "children", "wholes"):
+        links = getattr(ours, name)
         yield Feature(f"term_{name}", meaning, np.log1p(degrees(links))[term])
 
 
@@ -205,6 +239,59 @@ def name_features(setting: Setting, rows1: Ints, rows2: Ints, kinds: Floats) -> 
     meaning = "The probability that the term's name adds a modifier, and that the candidate's does."
     yield Feature("adds_modifier", meaning, kinds[:, Difference.NARROWER] * (longer > 0))
     yield Feature("lacks_modifier", meaning, kinds[:, Difference.NARROWER] * (longer <= 0))
+
+
+def word_features(setting: Setting, term: Ints, entity: Ints, rows2: Ints) -> Iterator[Feature]:
+    """How nearly the term's surroundings have each word of the candidate's best name."""
+    wording, vectors = setting.wording, unit(setting.vocabulary.vectors)
+    terms, place = np.unique(term, return_inverse=True)
+    ours, wanted = wording.source, wording.weighted(wording.target.of_entries[rows2])
+    pair, word = entries(wanted)
+    is_head = word == wording.target.head[rows2][pair]
+    own = ours.of_names[terms]
+    near = 2 * own + setting.source.above[terms] @ ours.of_labels
+    wide = near + setting.ours.surroundings[terms] @ ours.of_labels
+    meaning = (
+        "The cosine of its words with the nearest word of the term, of that and its parents, and of"
+        " all above it: the mean, the lowest, and the head's."
+    )
+    for name, bags in (("own", own), ("near", near), ("wide", wide)):
+        asked, other = neighbours(strongest(bags, _COMPARED_WORDS), place[pair])
+        best = group_max(asked, row_dots(vectors, word[asked], vectors, other), len(word))
+        yield Feature(f"{name}_mean", meaning, np.bincount(pair, best * wanted.data, len(term)))
+        yield Feature(f"{name}_lowest", meaning, 1 - group_max(pair, 1 - best, len(term)))
+        yield Feature(f"{name}_head_word", meaning, group_max(pair, best * is_head, len(term)))
+
+
+def family_features(setting: Setting, term: Ints, entity: Ints) -> Iterator[Feature]:
+    """How the term would fit in among the candidate's children, and beside its partner."""
+    pair, child = neighbours(setting.theirs.children, entity, _COMPARED_CHILDREN)
+    cosines = row_dots(setting.source.mean_vectors, term[pair], setting.target.mean_vectors, child)
+    meaning = (
+        "The cosine with the nearest of the candidate's children, and with the second nearest."
+    )
+    yield Feature("nearest_child", meaning, best := group_max(pair, cosines, len(term)))
+    yield Feature(
+        "next_child", meaning, group_max(pair, cosines * (cosines < best[pair]), len(term))
+    )
+    ours, theirs = setting.wording.source, setting.wording.target
+    had = overlaps(setting.wording.weighted(ours.of_labels), term[pair], theirs.of_names, child)
+    has = overlaps(setting.wording.weighted(theirs.of_labels), child, ours.of_names, term[pair])
+    same_head = overlaps(theirs.label_heads, child, ours.heads, term[pair])
+    meaning = "The words in common with the likest child: of all, and of those with its head word."
+    yield Feature("child_words", meaning, group_max(pair, (had + has) / 2, len(term)))
+    yield Feature("headed_child", meaning, group_max(pair, same_head * (had + has) / 2, len(term)))
+    meaning = "The share of the term's words that the average child has, and of its head word."
+    count = np.bincount(pair, minlength=len(term)).clip(1)
+    yield Feature("children_words", meaning, np.bincount(pair, had, len(term)) / count)
+    yield Feature("children_heads", meaning, np.bincount(pair, same_head, len(term)) / count)
+    partner, above = best_columns(csr_array(setting.matched.T)), setting.source.above
+    is_sibling = (partner[child] >= 0) & (overlaps(above, term[pair], above, partner[child]) > 0)
+    meaning = "How many of its children are matched with the term's siblings, and with other terms."
+    for name, flags in (("sibling", is_sibling), ("stranger", (partner[child] >= 0) & ~is_sibling)):
+        yield Feature(f"{name}_children", meaning, np.log1p(np.bincount(pair, flags, len(term))))
+    is_sibling = (partner[entity] >= 0) & (overlaps(above, term, above, partner[entity]) > 0)
+    yield Feature("matches_sibling", "It is matched with a sibling of the term.", is_sibling)
 
 
 def rival_features(setting: Setting, found: Candidates, chances: Floats) -> Iterator[Feature]:

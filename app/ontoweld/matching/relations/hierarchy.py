@@ -32,18 +32,12 @@ class Hierarchy:
     @cached_property
     def nearness(self) -> csr_array:
         """Each class's ancestors: 1 for a parent, a half for a grandparent, and so on."""
-        found = front = self.parents
-        for level in range(1, _MOST_ANCESTORS):
-            checkpoint()
-            front = with_values(front @ self.parents, 1)
-            front = csr_array(front - front.multiply(with_values(found, 1)))
-            lower, upper = entries(front)
-            has_room = np.diff(found.indptr)[lower] < _MOST_ANCESTORS
-            front = with_values(front, front.data * (has_room & (lower != upper)))
-            if not front.nnz:
-                break
-            found = found + with_values(strongest(front, _MOST_ANCESTORS), 0.5**level)
-        return found
+        return _closure(self.parents)
+
+    @cached_property
+    def surroundings(self) -> csr_array:
+        """As `nearness`, by way of parents and wholes alike."""
+        return _closure(with_values(self.parents + self.wholes, 1))
 
     @cached_property
     def ancestors(self) -> csr_array:
@@ -52,3 +46,18 @@ class Hierarchy:
     def is_under(self, lower: Ints, upper: Ints) -> Flags:
         """For each of these pairs, whether the second is an ancestor of the first."""
         return at(self.ancestors, lower, upper) > 0
+
+
+def _closure(links: csr_array) -> csr_array:
+    found = front = links
+    for level in range(1, _MOST_ANCESTORS):
+        checkpoint()
+        front = with_values(front @ links, 1)
+        front = csr_array(front - front.multiply(with_values(found, 1)))
+        lower, upper = entries(front)
+        has_room = np.diff(found.indptr)[lower] < _MOST_ANCESTORS
+        front = with_values(front, front.data * (has_room & (lower != upper)))
+        if not front.nnz:
+            break
+        found = found + with_values(strongest(front, _MOST_ANCESTORS), 0.5**level)
+    return found

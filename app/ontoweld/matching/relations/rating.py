@@ -45,6 +45,8 @@ def shortlist(setting: Setting, found: Candidates, chances: Floats) -> Shortlist
     names = features.best_names(setting, found.term, found.entity)
     kinds = features.name_differences(setting, *names)
     more = columns(features.name_features(setting, *names, kinds))
+    more |= columns(features.word_features(setting, found.term, found.entity, names[1]))
+    more |= columns(features.family_features(setting, found.term, found.entity))
     more |= columns(features.rival_features(setting, found, chances[kept]))
     return Shortlist(found.term, found.entity, found.features | more, *names, kinds)
 

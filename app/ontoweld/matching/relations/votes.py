@@ -47,6 +47,8 @@ class Poll:
         self._of_descendants = self._groups(csr_array(ours.nearness.T) @ matched)
         self._of_parts = self._groups(ours.parts @ matched)
         self._of_their_parts = self._groups(theirs.parts)
+        self._of_regions = self._groups(csr_array(_close(ours.surroundings).T) @ matched)
+        self._of_their_regions = self._groups(csr_array(_close(theirs.surroundings).T))
         self._of_heads = self._groups(csr_array(setting.wording.target.heads.T))
         self._of_words = self._groups(csr_array(setting.wording.target.of_names.T))
         self._within = setting.wording.within()
@@ -70,12 +72,18 @@ class Poll:
         heads = shares(wording.source.heads[terms] + wording.source.label_heads[terms])
         words = wording.weighted(wording.source.of_names[terms])
         ancestors = shares(ours.nearness[terms])
+        regions = shares(_close(ours.surroundings[terms]))
+        their_regions = shares(regions @ self._setting.matched)
+        named = shares(self._within[terms], prior=0.1)
         for name, who, voters, groups, nominates in (
             ("siblings", "partners of the term's siblings", parents, self._of_children, 5),
             ("cousins", "partners of all under its ancestors", ancestors, self._of_descendants, 4),
             ("children", "partners of its children", itself, self._of_children, 2),
             ("fellow_parts", "partners of its whole's parts", wholes, self._of_parts, 3),
             ("their_parts", "parts of its whole's partner", their_wholes, self._of_their_parts, 3),
+            ("region", "partners of all within its surroundings", regions, self._of_regions, 4),
+            ("their_region", "terms in their partners", their_regions, self._of_their_regions, 3),
+            ("named_region", "terms in what its name names", named, self._of_their_regions, 2),
             ("heads", "target's terms with its head word", heads, self._of_heads, 4),
             ("words", "target's terms with its words", words, self._of_words, 4),
         ):
@@ -130,8 +138,15 @@ class Poll:
         yield Vote("parent_names", meaning, parents @ _say(setting.near_names) @ theirs.parents, 2)
         wholes = ours.wholes[terms] @ setting.matched
         yield Vote("whole", "It is matched with a whole that the term is part of.", wholes, 1)
+        meaning = "How near one of the term's wholes or ancestors it is matched with."
+        yield Vote("surrounding", meaning, ours.surroundings[terms] @ setting.matched)
         meaning = "It is matched with a descendant of the term."
         yield Vote("descendant", meaning, csr_array(ours.nearness[:, terms].T) @ setting.matched)
+
+
+def _close(nearness: csr_array) -> csr_array:
+    """The nearer count for yet more, or the many under a high class would drown them."""
+    return with_values(nearness, nearness.data**2)
 
 
 def _say(cosines: csr_array) -> csr_array:

@@ -16,16 +16,18 @@ from ontoweld.matching.decide.pairs import as_arrays
 from ontoweld.matching.models.relations import Outcome
 from ontoweld.matching.relations.hierarchy import Hierarchy
 from ontoweld.matching.relations.sparse import matrix, with_values
-from ontoweld.ontology.arrays import Flags, Ints, degrees, entries, mask_of, reached
+from ontoweld.ontology.arrays import Flags, Ints, any_of, degrees, entries, mask_of, reached
 from ontoweld.ontology.model import Link, Ontology
 from ontoweld.training.bridges import BRIDGED, bridged_tasks
 from ontoweld.training.corpus import Corpus, Task
 
-# The zebrafish anatomy against the Cell Ontology is left out, as the manual shows it.
+# The manual shows the zebrafish anatomy against the Cell Ontology, so that is no case here. Uberon
+# imports part of the Cell Ontology, though.
 _BRIDGED = {
     "species": [
         ("zfa", "xao"), ("emapa", "bto"), ("ehdaa2", "zfa"), ("emapa", "uberon"),
-        ("xao", "uberon"), ("bto", "cl"),
+        ("xao", "uberon"), ("bto", "cl"), ("zfa", "uberon"), ("fbbt", "cl"),
+        ("ehdaa2", "emapa"), ("bto", "uberon"), ("bto", "po"),
     ],
     "bio-ml": BRIDGED["rare-diseases"],
     "web": [("dbpedia", "schemaorg")],
@@ -35,8 +37,10 @@ _VOCABULARIES = ("stw", "schemaorg", "dbpedia", "po", "pato", "wbbt")
 _UNRELATED = (("schemaorg", "xao"), ("wbbt", "stw"), ("stw", "po"), ("zfa", "dbpedia"))
 """No term of the first has a relative in the second."""
 _FEWEST_PAIRS = 30
+_MANY_PAIRS, _DRAWS = 1000, 2  # a large curated task gives so many cases
 _LEAVES, _INNER = 0.6, 0.2  # the shares of these that are deleted, where a side's turn comes
-_BRANCH = 0.03, 0.12  # the least and the most of a task's partners that go with one whole branch
+_TWIG, _CUT = 30, 0.2  # of the partners with at most so many descendants, this share loses them
+_BRANCH = 0.02, 0.06  # the least and the most of a task's partners that go with one whole branch
 
 
 class Answers(NamedTuple):
@@ -65,8 +69,8 @@ def training_cases(corpus: Corpus, seed: int = 0) -> Iterator[Case]:
         yield as_given(replace(task, track=tracks.get(task.name, task.name)))
     sources = {task.name.partition("-")[0]: task.source for task in tasks}
     for task in (*tasks, *bridged_tasks(corpus, sources, _BRIDGED)):
-        if case := derived(task, random):
-            yield case
+        draws = _DRAWS if task in tasks and len(task.pairs) > _MANY_PAIRS else 1
+        yield from filter(None, (derived(task, random) for _ in range(draws)))
     known = corpus.ontologies
     for title in (title for title in _VOCABULARIES if title in known):
         whole = known[title]
@@ -110,10 +114,13 @@ def derived(task: Task, random: Generator, *, is_list: bool = False) -> Case | N
 
 
 def _deleted(hierarchy: Hierarchy, partners: Ints, chosen: Flags, random: Generator) -> Flags:
-    """Some of the `chosen` partners, and one branch with its way up: a field that a side lacks."""
+    """Some `chosen` partners, all that is below some others, and a branch, as a missing field."""
     size = len(hierarchy.classes)
     share = np.where(degrees(hierarchy.children)[partners] > 0, _INNER, _LEAVES)
     gone = mask_of(partners[chosen & (random.random(len(partners)) < share)], size)
+    below = hierarchy.ancestors.sum(0)[partners]
+    cut = partners[chosen & (below <= _TWIG) & (random.random(len(partners)) < _CUT)]
+    gone |= any_of(hierarchy.ancestors, mask_of(cut, size) & ~gone)
     held = mask_of(partners, size).astype(np.float32) @ hierarchy.ancestors / len(partners)
     if len(roots := np.flatnonzero((held >= _BRANCH[0]) & (held <= _BRANCH[1]))):
         root = mask_of([random.choice(roots)], size)

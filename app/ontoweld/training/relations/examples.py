@@ -26,9 +26,9 @@ from ontoweld.training.relations.cases import Answers, Case
 
 log = logging.getLogger(__name__)
 
-_MOST_TERMS = 900  # of a case in one direction, so that no large case outweighs the others
+_MOST_TERMS = 1200  # of a case in one direction, so that no large case outweighs the others
 _MOST_LISTED = 200  # of them are shown again as a list of names, as `annotate` has them
-_MOST_UNRELATED = 200
+_MOST_UNRELATED = 300
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class Plan(NamedTuple):
 
 # Chosen with each track left out in turn.
 FIRST = Plan(members=2, width=48, steps=2400, decay=0.1)
-SECOND = Plan(members=4, width=48, steps=2400, decay=0.3)
+SECOND = Plan(members=4, width=48, steps=4800, decay=0.3)
 _BATCH, _EPOCHS, _RATE = 512, 4, 6e-3
 _VALIDATION = 20  # one term in so many
 _LEAST_SCALE = 0.1  # or a rare flag would be standardised to a huge value
