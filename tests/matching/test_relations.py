@@ -165,14 +165,14 @@ def bundled_features():
     return weights.header("relations", None)["second"]["features"]
 
 
-def chosen(matcher, chances, matched=(), grounded=True, options=None, **features):
+def chosen(matcher, chances, matched=(), grounded=True, options=None, known=None, **features):
     """`chances` are (nearest, higher, narrower, same) of `term`'s candidates, by their names."""
     source, target = classes(A, OURS).build(), classes(B, THEIRS).build()
     pairs = as_arrays([(source.index[A + a], target.index[B + b]) for a, b in matched])
     term = np.full(len(chances), source.index[A + "term"])
     sides = [matching.encode(side, matcher) for side in (source, target)]
     setting = Setting(*sides, term[:1], matcher, [], ScoredPairs(*pairs, np.ones(len(matched))))
-    constraints = Constraints.from_alignment(None, source, target, options or Options())
+    constraints = Constraints.from_alignment(known, source, target, options or Options())
     choose = Chooser(setting, constraints, 0.4)
     entity = np.array([target.index[B + name] for name in chances])
     given = dict.fromkeys(["within", "siblings", "best_had"], grounded) | features
@@ -205,6 +205,12 @@ def test_a_parents_partner_is_trusted_where_the_hierarchies_agree(matcher):
     assert chosen(matcher, chances, matched, agree_any_here=0.5) == [("<", "upper")]
 
 
+def test_no_row_is_above_what_a_curator_has_matched_with_the_parent(matcher):
+    chances = {"upper": (0.3, 0.6, 0, 0), "lower": (0.1, 0.1, 0, 0)}
+    known = Alignment([Correspondence(A + "top", B + "lower")])
+    assert chosen(matcher, chances, [("top", "lower")], known=known) == [("<", "lower")]
+
+
 def test_a_parents_partner_with_the_terms_name_is_broader_and_not_close(matcher):
     assert chosen(matcher, {"lower": (0, 0, 0, 0.9)}, [("top", "lower")]) == [("<", "lower")]
 
@@ -220,6 +226,8 @@ def test_a_likeness_is_not_enough_when_the_ancestors_are_matched_elsewhere(match
     chances, placed = {"other": (0.9, 0, 0, 0)}, {"grounded": False, "ancestor_best": 1}
     assert chosen(matcher, chances, grounded=False) == [("<", "other")]
     assert chosen(matcher, chances, **placed) == []
+    assert chosen(matcher, chances, **placed, below_partner=0.25) == []
+    assert chosen(matcher, chances, **placed, below_partner=1) == [("<", "other")]
     assert chosen(matcher, chances, **placed, best_head=1) == [("<", "other")]
 
 

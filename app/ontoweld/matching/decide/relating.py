@@ -31,6 +31,7 @@ lead over the wanted one. On tracks left out, more caution begins to lose neares
 _AGREEING = 0.8
 """Where this share of the matches around a term keep their place in the hierarchy, its ancestors'
 partners are trusted at least halfway to that share. Trusting them everywhere gives false rows."""
+_SAME_LEVEL = 0.75  # an ancestor's nearness halves with each level, and varies less within one
 
 
 class Related(NamedTuple):
@@ -51,13 +52,16 @@ def open_terms(constraints: Constraints, found: ScoredPairs) -> Ints:
     return np.flatnonzero(wanted)
 
 
-def _likelihoods(found: Candidates, chances: Floats) -> tuple[Floats, Floats]:
-    """Each candidate's chance of being the nearest broader term, and those of `<`, `>` and `~`."""
+def _likelihoods(found: Candidates, chances: Floats, is_curated: Flags) -> tuple[Floats, Floats]:
+    """Each candidate's chance of being the nearest broader term, and those of `<`, `>` and `~`.
+
+    A candidate `is_curated` if the input alignment matches it with an ancestor of the term.
+    """
     # However alike the names are, an ancestor's partner is broader and not the same.
     is_above, same = found.features["ancestor"] > 0, chances[:, Outcome.SAME]
     nearest = chances[:, Outcome.NEAREST] + is_above * same
     broader = nearest + chances[:, Outcome.HIGHER]
-    agreement = found.features["agree_any_here"] * is_above
+    agreement = np.where(is_curated, 1, found.features["agree_any_here"] * is_above)
     broader = np.maximum(broader, (agreement > _AGREEING) * (broader + agreement) / 2)
     return nearest, np.c_[broader, chances[:, Outcome.NARROWER], same * ~is_above]
 
@@ -66,6 +70,9 @@ class Chooser:
     def __init__(self, setting: Setting, constraints: Constraints, threshold: float) -> None:
         self._setting, self._constraints, self._threshold = setting, constraints, threshold
         self._descendants = setting.ours.ancestors.T.tocsr()
+        self._curated = setting.ours.ancestors @ incidence(
+            *as_arrays(constraints.held), setting.shape
+        )
         self._is_taken = setting.matched.sum(0) > 0
         scope, classes = constraints.scopes.target, setting.theirs.classes
         in_scope = (classes if scope is None else classes & scope).astype(np.float32)
@@ -90,7 +97,7 @@ class Chooser:
         other. Of broader terms that are likely enough, the one with the most merit goes first.
         """
         term, entity = found.term, found.entity
-        nearest, holds = _likelihoods(found, chances)
+        nearest, holds = _likelihoods(found, chances, at(self._curated, term, entity) > 0)
         kind, confidence = holds.argmax(1), holds.max(1)
         merit = np.where(kind == 0, nearest + _CAUTION * (confidence - _WANTED), confidence)
         usable = self._constraints.scopes.contain(term, entity) & self._are_grounded(found, kind)
@@ -124,9 +131,11 @@ class Chooser:
 
         # A top class would take any term of any field: a "16-cell" stage is no cell.
         is_named = has("within") & (has("parent_name") | ~has("term_parents"))
-        # With its ancestors matched elsewhere, a "precursor stream" is no precursor cell.
-        fits = has("within", "below_partner", "ancestor_under", "best_head", "heads_under")
-        is_plausible = np.where(self._is_top[found.entity], is_named, fits | ~has("ancestor_best"))
+        # With its nearest matched ancestor elsewhere, a "precursor stream" is no precursor cell.
+        nearest_match = found.features["ancestor_best"] ** 2  # as votes are given by their roots
+        fits = found.features["below_partner"] >= _SAME_LEVEL * nearest_match
+        fits |= has("within", "ancestor_under", "best_head", "heads_under")
+        is_plausible = np.where(self._is_top[found.entity], is_named, fits)
         return has("ancestor", "siblings") | is_plausible
 
     def _are_too_high(self, found: Candidates, usable: Flags) -> Flags:
