@@ -32,6 +32,13 @@ def test_a_term_without_an_answer_gets_a_broader_one():
     assert [row.relation for row in found] == ["=", "<"]
 
 
+def test_a_term_that_adds_words_to_its_answer_is_not_called_equivalent():
+    _, rows = sheet(b"part\nfolding chair\nschool bus\ntable leg\n", header=True)
+    assert [(row["part_match_relation"], row["part_match_label"]) for row in rows] == [
+        ("broader", "chair"), ("broader", "bus"), ("close", "table"),
+    ]  # fmt: skip
+
+
 def test_by_default_a_sheet_has_no_column_for_the_relation():
     assert b"relation" not in ontoweld.annotate(TERMS, shop(B).build(), header=True).write("table")
 

@@ -9,15 +9,25 @@ from ontoweld.annotation.sheets.result import Annotation
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.relating import SURE, open_terms
 from ontoweld.matching.decide.scope import Scopes, target_scope
+from ontoweld.matching.differences.kinds import Difference
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.models.relations import Relations
 from ontoweld.matching.names.ignoring import without_names
 from ontoweld.matching.pipeline import encode
-from ontoweld.matching.relations.rows import with_relations
+from ontoweld.matching.relations.rows import as_close, differs_by, with_relations
 from ontoweld.matching.relations.setting import NOTHING_MATCHED, Setting
 from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.progress import stage
+
+_SURE_DESPITE_WORDS = 0.9
+"""An answer's confidence says that a curator would take it, and for a "folding chair" many would
+take "chair". So where a name adds words, it must be this high to stand as an equivalence."""
+
+
+def _is_doubtful(row: Correspondence) -> bool:
+    adds_words = differs_by(row, Difference.NARROWER, Difference.RELATED)
+    return not row.known and row.confidence < (_SURE_DESPITE_WORDS if adds_words else SURE)
 
 
 def relate(
@@ -30,9 +40,7 @@ def relate(
     """Each such term is placed by its own names alone, and its likeliest row is its answer."""
     annotation = replace(annotation, has_relations=True)
     terms, vocabulary = annotation.terms, annotation.vocabulary
-    doubtful = {
-        iri: row for iri, row in annotation.best.items() if not row.known and row.confidence < SURE
-    }
+    doubtful = {iri: as_close(row) for iri, row in annotation.best.items() if _is_doubtful(row)}
     kept = {iri: row for iri, row in annotation.best.items() if iri not in doubtful}
     named = zip(terms.iris, terms.names, strict=True)
     source = as_ontology((iri, names) for iri, names in named if iri not in kept)

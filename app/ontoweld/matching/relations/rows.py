@@ -9,6 +9,7 @@ from ontoweld.alignment.predicates import CLOSE_MATCH
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.pairs import Pair
 from ontoweld.matching.decide.relating import SURE, Chooser, Related, incoherent_rows
+from ontoweld.matching.differences.kinds import Difference
 from ontoweld.matching.models.relations import Relations
 from ontoweld.matching.relations.grounds import Grounds
 from ontoweld.matching.relations.rating import rate
@@ -36,15 +37,17 @@ def with_relations(
     """Place the setting's terms. Those of the `equivalences` that are not `SURE` become close."""
     source, target = constraints.source, constraints.target
     rows = {(source.index[row.entity1], target.index[row.entity2]): row for row in equivalences}
-    sure = [pair for pair, row in rows.items() if row.confidence >= SURE]
     rows = {pair: row if row.confidence >= SURE else as_close(row) for pair, row in rows.items()}
+    sure = [pair for pair, row in rows.items() if row.relation == "="]
     proposed = _proposed(setting, model, constraints, threshold)
     close = {term for (term, _), row in rows.items() if row.relation == "~"}
 
     def is_wanted(new: Related) -> bool:
         if new.relation == "~":
             return new.term not in close
-        return new[:2] not in rows or new.confidence > rows[new[:2]].confidence
+        if (old := rows.get(new[:2])) is None:
+            return True
+        return new.confidence > old.confidence or differs_by(old, Difference.NARROWER)
 
     wanted = list(filter(is_wanted, proposed))
     removed = incoherent_rows(wanted, sure, constraints)
@@ -78,6 +81,12 @@ def _proposed(
                 explanation=grounds(new, listed),
             )
     return found
+
+
+def differs_by(row: Correspondence, *kinds: Difference) -> bool:
+    """Whether its explanation gives one of these as the difference between its names."""
+    phrases = {kind.in_words(first) for kind in kinds for first in (True, False)}
+    return row.explanation is not None and row.explanation.difference in phrases
 
 
 def as_close(row: Correspondence) -> Correspondence:
