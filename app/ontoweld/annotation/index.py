@@ -90,8 +90,8 @@ def build_index(vocabulary: Encoded, matcher: Matcher) -> Index:
         mean_vectors=mean_vectors,
         entity_trigrams=trigrams.pooled(names.starts),
         context={
-            "parents": vocabulary.parent_vectors,
-            "children": vocabulary.child_vectors,
+            "parents": vocabulary.parent_vectors(np.arange(size)),
+            "children": vocabulary.child_vectors(np.arange(size)),
             "definition": vocabulary.definition_vectors,
         },
         traits=list(_traits(vocabulary, names, wording, mean_vectors)),

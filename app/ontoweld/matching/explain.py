@@ -1,8 +1,5 @@
 """Scored rows as correspondences that say why."""
 
-from functools import reduce
-from operator import add
-
 import numpy as np
 
 from ontoweld.alignment.model import Correspondence, Evidence, Explanation
@@ -12,7 +9,7 @@ from ontoweld.matching.differences.kinds import DIRECTED, SAME_MEANING, Differen
 from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.names.normalise import key
 from ontoweld.matching.scoring import Scores
-from ontoweld.ontology.arrays import Flags, Ints, group_best, incidence
+from ontoweld.ontology.arrays import Flags, Ints, group_best, incidence, union
 from ontoweld.ontology.model import Kind, Link
 from ontoweld.progress import checked
 
@@ -85,8 +82,8 @@ def _have_matched_neighbours(ends: tuple[Ints, Ints], decision: Decision) -> Fla
     matched = as_arrays([*decision.constraints.held, *decision.pairs.at(decision.chosen)])
     near = []
     for ontology, entities in zip(sides, ends, strict=True):
-        links = reduce(add, (ontology.links[link] for link in _NEIGHBOURLY))
-        near.append(links[entities] + links[:, entities].T)
+        links = [ontology.links[link] for link in _NEIGHBOURLY]
+        near.append(union(links, backward=links)[entities])
     across = near[0] @ incidence(*matched, (len(sides[0]), len(sides[1])))
     return np.asarray(across.multiply(near[1]).sum(axis=1) > 0)
 

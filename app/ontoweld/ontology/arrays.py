@@ -23,6 +23,7 @@ Values = NDArray[np.float32]
 T = TypeVar("T", bound=Hashable)
 
 _ROWS_IN_CACHE = 512  # two such blocks of vectors fit a processor's cache
+_FEW = 512  # values, up to which the plainest way is the fastest
 
 
 def number(items: Iterable[T]) -> tuple[list[T], Ints]:
@@ -32,7 +33,7 @@ def number(items: Iterable[T]) -> tuple[list[T], Ints]:
     return list(places), found
 
 
-def starts_of(lengths: Ints) -> Ints:
+def starts_of(lengths: Ints | Flags) -> Ints:
     """The `starts` of a ragged array whose groups have these lengths; the last is the total."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.add.accumulate(lengths, dtype=np.int64, out=starts[1:])
@@ -46,7 +47,7 @@ def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     (array([0, 0, 1]), array([5, 6, 0]))
     """
     owner = np.arange(len(starts)).repeat(lengths)
-    return owner, np.arange(len(owner)) + (starts - starts_of(lengths)[:-1])[owner]
+    return owner, np.arange(len(owner)) + (starts + lengths - lengths.cumsum())[owner]
 
 
 def members(starts: Ints, groups: Ints, most: int | None = None) -> tuple[Ints, Ints]:
@@ -54,8 +55,9 @@ def members(starts: Ints, groups: Ints, most: int | None = None) -> tuple[Ints, 
 
     Returns, for each element, the index of its group in `groups`, and its index in the flat array.
     """
-    lengths = starts[groups + 1] - starts[groups]
-    return ranges(starts[groups], lengths if most is None else np.minimum(lengths, most))
+    first = starts[groups]
+    lengths = starts[1:][groups] - first
+    return ranges(first, lengths if most is None else np.minimum(lengths, most))
 
 
 def neighbours(matrix: csr_array, rows: Ints, most: int | None = None) -> tuple[Ints, Ints]:
@@ -66,7 +68,24 @@ def neighbours(matrix: csr_array, rows: Ints, most: int | None = None) -> tuple[
 
 def entries(matrix: csr_array) -> tuple[Ints, Ints]:
     """The row and the column of each entry, without the checks that make `tocoo` slow."""
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr)), matrix.indices
+    starts = matrix.indptr
+    return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1]), matrix.indices
+
+
+def summed(matrix: csr_array, rows: Ints, vectors: Floats) -> Floats:
+    """For each of `rows`, the sum of the vectors of the columns in which it has an entry."""
+    owner, columns = neighbours(matrix, rows)
+    return bag_sums(columns, starts_of(np.bincount(owner, minlength=len(rows))), vectors)
+
+
+def bag_sums(bags: Ints, starts: Ints, vectors: Floats) -> Floats:
+    """For each group of a ragged array of row numbers, the sum of those rows of `vectors`.
+
+    >>> bag_sums(np.array([0, 1, 1]), np.array([0, 2, 2, 3]), np.array([[1.0], [10.0]])).tolist()
+    [[11.0], [0.0], [10.0]]
+    """
+    shape = len(starts) - 1, len(vectors)
+    return np.asarray(csr_array((np.ones(len(bags), np.float32), bags, starts), shape) @ vectors)
 
 
 def row(matrix: csr_array, index: int) -> list[int]:
@@ -87,13 +106,32 @@ def crossed(
     return pair[place], first[place], second
 
 
+def stable_order(keys: NDArray[Any]) -> Ints:
+    """A stable `argsort`. NumPy's own has no vector instructions, and takes four times as long.
+
+    >>> stable_order(np.array([7, -1, 7, -1]))
+    array([1, 3, 0, 2])
+    """
+    if len(keys) <= _FEW:
+        return keys.argsort(kind="stable")
+    order = keys.argsort()
+    ordered = keys[order]
+    return _by_group(starts_of(ordered[1:] != ordered[:-1]), order)
+
+
+def _by_group(groups: Ints, places: Ints) -> Ints:
+    """The places sorted by their groups, and then by themselves. Both are below 2**31."""
+    return np.sort(groups.astype(np.int64) << 32 | places) & 0xFFFFFFFF
+
+
 def ranks(groups: Ints, values: Floats) -> Ints:
     """How many of its group's values are larger than each value; equal values share a rank.
 
     >>> ranks(np.array([0, 0, 0, 1]), np.array([0.5, 0.9, 0.9, 0.1]))
     array([2, 0, 0, 0])
     """
-    order = np.lexsort((-values, groups))
+    order = (-values).argsort()
+    order = order[_by_group(groups[order], np.arange(len(order)))]
     new_group = np.diff(groups[order], prepend=-1) != 0
     new_value = new_group | (np.diff(values[order], prepend=np.inf) != 0)
     places = np.arange(len(order))
@@ -138,15 +176,17 @@ def best_rival(groups: Ints, values: Floats) -> Floats:
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
     """The sorted distinct values: `np.unique`, whose hashing is far slower on large integers."""
-    ordered = np.sort(values)
-    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+    ordered, is_first = np.sort(values), np.empty(len(values), bool)
+    is_first[:1], is_first[1:] = True, ordered[1:] != ordered[:-1]
+    return ordered[is_first]
 
 
 def find(ordered: NDArray[Any], wanted: NDArray[Any]) -> Ints:
     """The index of each wanted value in a sorted array, or -1."""
     if not len(ordered):
         return np.full(len(wanted), -1)
-    order, places = wanted.argsort(), np.empty(len(wanted), np.intp)
+    order = wanted.argsort() if len(wanted) > _FEW else slice(None)
+    places = np.empty(len(wanted), np.intp)
     places[order] = ordered[:-1].searchsorted(wanted[order])  # twice as fast when asked in order
     return np.where(ordered[places] == wanted, places, -1)
 
@@ -157,11 +197,18 @@ def join(keys1: NDArray[Any], keys2: NDArray[Any], most: int) -> tuple[Ints, Int
     Where a key would give more than `most` squared pairs, its n-th occurrence on one side is paired
     only with the n-th on the other, so ten thousand equal names give ten thousand pairs.
     """
-    order1, order2 = np.argsort(keys1, kind="stable"), np.argsort(keys2, kind="stable")
+    order1, order2 = stable_order(keys1), stable_order(keys2)
     keys1, keys2 = keys1[order1], keys2[order2]
-    low1, low2 = np.searchsorted(keys1, keys1), np.searchsorted(keys2, keys1)
-    count1 = np.searchsorted(keys1, keys1, "right") - low1
-    count2 = np.searchsorted(keys2, keys1, "right") - low2
+    low2, high2 = keys2.searchsorted(keys1), keys2.searchsorted(keys1, "right")
+    shared = high2 > low2
+    order1, keys1, low2, count2 = (
+        order1[shared],
+        keys1[shared],
+        low2[shared],
+        (high2 - low2)[shared],
+    )
+    low1 = keys1.searchsorted(keys1)
+    count1 = keys1.searchsorted(keys1, "right") - low1
     crowded, nth = count1 * count2 > most * most, np.arange(len(keys1)) - low1
     first, second = ranges(low2 + nth * crowded, np.where(crowded, nth < count2, count2))
     return order1[first], order2[second]
@@ -188,6 +235,16 @@ def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
     rows, columns = np.divmod(distinct(rows.astype(np.int64) * shape[1] + columns), shape[1] or 1)
     starts = starts_of(np.bincount(rows, minlength=shape[0]))
     return csr_array((np.ones(len(rows), np.float32), columns, starts), shape=shape)
+
+
+def union(forward: Sequence[csr_array], backward: Sequence[csr_array] = ()) -> csr_array:
+    """The `incidence` of all links in these square matrices, the `backward` ones turned round.
+
+    SciPy's sums and transposes build a matrix at each step, which small inputs pay dearly for.
+    """
+    links = [*map(entries, forward), *(entries(matrix)[::-1] for matrix in backward)]
+    rows, columns = map(np.concatenate, zip(*links, strict=True))
+    return incidence(rows, columns, (*forward, *backward)[0].shape)
 
 
 def adjacency(rows: Nodes, columns: Nodes, size: int) -> csr_array:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontoweld.ontology.arrays import Flags, Nodes, incidence, number
+from ontoweld.ontology.arrays import Flags, Nodes, incidence, number, stable_order
 from ontoweld.ontology.graph import NO_PAIRS, Literals
 from ontoweld.ontology.identifiers import local_name
 from ontoweld.ontology.model import Kind, Link, Names, Ontology, Scope
@@ -135,7 +135,8 @@ def _names(found: Mapping[Scope, Sequence[NamePart]], entity: Nodes, iris: Seque
     rows = np.flatnonzero(owners >= 0)
     hashes = np.fromiter(map(hash, texts), np.int64, len(texts))[rows]
     slots = (owners * len(tags) + ranks)[rows]
-    order = np.lexsort((hashes, slots))
+    order = stable_order(hashes)
+    order = order[stable_order(slots[order])]
     last = (np.diff(slots[order], append=-1) != 0) | (np.diff(hashes[order], append=0) != 0)
     rows, codes_in_order = rows[order[last]], codes[rows[order]]
     # The mark of an abbreviation has no property, so it takes that of the synonym which it marks.
@@ -143,7 +144,7 @@ def _names(found: Mapping[Scope, Sequence[NamePart]], entity: Nodes, iris: Seque
     codes[rows[marks]] = np.roll(codes_in_order, 1)[last][marks]
 
     keys = ((owners * len(Scope) + scopes) * len(tags) + ranks)[rows]
-    order = np.argsort(keys, kind="stable")
+    order = stable_order(keys)
     rows = rows[order]
     texts, codes = [texts[row] for row in rows.tolist()], codes[rows]
     edges = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))

@@ -150,10 +150,13 @@ class Ontology:
 
     def property_of(self, entity: int, name: str) -> str | None:
         """The property that gives an entity this name, perhaps with a qualifier in brackets."""
-        span = slice(*self.name_starts[entity : entity + 2].tolist())
+        span = slice(self.name_starts.item(entity), self.name_starts.item(entity + 1))
         given = dict(zip(self.names.text[span], self.names.predicate[span], strict=False))
-        qualified = (iri for text, iri in given.items() if text.startswith(f"{name} ("))
-        return given.get(name) or next(qualified, "") or None
+        if found := given.get(name):
+            return found
+        return (
+            next((iri for text, iri in given.items() if text.startswith(f"{name} (")), "") or None
+        )
 
     def knows(self, iri: str) -> bool:
         """Whether it is an entity, deprecated or not, or a former one that has a successor."""

@@ -9,7 +9,8 @@ import psutil
 
 # Where each version of control groups is mounted, and what it calls the limit, by its controller.
 _CGROUP_LIMITS = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_bytes")}
-_M_ARENA_MAX = -8  # from malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from malloc.h
+_LARGEST_REUSED = 32 << 20  # the most that glibc allows
 
 
 def container_limit(root: Path = Path("/")) -> int:
@@ -60,9 +61,13 @@ def give_back() -> None:
 def share_one_heap() -> None:
     """Let any thread reuse what another has freed. To be called before threads are started.
 
-    With a heap for each thread, large requests that take turns would add up all the same.
+    With a heap for each thread, large requests that take turns would add up all the same. Freed
+    arrays are kept for the next ones, as glibc by itself comes to do only after it has seen the
+    largest: fresh pages from the system cost a large request a tenth of its time.
     """
     _ask_glibc("mallopt", _M_ARENA_MAX, 1)
+    _ask_glibc("mallopt", _M_MMAP_THRESHOLD, _LARGEST_REUSED)
+    _ask_glibc("mallopt", _M_TRIM_THRESHOLD, 2 * _LARGEST_REUSED)
 
 
 def _ask_glibc(name: str, *arguments: int) -> None:

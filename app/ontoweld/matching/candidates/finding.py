@@ -67,6 +67,11 @@ class Candidates:
     def take(self, rows: Flags) -> "Candidates":
         return Candidates(**{name: column[rows] for name, column in vars(self).items()})
 
+    @property
+    def entities(self) -> list[tuple[Ints, Ints]]:
+        """For each side, the entities that are in some pair, and each pair's place among them."""
+        return [np.unique(end, return_inverse=True) for end in (self.source, self.target)]
+
 
 def find_candidates(
     one: Side,

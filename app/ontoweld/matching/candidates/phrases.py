@@ -12,7 +12,7 @@ import numpy as np
 from ontoweld.matching.candidates.sides import Side
 from ontoweld.matching.decide.eligibility import CLASSES, LEFT_OUT
 from ontoweld.matching.names.vocabulary import Vocabulary
-from ontoweld.ontology.arrays import Flags, Ints, distinct, find, join, members, neighbours
+from ontoweld.ontology.arrays import Flags, Ints, distinct, find, join, mask_of, members, neighbours
 
 _MOST_WORDS = 5  # a longer label is specific enough to be told from the others by its words
 _LEVELS, _MOST_PARENTS = 3, 4  # of ancestors that are searched for the same phrase
@@ -44,13 +44,15 @@ class Phrases:
     @classmethod
     def of_both(cls, one: Side, two: Side, vocabulary: Vocabulary) -> tuple[Self, Self]:
         first, second = _starts_and_ends(one, 0, vocabulary), _starts_and_ends(two, 1, vocabulary)
-        shared = distinct(first[0])
-        shared = shared[find(distinct(second[0]), shared) >= 0]
-        return cls._among(shared, one, first), cls._among(shared, two, second)
+        hashes, places = np.unique(np.concatenate([first[0], second[0]]), return_inverse=True)
+        own1, own2 = np.split(places, [len(first[0])])
+        shared = mask_of(own1, len(hashes)) & mask_of(own2, len(hashes))
+        numbers = np.where(shared, shared.cumsum() - 1, -1)
+        return cls._among(numbers[own1], one, first), cls._among(numbers[own2], two, second)
 
     @classmethod
-    def _among(cls, shared: Ints, side: Side, columns: list[Ints]) -> Self:
-        phrase = find(shared, columns[0])
+    def _among(cls, phrase: Ints, side: Side, columns: list[Ints]) -> Self:
+        """`phrase` numbers each row of `columns`; -1 where the other side lacks the phrase."""
         rows = np.flatnonzero(phrase >= 0)
         keys, first = np.unique(columns[1][rows] << 32 | phrase[rows], return_index=True)
         phrase, entity, length, added, at_end = (c[rows[first]] for c in (phrase, *columns[1:]))

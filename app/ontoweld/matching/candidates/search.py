@@ -48,10 +48,10 @@ class ExactSearch:
     ) -> None:
         self._size, self._k, self._worker, self._group = len(base), k, worker, group
         self._in_bytes = in_bytes and len(base) >= _FEWEST_ROUNDED
-        padded = np.zeros((max(-(-len(base) // group), k) * group, base.shape[1]), np.float32)
-        padded[: len(base)] = base
         self._on_gpu = worker.device.type == "cuda"
-        self._base = self._rounded(torch.from_numpy(padded)).T
+        padding = max(-(-len(base) // group), k) * group - len(base)
+        rounded = self._rounded(torch.as_tensor(base, dtype=torch.float32))
+        self._base = torch.nn.functional.pad(rounded, (0, 0, 0, padding)).T
 
     @property
     def nbytes(self) -> int:
@@ -86,12 +86,30 @@ class ExactSearch:
 
 def _top(similarities: Tensor, real: int, k: int, group: int) -> Tensor:
     """`topk`, several times faster: the best k lie in the k groups with the largest maxima."""
-    limits = torch.finfo if similarities.is_floating_point() else torch.iinfo
-    similarities[:, real:] = limits(similarities.dtype).min
+    similarities[:, real:] = _lowest(similarities) // 2  # last, but before those already taken
     grouped = similarities.view(len(similarities), group, -1)
-    groups = grouped.amax(1).topk(k, sorted=False).indices
-    best = grouped.gather(2, groups[:, None].expand(-1, group, -1)).flatten(1).topk(k).indices
+    groups = _take_largest(grouped.amax(1), k)
+    best = _take_largest(grouped.gather(2, groups[:, None].expand(-1, group, -1)).flatten(1), k)
     return best // k * grouped.shape[2] + groups.gather(1, best % k)
+
+
+def _take_largest(values: Tensor, k: int) -> Tensor:
+    """The columns of each row's k largest values, in order. It may overwrite those values.
+
+    On a CPU, k passes of NumPy's vectorised `argmax` are faster than `topk`.
+    """
+    if values.is_cuda:
+        return values.topk(k).indices
+    left, rows, lowest = values.numpy(), np.arange(len(values)), _lowest(values)
+    found = np.empty((len(values), k), np.int64)
+    for rank in range(k):
+        found[:, rank] = left.argmax(1)
+        left[rows, found[:, rank]] = lowest
+    return torch.from_numpy(found)
+
+
+def _lowest(values: Tensor) -> float:
+    return (torch.finfo if values.is_floating_point() else torch.iinfo)(values.dtype).min
 
 
 def approximate(queries: Floats, base: Floats, k: int) -> Ints:

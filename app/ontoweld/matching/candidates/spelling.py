@@ -110,10 +110,10 @@ def abbreviated(vocabulary: Vocabulary, rows: tuple[Ints, Ints]) -> tuple[Ints, 
     return rows[0][first[short]], rows[1][second[short]]
 
 
-def _initials(name: str, written: str, common: bool = False) -> list[str]:
+def _initials(name: str, written: str, common: bool = False) -> set[str]:
     """The distinct ways to read a name's initials. A `common` word is an acronym only in capitals.
 
-    >>> _initials("unit of gps", "Unit of GPS"), _initials("leds", "LEDs")
+    >>> sorted(_initials("unit of gps", "Unit of GPS")), sorted(_initials("leds", "LEDs"))
     (['ug', 'ugps', 'uog'], ['l', 'led', 'leds'])
     """
     words = name.split()
@@ -126,4 +126,4 @@ def _initials(name: str, written: str, common: bool = False) -> list[str]:
     elif capitals := _CAPITALS.findall(written):
         acronyms = set(map(str.lower, capitals))
         found.add("".join([word if word in acronyms else word[0] for word in words]))
-    return sorted(found)
+    return found

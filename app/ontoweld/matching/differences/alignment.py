@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
 from rapidfuzz.process import cpdist
-from scipy.sparse import csr_array
 
 from ontoweld.matching.differences.substitutions import SHORTEST_ROOT, Substitutions, affix_change
 from ontoweld.matching.differences.writing import marks, only_qualifiers_differ, swapped
@@ -16,7 +15,17 @@ from ontoweld.matching.models.lexicon import Lexicon
 from ontoweld.matching.names.normalise import MAX_NAME_CHARACTERS
 from ontoweld.matching.names.signatures import Signatures, substitution
 from ontoweld.matching.names.vocabulary import Vocabulary
-from ontoweld.ontology.arrays import Flags, Floats, Ints, crossed, find, row_dots, starts_of, unit
+from ontoweld.ontology.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    bag_sums,
+    crossed,
+    find,
+    row_dots,
+    starts_of,
+    unit,
+)
 
 MOST_LEFT_OVER = 5  # words of a name that are compared one by one; with more it is another name
 
@@ -118,7 +127,7 @@ def _rest(vocabulary: Vocabulary, end: int, names: tuple[Ints, Ints]) -> _Rest:
         starts=starts_of(np.bincount(pair[own], minlength=count)),
         place=[column[own] for column in where],
         reordered=np.bincount(pair[content][1:][backwards], minlength=count) > 0,
-        shared=_direction(vocabulary, word[shared], starts_of(shared_count)),
+        shared=unit(bag_sums(word[shared], starts_of(shared_count), vocabulary.vectors)),
         grammar=[
             np.log1p(shared_count),
             np.bincount(pair, vocabulary.preposition[word], count) > 0,
@@ -177,7 +186,7 @@ def _of_rests(
     for rest in rests:
         running = np.concatenate([[0], np.cumsum(vocabulary.hashes[rest.word])])
         sums.append(np.diff(running[rest.starts]))
-    vectors = [_direction(vocabulary, rest.word, rest.starts) for rest in rests]
+    vectors = [unit(bag_sums(rest.word, rest.starts, vocabulary.vectors)) for rest in rests]
     both = np.minimum(*lengths) > 0
     return [
         *(
@@ -259,12 +268,6 @@ def _known(first: Signatures, second: Signatures, knowledge: Knowledge) -> list[
         for lexicon in group:
             found[-1] |= lexicon.synonymous(first, second)
     return found
-
-
-def _direction(vocabulary: Vocabulary, words: Ints, starts: Ints) -> Floats:
-    shape = len(starts) - 1, len(vocabulary)
-    bags = csr_array((np.ones(len(words), np.float32), words, starts), shape)
-    return unit(bags @ vocabulary.vectors)
 
 
 def _joined(pieces: NDArray[np.object_], owners: Ints, starts: Ints) -> list[str]:

@@ -26,6 +26,7 @@ from ontoweld.ontology.arrays import (
     group_max,
     incidence,
     neighbours,
+    union,
 )
 from ontoweld.ontology.model import Link
 
@@ -56,17 +57,17 @@ def _relations(side: Encoded) -> dict[str, csr_array]:
     links, up = side.ontology.links, _capped(side.above, _MOST_PARENTS)
     twice = _capped(up @ up, _MOST_GRANDPARENTS)
     ancestors = up + twice + twice @ up
+    ancestors.sort_indices()
     return {
         "parents": side.above,
         "ancestors": ancestors,
         "children": side.below,
-        "descendants": csr_array(ancestors.T > 0),
+        "descendants": union([], backward=[ancestors]),
         "domain": links[Link.DOMAIN],
         "range": links[Link.RANGE],
-        "other": csr_array(
-            links[Link.OTHER]
-            + links[Link.INVERSE]
-            + (links[Link.OTHER] + links[Link.DOMAIN] + links[Link.RANGE]).T
+        "other": union(
+            [links[Link.OTHER], links[Link.INVERSE]],
+            backward=[links[Link.OTHER], links[Link.DOMAIN], links[Link.RANGE]],
         ),
     }
 
@@ -154,7 +155,8 @@ class Neighbours:
             )
             if name in ("ancestors", "descendants"):
                 if name == "ancestors":  # whose links count the paths
-                    total2 = ((relation.links2 > 0) @ matched2)[target]
+                    below, above = entries(relation.links2)
+                    total2 = np.bincount(below, matched2[above], self._sizes[1])[target]
                 sampled = np.diff(relation.links1.indptr)[source] / MOST_NEIGHBOURS
                 astray = np.maximum(total1 - agree, total2 - agree * sampled.clip(1))
                 yield Feature(
@@ -232,7 +234,7 @@ def _related(side: Side, with_candidates: Ints) -> Flags:
     not move it.
     """
     links = side.encoded.ontology.links
-    joined = side.encoded.above + links[Link.DOMAIN] + links[Link.RANGE]
+    joined = union([side.encoded.above, links[Link.DOMAIN], links[Link.RANGE]])
     count, part = connected_components(joined, connection="weak")
     reached = np.bincount(part[with_candidates], minlength=count) > 0
     return np.asarray(side.searched & reached[part])

@@ -14,12 +14,14 @@ from ontoweld.ontology.arrays import (
     Floats,
     Ints,
     best_rival,
-    degrees,
     distinct,
+    entries,
     find,
     group_max,
+    incidence,
     neighbours,
     row_dots,
+    summed,
     unit,
 )
 from ontoweld.ontology.model import Kind, Link, Ontology
@@ -44,11 +46,16 @@ def property_features(one: Side, two: Side, pairs: Candidates) -> Iterator[Featu
         "The names differ and one is a data property, so there is no range to go by.",
         (np.array(kinds) == Kind.DATA_PROPERTY).any(0) & (pairs.identical == 0),
     )
-    for link in (Link.DOMAIN, Link.RANGE):
-        vectors1 = unit(first.ontology.links[link][source].astype("f") @ first.label_vectors)
-        vectors2 = unit(second.ontology.links[link][target].astype("f") @ second.label_vectors)
+    sides = (first, source), (second, target)
+    vectors = {
+        link: [
+            unit(summed(side.ontology.links[link], end, side.label_vectors)) for side, end in sides
+        ]
+        for link in (Link.DOMAIN, Link.RANGE)
+    }
+    for link, (vectors1, vectors2) in vectors.items():
         alike, unlike, crowd = np.zeros((3, len(pairs)), np.float32)
-        for side, end in ((first, source), (second, target)):
+        for side, end in sides:
             links = side.ontology.links[link]
             place, classes = neighbours(links, end, _MOST_LINKS)
             sharing = np.bincount(links.indices)[classes].astype(np.float32) - 1
@@ -68,10 +75,10 @@ def property_features(one: Side, two: Side, pairs: Candidates) -> Iterator[Featu
             _alone_between(first.ontology)[source],
             _alone_between(second.ontology)[target],
         )
-        ends = []
-        for side, end in ((first, source), (second, target)):
-            ranges = unit(side.ontology.links[Link.RANGE][end].astype("f") @ side.label_vectors)
-            ends.append(unit(side.label_vectors[end] + _RANGE_WEIGHT * ranges))
+        ends = [
+            unit(side.label_vectors[end] + _RANGE_WEIGHT * ranges)
+            for (side, end), ranges in zip(sides, vectors[Link.RANGE], strict=True)
+        ]
         with_range[0, rows] = cosine = np.einsum("ij,ij->i", *ends)
         with_range[1, rows] = cosine - np.maximum(
             best_rival(source, cosine), best_rival(target, cosine)
@@ -109,16 +116,14 @@ def usage_features(first: Encoded, second: Encoded, pairs: Candidates) -> Iterat
 def _usage(side: Encoded, entities: Ints) -> tuple[Ints, list[Floats]]:
     """Each entity's row, in the vectors of the properties that use it and of their other ends."""
     links, labels = side.ontology.links, side.label_vectors
-    properties = np.flatnonzero(degrees(links[Link.DOMAIN]) + degrees(links[Link.RANGE]))
-    domain, range_ = (links[link][properties].astype("f") for link in (Link.DOMAIN, Link.RANGE))
-    classes = distinct(np.concatenate([domain.indices, range_.indices]))
-    starting, ending = (csr_array(ends.T)[classes] for ends in (domain, range_))
-    sums = (
-        (starting + ending) @ labels[properties],
-        starting @ (range_ @ labels) + ending @ (domain @ labels),
-    )
+    domain, range_ = links[Link.DOMAIN], links[Link.RANGE]
+    (starting, starts), (ending, ends) = entries(domain), entries(range_)
+    classes, of_use = np.unique(np.concatenate([starts, ends]), return_inverse=True)
     # The last row, of zeros, is for the entities that no property uses.
-    return find(classes, entities), [np.pad(unit(each), ((0, 1), (0, 0))) for each in sums]
+    uses = incidence(of_use, np.arange(len(of_use)), (len(classes) + 1, len(of_use)))
+    properties = labels[np.concatenate([starting, ending])]
+    others = np.concatenate([summed(range_, starting, labels), summed(domain, ending, labels)])
+    return find(classes, entities), [unit(uses @ properties), unit(uses @ others)]
 
 
 class PropertyEnds:
@@ -132,13 +137,16 @@ class PropertyEnds:
         self._count = len(pairs)
         self._rows = np.flatnonzero(one.family[pairs.source] == PROPERTIES)
         self._parents = [side.encoded.above for side in (one, two)]
-        self._children = [side.encoded.below for side in (one, two)]
         self._ends = {
             link: [
                 _classes(side.encoded.ontology, link, end[self._rows])
                 for side, end in ((one, pairs.source), (two, pairs.target))
             ]
             for link in (Link.DOMAIN, Link.RANGE)
+        }
+        self._around = {
+            link: [_around(side.encoded, own) for side, own in zip((one, two), ends, strict=True)]
+            for link, ends in self._ends.items()
         }
 
     def __call__(self, partners: Sequence[Ints], matched: Sequence[Floats]) -> Iterator[Feature]:
@@ -149,10 +157,7 @@ class PropertyEnds:
             stated[self._rows[np.intersect1d(ends[0] >> 32, ends[1] >> 32)]] = 1
             for own, other in ((0, 1), (1, 0)) if size else ():
                 # Up or down one side's hierarchy, across a match, and up the other's.
-                above = _with_superclasses(self._parents[own], ends[own])
-                below = _follow(self._children[own], ends[own])
-                below = np.concatenate([below, _follow(self._children[own], below)])
-                for keys, found in ((below, overlap), (above, within)):
+                for keys, found in zip(self._around[link][own], (overlap, within), strict=True):
                     keys = keys[matched[own][keys & _LOW] > _MATCHED]
                     across = distinct(keys >> 32 << 32 | partners[own][keys & _LOW])
                     reached = _with_superclasses(self._parents[other], across)
@@ -171,14 +176,18 @@ class PropertyEnds:
 def _classes(ontology: Ontology, link: Link, properties: Ints) -> Ints:
     """Domains or ranges as sorted keys: the place in `properties` above, and a class below."""
     start, links = np.arange(len(properties)) << 32 | properties, ontology.links
-    if not len(start):
-        return start
     own = _follow(links[link], start)
     opposite = Link.RANGE if link == Link.DOMAIN else Link.DOMAIN
     for step, end in ((Link.INVERSE, opposite), (Link.PARENT, link)):
         lacking = start[find(own >> 32, start >> 32) < 0]
         own = distinct(np.concatenate([own, _follow(links[end], _follow(links[step], lacking))]))
     return own
+
+
+def _around(side: Encoded, keys: Ints) -> tuple[Ints, Ints]:
+    """Two levels of the classes' subclasses; and the classes with their superclasses."""
+    below = _follow(side.below, keys)
+    return np.concatenate([below, _follow(side.below, below)]), _with_superclasses(side.above, keys)
 
 
 def _with_superclasses(parents: csr_array, keys: Ints) -> Ints:
@@ -189,5 +198,7 @@ def _with_superclasses(parents: csr_array, keys: Ints) -> Ints:
 
 
 def _follow(links: csr_array, keys: Ints) -> Ints:
+    if not len(keys):
+        return keys
     place, reached = neighbours(links, keys & _LOW, _MOST_LINKS)
     return distinct(keys[place] >> 32 << 32 | reached)

@@ -10,7 +10,7 @@ from ontoweld.matching.candidates.sides import Side
 from ontoweld.matching.features.feature import Feature, of_each_end
 from ontoweld.matching.names.entries import INVERSE
 from ontoweld.matching.names.signatures import substitution
-from ontoweld.ontology.arrays import Flags, best_rival, row_dots
+from ontoweld.ontology.arrays import Flags, best_rival, find, neighbours, row_dots
 from ontoweld.ontology.model import Kind, Scope
 
 _FEW_CANDIDATES = 20  # so few say nothing about the inputs' subject
@@ -37,10 +37,11 @@ def synonym_features(one: Side, two: Side, pairs: Candidates) -> Iterator[Featur
         "The share of names that are shared, for the entity with fewer.",
         np.minimum(pairs.identical / fewest, 1),
     )
+    (sources, rows1), (targets, rows2) = pairs.entities
     yield Feature(
         "all_names",
         "The cosine of each entity's names taken together.",
-        row_dots(first.mean_vectors, pairs.source, second.mean_vectors, pairs.target),
+        row_dots(first.mean_vectors(sources), rows1, second.mean_vectors(targets), rows2),
     )
     yield Feature(
         "synonyms_used",
@@ -125,7 +126,10 @@ def lexicon_features(
         ("general", one.general, two.general),
     ):
         counts1, counts2 = np.diff(senses1.indptr), np.diff(senses2.indptr)
-        shared = np.diff(senses1[pairs.source].multiply(senses2[pairs.target]).indptr)
+        pair1, concepts1 = neighbours(senses1, pairs.source)
+        pair2, concepts2 = neighbours(senses2, pairs.target)
+        in_both = find(pair1 << 32 | concepts1, pair2 << 32 | concepts2) >= 0
+        shared = np.bincount(pair2[in_both], minlength=len(pairs))
         known = counts1[pairs.source] * counts2[pairs.target]
         agrees = (shared > 0) & (pairs.identical == 0) & ~misleading
         trust = (known > 0).sum() / (len(known) + _FEW_CANDIDATES)

@@ -119,11 +119,12 @@ def no_differences(count: int) -> Floats:
 def differing(vocabulary: Vocabulary, entries1: Ints, entries2: Ints) -> Ints:
     """The rows whose names differ once normalised, or in capitals that may be a symbol's."""
     first, second = (side.entries for side in vocabulary.sides)
-    columns = entries1, entries2, first.name[entries1], second.name[entries2]
-    return np.flatnonzero(
-        [
-            first.texts[name1] != second.texts[name2]
-            or symbol_recased(first.written[row1], second.written[row2])
-            for row1, row2, name1, name2 in zip(*(c.tolist() for c in columns), strict=True)
-        ]
-    )
+    differ = vocabulary.sides[0].spellings[entries1] != vocabulary.sides[1].spellings[entries2]
+    rows1, rows2 = entries1[~differ], entries2[~differ]
+    columns = rows1, rows2, first.name[rows1], second.name[rows2]
+    differ[~differ] = [
+        first.texts[name1] != second.texts[name2]
+        or symbol_recased(first.written[row1], second.written[row2])
+        for row1, row2, name1, name2 in zip(*(c.tolist() for c in columns), strict=True)
+    ]
+    return np.flatnonzero(differ)

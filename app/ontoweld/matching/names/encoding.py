@@ -19,10 +19,16 @@ from ontoweld.ontology.arrays import (
     Flags,
     Floats,
     Ints,
+    bag_sums,
+    degrees,
+    distinct,
     incidence,
     members,
     neighbours,
     number,
+    starts_of,
+    summed,
+    union,
     unit,
 )
 from ontoweld.ontology.model import Kind, Link, Ontology, Scope
@@ -151,39 +157,39 @@ class Encoded:
     def label_vectors(self) -> Floats:
         """One for each entity; zero for a deprecated one."""
         live = ~self.ontology.deprecated
-        vectors = np.zeros((len(live), self.name_vectors.shape[1]), np.float32)
-        vectors[live] = self.name_vectors[self.entries.name[self.entries.starts[:-1][live]]]
-        return vectors
+        labels = self.entries.name[self.entries.starts[:-1][live]]
+        return bag_sums(labels, starts_of(live), self.name_vectors)
 
-    @lazy
-    def mean_vectors(self) -> Floats:
+    def mean_vectors(self, entities: Ints) -> Floats:
         """The direction of all of each entity's names together."""
-        shape = (len(self.ontology), len(self.name_vectors))
-        return unit(incidence(self.entries.entity, self.entries.name, shape) @ self.name_vectors)
+        owner, rows = members(self.entries.starts, entities)
+        shape = (len(entities), len(self.name_vectors))
+        return unit(incidence(owner, self.entries.name[rows], shape) @ self.name_vectors)
 
     @lazy
     def above(self) -> csr_array:
         """Each entity's parents, the wholes it is part of, and its classes."""
         links = self.ontology.links
-        return csr_array(links[Link.PARENT] + links[Link.PART_OF] + links[Link.TYPE], dtype="f")
+        return union([links[Link.PARENT], links[Link.PART_OF], links[Link.TYPE]])
 
     @lazy
     def below(self) -> csr_array:
-        return csr_array(self.above.T)
+        return union([], backward=[self.above])
 
-    @lazy
-    def parent_vectors(self) -> Floats:
-        return unit(self.above @ self.label_vectors)
+    def parent_vectors(self, entities: Ints) -> Floats:
+        return unit(summed(self.above, entities, self.label_vectors))
 
-    @lazy
-    def child_vectors(self) -> Floats:
-        return unit(self.below @ self.label_vectors)
+    def child_vectors(self, entities: Ints) -> Floats:
+        return unit(summed(self.below, entities, self.label_vectors))
 
-    @lazy
-    def sibling_vectors(self) -> Floats:
-        sums = self.above @ (self.below @ self.label_vectors)
-        sums -= self.label_vectors * np.diff(self.above.indptr).astype(np.float32)[:, None]
-        return unit(sums * (self.above @ (np.diff(self.below.indptr) - 1) > 0)[:, None])
+    def sibling_vectors(self, entities: Ints) -> Floats:
+        owner, parent = neighbours(self.above, entities)
+        parents, counts = distinct(parent), np.bincount(owner, minlength=len(entities))
+        families = summed(self.below, parents, self.label_vectors)
+        sums = bag_sums(parents.searchsorted(parent), starts_of(counts), families)
+        sums -= self.label_vectors[entities] * counts.astype(np.float32)[:, None]
+        sums[np.bincount(owner, degrees(self.below)[parent] - 1, len(entities)) == 0] = 0
+        return unit(sums)
 
     @lazy
     def superclass_vectors(self) -> Floats:

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from ontoweld.matching.differences.kinds import CONTRADICTIONS, SAME_MEANING, Difference
 from ontoweld.matching.features.feature import Columns, Feature, columns
 from ontoweld.matching.models.differences import no_differences
+from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.relations.setting import Setting
 from ontoweld.matching.relations.sparse import (
     at,
@@ -177,15 +178,28 @@ def _kinship(setting: Setting, term: Ints, entity: Ints) -> Iterator[Feature]:
 
 def _cosines(setting: Setting, term: Ints, entity: Ints) -> Iterator[Feature]:
     meaning = "The cosine of these two: the term's, and the candidate's."
+    (terms, rows1), (entities, rows2) = (np.unique(e, return_inverse=True) for e in (term, entity))
+    ours, theirs = _vectors(setting.source, terms), _vectors(setting.target, entities)
     for first, second in (
         ("label", "label"), ("mean", "mean"), ("mean", "child"), ("mean", "parent"),
         ("parent", "mean"), ("parent", "parent"), ("superclass", "superclass"),
         ("sibling", "child"), ("child", "child"), ("definition", "mean"),
         ("definition", "definition"),
     ):  # fmt: skip
-        ours = getattr(setting.source, f"{first}_vectors")
-        theirs = getattr(setting.target, f"{second}_vectors")
-        yield Feature(f"{first}_{second}", meaning, row_dots(ours, term, theirs, entity))
+        cosines = row_dots(ours[first], rows1, theirs[second], rows2)
+        yield Feature(f"{first}_{second}", meaning, cosines)
+
+
+def _vectors(side: Encoded, entities: Ints) -> dict[str, Floats]:
+    return {
+        "label": side.label_vectors[entities],
+        "mean": side.mean_vectors(entities),
+        "parent": side.parent_vectors(entities),
+        "child": side.child_vectors(entities),
+        "sibling": side.sibling_vectors(entities),
+        "superclass": side.superclass_vectors[entities],
+        "definition": side.definition_vectors[entities],
+    }
 
 
 def best_names(setting: Setting, term: Ints, entity: Ints) -> tuple[Ints, Ints]:
@@ -266,7 +280,9 @@ def word_features(setting: Setting, term: Ints, entity: Ints, rows2: Ints) -> It
 def family_features(setting: Setting, term: Ints, entity: Ints) -> Iterator[Feature]:
     """How the term would fit in among the candidate's children, and beside its partner."""
     pair, child = neighbours(setting.theirs.children, entity, _COMPARED_CHILDREN)
-    cosines = row_dots(setting.source.mean_vectors, term[pair], setting.target.mean_vectors, child)
+    (terms, rows1), (children, rows2) = (np.unique(e, return_inverse=True) for e in (term, child))
+    means = setting.source.mean_vectors(terms), setting.target.mean_vectors(children)
+    cosines = row_dots(means[0], rows1[pair], means[1], rows2)
     meaning = (
         "The cosine with the nearest of the candidate's children, and with the second nearest."
     )

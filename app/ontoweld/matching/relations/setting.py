@@ -69,8 +69,8 @@ class Setting:
         """For the terms, the cosines of the classes whose children's labels are nearest."""
         parents = np.flatnonzero(np.diff(self.theirs.children.indptr))
         return self._nearest(
-            (self.terms, self.source.mean_vectors[self.terms]),
-            (parents, self.target.child_vectors[parents]),
+            (self.terms, self.source.mean_vectors(self.terms)),
+            (parents, self.target.child_vectors(parents)),
             _NEAREST_FAMILIES,
         )
 
