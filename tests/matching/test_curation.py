@@ -138,6 +138,46 @@ def test_only_new_rows_do_not_come_under_the_input_alignments_date():
     assert found.warnings[-1].endswith("in the header, where it will cover the appended rows")
 
 
+METHOD = (
+    "#subject_match_field:\n#- rdfs:label\n#- skos:altLabel\n"
+    "#object_preprocessing:\n#  - semapv:Stemming\n"
+)
+
+
+@pytest.mark.parametrize("run", [ontoweld.match, ontoweld.annotate])
+def test_the_input_alignments_method_covers_only_its_own_rows(run):
+    sides = obo("AA", "liver", "kidney"), obo("BB", "liver", "kidney")
+    found = run(*sides, input_alignment=(METHOD + DATED).encode())
+    read = ontoweld.read_alignment(alignment.write(found, "sssom"))
+    assert not {"subject_match_field", "object_preprocessing"} & read.metadata.keys()
+    assert [row.metadata.get("object_preprocessing") for row in read] == ["semapv:Stemming", None]
+    assert read.correspondences[0].metadata["subject_match_field"] == "rdfs:label|skos:altLabel"
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_only_new_rows_do_not_come_under_the_input_alignments_method(way):
+    sides = obo("AA", "liver", "kidney"), obo("BB", "liver", "kidney")
+    given = METHOD + HEADER + ROW.format("fish:1", "mouse:1", "Review", "")
+    found = ontoweld.match(*sides[::way], input_alignment=given.encode(), only_new=True)
+    new = ROW.format("fish:2", "mouse:2", "LexicalMatching", "")
+    assert alignment.write(found, "sssom").decode() == HEADER + new
+    assert "inputAlignment has its object_preprocessing in the header" in found.warnings[-1]
+
+
+@pytest.mark.parametrize("rows", ["", "fish:2\tskos:exactMatch\tsssom:NoTermFound\tsemapv:R\t\n"])
+def test_only_new_rows_keep_the_layout_of_a_set_without_a_row_to_copy(rows):
+    sides = obo("AA", "liver", "kidney"), obo("BB", "liver")
+    found = ontoweld.match(*sides, input_alignment=(HEADER + rows).encode(), only_new=True)
+    new = "fish:1\tskos:exactMatch\tmouse:1\tsemapv:LexicalMatching\t\n"
+    assert alignment.write(found, "sssom").decode() == HEADER + new
+
+
+def test_a_term_with_two_rows_counts_once_under_its_prefix(matcher, sides):
+    rows = Alignment([*known("s:anvil", "t:anvil"), *known("s:anvil", "t:forge", "<")])
+    found = align(matcher, *sides, rows).coverage["source"]
+    assert (found.terms, found.unmatched, found.prefixes) == (7, 0, {"s:": 7})
+
+
 def test_terms_that_are_said_to_differ_are_not_matched_and_count_as_unmatched(matcher, sides):
     found = align(matcher, *sides, known("s:anvil", "t:anvil", "owl:differentFrom"))
     assert not pairs(found)

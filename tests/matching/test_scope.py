@@ -161,7 +161,7 @@ def test_the_summary_counts_by_prefix_and_says_how_to_keep_to_own_terms(matcher)
     source = build("s:", "oar, anvil, tent, quiver")
     found = align(matcher, source, target, list_unmatched=True)
     assert found.coverage["target"].prefixes == {"t:": 6, "GO": 3}
-    assert "3 of 9 matches" in found.coverage["target"].advice
+    assert "imports 3 of its 9 matched terms" in found.coverage["target"].advice
     assert "targetPrefixes=own" in found.coverage["target"].advice
     assert found.coverage["source"].advice is None
     assert found.coverage["source"].unmatched_terms == {"s:quiver": "quiver"}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ontoweld.alignment import cardinality, table_amending, xml_amending
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.orientation import other_side, reverse, stated_relation
-from ontoweld.alignment.original import File, RowEdit, UneditableError
+from ontoweld.alignment.original import NO_ROW, File, RowEdit, UneditableError
 from ontoweld.alignment.records import is_aside
 from ontoweld.alignment.result import Result
 
@@ -23,9 +23,10 @@ def amend(
     """The alignment with edits made, and with each `mapping_cardinality` that they alter made true.
 
     `changed` gives the new row, or None, by the old one's place among the correspondences and then
-    the asides. `slots` are new values for the header. `needed` are the slots in which new rows
-    overrule the header, and for which a table gains a column. If the alignment has its `original`,
-    the result has the `amended` file, which `write` prefers. Its warnings are about the writing.
+    the asides. `slots` are new values for the header; an empty one takes a table's slot out.
+    `needed` are the slots in which new rows overrule the header, and for which a table gains a
+    column. If the alignment has its `original`, the result has the `amended` file, which `write`
+    prefers. Its warnings are about the writing.
     """
     before = [*alignment, *alignment.asides]
     after = [*(changed.get(place, row) for place, row in enumerate(before)), *added]
@@ -35,7 +36,7 @@ def amend(
     result = Result(
         [row for row in (*pairs, *after[len(before) :]) if row],
         prefixes=alignment.prefixes,
-        metadata={**alignment.metadata, **slots},
+        metadata={k: v for k, v in {**alignment.metadata, **slots}.items() if slots.get(k) != ""},
         asides=tuple(row for row in asides if row),
         columns=alignment.columns,
     )
@@ -112,7 +113,11 @@ def _edits(
             for place, row in enumerate(before)
             if not (row.rejected or is_aside(row))
         }
-        if not models:
+        if models:
+            last = max(models.values())
+            yield from (edit(models.get(stated_relation(r), last), r, True) for r in added)
+        elif original.layout and "sssom" in original.formats:  # which says how rows are spelt
+            turned = map(reverse, added) if original.backwards else added
+            yield from (RowEdit(len(before), NO_ROW, row, True) for row in turned)
+        else:
             raise UneditableError("it has no row to model a new one on")
-        last = max(models.values())
-        yield from (edit(models.get(stated_relation(r), last), r, True) for r in added)

@@ -7,9 +7,9 @@ from itertools import islice
 
 from ontoweld.alignment import cardinality
 from ontoweld.alignment.amending import amend
-from ontoweld.alignment.credit import credited, own_slots
+from ontoweld.alignment.credit import METHOD_SLOTS, credited, own_slots
 from ontoweld.alignment.model import CLASH, Correspondence
-from ontoweld.alignment.orientation import INVERSE_OF
+from ontoweld.alignment.orientation import INVERSE_OF, other_side
 from ontoweld.alignment.predicates import SYMBOL, owl_equivalence
 from ontoweld.alignment.result import Result
 from ontoweld.alignment.verdicts import is_identity
@@ -56,16 +56,20 @@ def only_new(result: Result, given: Result | None = None) -> Result:
     own, layout = own_slots(given.metadata), given.original.layout
     rows = [credited(row, own) for row in rows]
     everything = dict.fromkeys(range(len(given) + len(given.asides)))
-    amended = amend(given, everything, rows, {} if layout.external else own)
+    untrue = [slot for slot in METHOD_SLOTS if given.metadata.get(slot)]
+    header = {} if layout.external else own | dict.fromkeys(untrue, "")
+    amended = amend(given, everything, rows, header)
     if amended.amended is None:
         return new
     new = replace(new, correspondences=amended.correspondences, metadata=amended.metadata)
+    spelt = other_side if given.original.backwards else str
     return replace(new, amended=amended.amended).with_warnings(
         *amended.warnings,
         *(
-            f"inputAlignment has its {slot} in the header, where it will cover the appended rows"
-            for slot in own
-            if rows and slot not in layout.columns
+            f"inputAlignment has its {spelt(slot)} in the header, where it will cover the appended"
+            " rows"
+            for slot in (*own, *untrue)
+            if rows and spelt(slot) not in layout.columns
         ),
     )
 

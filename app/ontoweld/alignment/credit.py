@@ -1,6 +1,6 @@
-"""A set's header says when and with what its rows were made. That is not true of new rows."""
+"""A set's header says when, how and with what its rows were made. That is not true of new rows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -8,9 +8,14 @@ from typing import Any, TypeVar
 
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.result import Result
-from ontoweld.alignment.sssom_format import DATE, TOOL, check_copies
+from ontoweld.alignment.sssom_format import DATE, MATCH_FIELDS, TOOL, check_copies, header_cell
 
 R = TypeVar("R", bound=Result)
+METHOD_SLOTS = (
+    *MATCH_FIELDS, "subject_preprocessing", "object_preprocessing", "similarity_measure",
+    "curation_rule", "curation_rule_text",
+)  # fmt: skip
+"""Those in which a header may say how its rows were found."""
 
 
 def own_slots(header: Mapping[str, Any]) -> dict[str, str]:
@@ -32,22 +37,22 @@ def credited(row: Correspondence, slots: Mapping[str, str]) -> Correspondence:
     return replace(row, metadata={**slots, **row.metadata}) if slots else row
 
 
-def with_date_in_known_rows(result: R) -> R:
-    """A match's result, with the input alignment's date moved from the header into its rows."""
-    when = result.metadata.get(DATE)
-    if not isinstance(when, str) or all(row.known for row in result):
+def with_credit_in_known_rows(result: R) -> R:
+    """A match's result, with the input's date and method moved from the header into its rows."""
+    slots = [slot for slot in (DATE, *METHOD_SLOTS) if result.metadata.get(slot)]
+    if not slots or all(row.known for row in result):
         return result
+    given = [*(row for row in result if row.known), *result.asides]
     # SSSOM hands a header's value down only if no row has one of its own.
-    if any(DATE in row.metadata for row in (*result, *result.asides)):
-        return result
-    check_copies([when], len(result) + len(result.asides))
-
-    def dated(rows: Iterable[Correspondence], *, given: bool) -> list[Correspondence]:
-        return [credited(row, {DATE: when}) if given or row.known else row for row in rows]
-
+    moved = {
+        slot: header_cell(result.metadata[slot])
+        for slot in slots
+        if not any(slot in row.metadata for row in given)
+    }
+    check_copies(moved.values(), len(given))
     return replace(
         result,
-        correspondences=dated(result, given=False),
-        asides=tuple(dated(result.asides, given=True)),
-        metadata={slot: value for slot, value in result.metadata.items() if slot != DATE},
+        correspondences=[credited(row, moved) if row.known else row for row in result],
+        asides=tuple(credited(row, moved) for row in result.asides),
+        metadata={slot: value for slot, value in result.metadata.items() if slot not in moved},
     )

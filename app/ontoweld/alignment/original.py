@@ -51,6 +51,10 @@ class File:
         return self.rows == (*alignment, *alignment.asides) and self.metadata == alignment.metadata
 
 
+NO_ROW = Correspondence("", "")
+"""The `old` of an addition to a file that has no row to show how one is written."""
+
+
 class RowEdit(NamedTuple):
     """A change of one row. Both rows go in the file's direction."""
 

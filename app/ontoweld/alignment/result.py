@@ -20,7 +20,7 @@ class Coverage:
     """The live entities in scope, of the kinds that are matched."""
     unmatched: int
     prefixes: Mapping[str, int]
-    """How many rows have an entity with each prefix, the commonest first."""
+    """How many matched entities have each prefix, the commonest first."""
     advice: str | None = None
     """How to keep to the ontology's own terms, if many matches are to imported ones."""
     unmatched_terms: Mapping[str, str] | None = None

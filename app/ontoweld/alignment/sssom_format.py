@@ -98,6 +98,11 @@ def joined(values: Iterable[str]) -> str:
     return "|".join(value.replace("|", "\\|") for value in values)
 
 
+def header_cell(value: object) -> str:
+    """A header's value, or list of values, as a row would hold it."""
+    return joined(map(str, value if isinstance(value, list) else [value]))
+
+
 def match_string(name1: str, name2: str) -> str:
     """The name that two entities share or, where they are written differently, both.
 
@@ -175,7 +180,7 @@ def _hand_down(alignment: Result, rows: list[dict[str, str]]) -> None:
             continue
         theirs = [cells for row, cells in zip(given, rows, strict=True) if not _is_ours(row)]
         if any(slot in r for r in rows) and not any(slot in r for r in theirs):
-            cell = guard(joined(map(str, value if isinstance(value, list) else [value])))
+            cell = guard(header_cell(value))
             check_copies([cell], len(theirs))
             for cells in theirs:
                 cells[slot] = cell

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ontoweld.alignment import sssom_format
 from ontoweld.alignment.curies import Abbreviator
 from ontoweld.alignment.model import Correspondence
-from ontoweld.alignment.original import Layout, RowEdit
+from ontoweld.alignment.original import NO_ROW, Layout, RowEdit
 from ontoweld.alignment.predicates import BUILT_IN_PREFIXES
 from ontoweld.alignment.result import Result
 from ontoweld.alignment.table_columns import ENTITIES
@@ -71,6 +71,9 @@ class TableText:
         """The edited file. `slots` has the old and the new value of those that change."""
         lines, added = self._lines, []
         for edit in checked(edits):
+            if edit.old is NO_ROW and edit.new:
+                added.append(self._unmodelled(edit.new))
+                continue
             assert edit.old.line is not None
             first = edit.old.line - 1
             cells, ending, count = self._row_at(first)
@@ -80,7 +83,9 @@ class TableText:
             else:
                 lines[first : first + count] = [row and row + ending, *[""] * (count - 1)]
         for slot, (old, new) in slots.items():
-            if not self._set_slot(slot, old, new):
+            if not new:
+                self._drop_slot(slot)
+            elif not self._set_slot(slot, old, new):
                 warnings.append(f"the alignment's {slot} could not be updated; set it to {new}")
         self._declare_prefixes()
         text = "".join(lines)
@@ -125,6 +130,11 @@ class TableText:
             cells[column] = self._in_place_of(cells[column], value)
         return self._layout.delimiter.join(cells)
 
+    def _unmodelled(self, row: Correspondence) -> str:
+        cells = sssom_format.cells_of(row, self._curie, Result([]))
+        values = (cells.get(name, "") for name in self._layout.columns)
+        return self._layout.delimiter.join(self._in_place_of("", value) for value in values)
+
     def _is_quoted(self, cell: str) -> bool:
         return self._layout.quoted and cell.lstrip(" ").startswith('"')
 
@@ -149,9 +159,13 @@ class TableText:
         space = other.removesuffix(local)
         if iri.startswith(space) and (namespace(iri) == namespace(other) or space == ""):
             return prefix + colon + iri.removeprefix(space)
+        return self._curie(iri, among_obo=other.startswith(OBO))
+
+    def _curie(self, iri: str, *, among_obo: bool = False) -> str:
+        """The whole IRI if its prefix is not known, and can't be declared."""
         curie = self._short(iri)
         prefix = curie.partition(":")[0]
-        by_convention = self._short.prefixes[prefix] == f"{OBO}{prefix}_" and other.startswith(OBO)
+        by_convention = self._short.prefixes[prefix] == f"{OBO}{prefix}_" and among_obo
         is_known = prefix in self._declared or (by_convention and not self._layout.external)
         return curie if is_known or self._last_prefix is not None else iri
 
@@ -179,6 +193,17 @@ class TableText:
             is_plain = _PLAIN_YAML.fullmatch(space)
             value = f"{entry[2]}{space}{entry[2]}" if is_plain else json.dumps(space)
             self._lines[at] += f"#{entry[1]}{prefix}: {value}{self._break}"
+
+    def _drop_slot(self, slot: str) -> None:
+        """Take a slot out of the embedded metadata, with the further lines of its value."""
+        start, rest = re.compile(rf'"?#( *){slot}\s*:'), None
+        for at, line in enumerate(self._lines[: self._layout.lines_above]):
+            if found := start.match(line):
+                rest = re.compile(rf'"?#{found[1]}[ -]')
+            elif not (rest and rest.match(line)):
+                rest = None
+                continue
+            self._lines[at] = ""
 
     def _set_slot(self, slot: str, old: str, new: str) -> bool:
         """Change a value in the embedded metadata, and say whether that could be done."""

@@ -5,7 +5,7 @@ from itertools import chain, compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from ontoweld.alignment import Result
-from ontoweld.alignment.credit import with_date_in_known_rows
+from ontoweld.alignment.credit import with_credit_in_known_rows
 from ontoweld.annotation.sheets import terms as term_lists
 from ontoweld.annotation.sheets.result import TABLE_FORMATS, Annotation
 from ontoweld.annotation.sheets.terms import Terms
@@ -51,7 +51,7 @@ def annotate(reader: Reader) -> Annotation:
 
         models = reader.engine.matcher, reader.engine.relations
         found = relate(found, *models, job.options, job.background)
-    return with_date_in_known_rows(found).with_warnings(*job.warnings)
+    return with_credit_in_known_rows(found).with_warnings(*job.warnings)
 
 
 def prepare(reader: Reader) -> Job:

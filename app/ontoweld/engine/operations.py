@@ -85,11 +85,11 @@ def _match(reader: "Reader") -> Result:
     given = reader.alignment("inputAlignment")
     source, target = reader.ontology("source"), reader.ontology("target")
     from ontoweld.alignment.appending import only_new
-    from ontoweld.alignment.credit import with_date_in_known_rows
+    from ontoweld.alignment.credit import with_credit_in_known_rows
     from ontoweld.alignment.orientation import orient
 
     known = orient(given, source, target)
-    result = with_date_in_known_rows(_align(reader, source, target, known))
+    result = with_credit_in_known_rows(_align(reader, source, target, known))
     if reader.request.options.only_new:
         result = only_new(result, known)
     return as_answer(result, reader.request.format)

@@ -57,6 +57,31 @@ def test_decisions_hold_from_one_round_to_the_next(format):
         assert OBO + "1" not in [row.entity2 for row in found.candidates]
 
 
+def test_a_decision_stands_round_after_round_beside_the_matchers_objection():
+    first = annotate(["cough", "fever"], literals(("cough", "exact", "", "S:3")))
+    for found in (first, annotate(first.write())):
+        assert labels(found) == ["headache", "fever"]
+        assert found.answers[0].conflict.startswith("the matcher prefers 'cough' = 'cough'")
+        assert "1 earlier decisions are in conflict; each says how" in found.warnings
+        assert column(found.write(), "term_match_status") == ["accepted", "suggested"]
+        assert column(found.write(), "term_match_difference")[0] == found.answers[0].conflict
+
+
+@pytest.mark.parametrize(
+    ("decisions", "options"),
+    [
+        ([("cough", "exact", "", "S:2")], {}),
+        ([("cough", "broad", "", "S:3")], {}),
+        ([("cough", "exact", "", "S:3"), ("cough", "exact", "Not", "S:2")], {}),
+        ([("cough", "exact", "", "S:3")], {"exclude": ["S:3"]}),
+    ],
+)
+def test_the_matcher_objects_only_to_an_equivalent_that_it_weighed_and_beat(decisions, options):
+    found = annotate(["cough"], literals(*decisions), **options)
+    assert not any(row.conflict for row in found)
+    assert not found.candidates
+
+
 def test_a_row_number_does_not_carry_a_decision_to_another_term():
     earlier = Alignment([Correspondence("1", OBO + "3", label1="sore head")])
     assert labels(annotate(b"id,term\n1,fever\n2,sore head", earlier)) == ["fever", "headache"]

@@ -12,6 +12,7 @@ from ontoweld.annotation.sheets import decisions
 from ontoweld.annotation.sheets.result import Annotation
 from ontoweld.annotation.sheets.terms import Terms
 from ontoweld.annotation.sheets.vocabulary import Vocabulary
+from ontoweld.matching.decide.clashes import with_clash
 from ontoweld.matching.decide.lookup import Lookup
 from ontoweld.ontology.builder import Builder
 from ontoweld.ontology.model import Ontology
@@ -55,20 +56,25 @@ def annotation(
     vocabulary: Vocabulary,
     options: Options,
 ) -> Annotation:
-    """The `known` decisions, with an answer from its entities for each term of `rankings`."""
-    best, candidates = dict(lookup.answers), list[Correspondence]()
+    """The `known` decisions, with an answer or a clash from its entities for each ranked term."""
+    new, candidates = dict[str, Correspondence](), list[Correspondence]()
+    clashes: dict[tuple[str, str], str] = {}
     with progress.stage("rank"):
         for term, own in rankings:
             rows = _correspondences(terms.iris[term], terms.names[term][0], own, vocabulary)
+            if lookup.is_contestable(terms.iris[term]):
+                clashes |= lookup.clash(rows)
+                continue
             answer, others = lookup.choose(rows)
             if answer:
-                best[answer.entity1] = answer
+                new[answer.entity1] = answer
             candidates += others
+    decided = [with_clash(row, clashes) for row in lookup.known]
     warnings = [*earlier.warnings, *(f"inputAlignment: {text}" for text in known.warnings)]
-    if conflicts := sum(row.conflict is not None for row in lookup.known):
+    if conflicts := sum(row.conflict is not None for row in decided):
         warnings.append(f"{conflicts} earlier decisions are in conflict; each says how")
     return Annotation(
-        in_order(terms, [*(row for row in best.values() if not row.known), *lookup.known]),
+        in_order(terms, [*new.values(), *decided]),
         prefixes=vocabulary.prefixes | terms.prefixes | dict(known.prefixes),
         metadata={key: value for key, value in known.metadata.items() if key != "subject_type"},
         columns=known.columns,
@@ -82,17 +88,17 @@ def annotation(
         terms=terms,
         vocabulary=vocabulary,
         earlier=earlier,
-        best=best,
+        best={iri: with_clash(row, clashes) for iri, row in lookup.answers.items()} | new,
     )
 
 
 def ranked(
     terms: Terms, lookup: Lookup, rank: Rank, options: Options
 ) -> Iterator[tuple[int, Ranked]]:
-    """Each open term with its entities. Those with equal names and rejections are ranked once."""
+    """Each open or contestable term with its entities. Equal terms are ranked once."""
     alike: dict[tuple[tuple[str, ...], frozenset[int]], list[int]] = {}
     for term, iri in enumerate(progress.checked(terms.iris)):
-        if not lookup.is_settled(iri):
+        if not lookup.is_settled(iri) or lookup.is_contestable(iri):
             alike.setdefault((tuple(terms.names[term]), lookup.rejected(iri)), []).append(term)
     queries = list(alike)
     # The runner-up is part of an answer's explanation, even if no candidates are asked for.

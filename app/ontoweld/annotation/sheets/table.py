@@ -19,6 +19,7 @@ from ontoweld.annotation.sheets.result import Annotation
 from ontoweld.annotation.sheets.terms import Terms
 from ontoweld.io import sheet_writing
 from ontoweld.io.sheet_writing import Additions, Cell
+from ontoweld.matching.decide.clashes import is_sound
 from ontoweld.progress import checked
 
 _UNLIKELY = 0.01  # After the next best, a candidate below this would only clutter the sheet.
@@ -96,7 +97,7 @@ class _Answers:
         typed = {row.entity2 for row in own if not row.rejected}
         shown = [row for row in accepted if row.entity2 in typed]
         if not (shown or typed) and best and best.known:
-            shown = [r for r in accepted if r.relation == best.relation and not r.conflict]
+            shown = [r for r in accepted if r.relation == best.relation and is_sound(r)]
         cells: dict[str, Cell] = {}
         if shown:
             cells = {

@@ -1,6 +1,6 @@
 """The known rows in whose place the matcher would much rather have another pair."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -40,15 +40,35 @@ def find_clashes(pairs: ScoredPairs, constraints: Constraints) -> Clashes:
     found = {}
     strong = challenges(pairs, probability >= _SURE, constraints)
     for row, known, own in sorted(strong, key=lambda each: probability[each[0]]):
-        if own is None or probability[row] - probability[own] >= _LEAD:
+        theirs = None if own is None else probability[own]
+        if _objects(probability[row], theirs):
             one, two = pairs.source.item(row), pairs.target.item(row)
             other = source.iris[one] if source.iris[one] != known.entity1 else target.iris[two]
-            against = "" if own is None else f" against {probability[own]:.2f}"
-            found[known.entity1, known.entity2] = (
-                f"{CLASH} {source.labels[one]!r} = {target.labels[two]!r} ({other}),"
-                f" with confidence {probability[row]:.2f}{against}"
-            )
+            labels = source.labels[one], target.labels[two]
+            found[known.entity1, known.entity2] = _in_words(labels, other, probability[row], theirs)
     return found
+
+
+def clash_among(known: Correspondence, ranked: Sequence[Correspondence]) -> Clashes:
+    """For a term of a list, from its `known` row and the matcher's rows, best first."""
+    best = ranked[0]
+    theirs = next((row.confidence for row in ranked if row.entity2 == known.entity2), None)
+    if not _objects(best.confidence, theirs):
+        return {}
+    words = _in_words((best.label1, best.label2), best.entity2, best.confidence, theirs)
+    return {(known.entity1, known.entity2): words}
+
+
+def _objects(preferred: float, theirs: float | None) -> bool:
+    """From the confidences in the matcher's pair and, if it was weighed, in the curator's."""
+    return preferred >= _SURE and (theirs is None or preferred - theirs >= _LEAD)
+
+
+def _in_words(labels: tuple[str, str], other: str, preferred: float, theirs: float | None) -> str:
+    """`other` is the IRI that the preferred pair does not share with the known one."""
+    against = "" if theirs is None else f" against {theirs:.2f}"
+    pair = "{!r} = {!r}".format(*labels)
+    return f"{CLASH} {pair} ({other}), with confidence {preferred:.2f}{against}"
 
 
 def with_clash(row: Correspondence, clashes: Clashes) -> Correspondence:
@@ -62,6 +82,11 @@ def clash_of(row: Correspondence) -> Clashes:
     """The reverse of `with_clash`."""
     _, start, rest = (row.conflict or "").partition(CLASH)
     return {(row.entity1, row.entity2): start + rest} if start else {}
+
+
+def is_sound(row: Correspondence) -> bool:
+    """Whether a known row is in no conflict but a clash, which is only the matcher's opinion."""
+    return not row.conflict or row.conflict.startswith(CLASH)
 
 
 def is_preferred_to(known: Correspondence, row: Correspondence) -> bool:

@@ -22,7 +22,10 @@ _MANY_SHARE, _MANY = 0.2, 3
 
 
 def coverage(rows: Iterable[Correspondence], constraints: Constraints) -> dict[str, Coverage]:
-    """By side. A row counts if it is a link, and joins two live entities in scope."""
+    """By side. A row counts if it is a link, and joins two live entities in scope.
+
+    A term counts once, however many rows it has.
+    """
     sides, options = (constraints.source, constraints.target), constraints.options
     first, second = sides[0].index, sides[1].index
     pairs = [(first.get(r.entity1, -1), second.get(r.entity2, -1)) for r in rows if is_link(r)]
@@ -32,8 +35,8 @@ def coverage(rows: Iterable[Correspondence], constraints: Constraints) -> dict[s
     families, borrowed = families_of_both(*sides, options), as_arrays(constraints.borrowed)
 
     found = {}
-    for side, (ontology, ends) in enumerate(zip(sides, (one[counted], two[counted]), strict=True)):
-        terms = families[side] != LEFT_OUT
+    for side, (ontology, linked) in enumerate(zip(sides, (one, two), strict=True)):
+        ends, terms = np.unique(linked[counted]), families[side] != LEFT_OUT
         if (scope := constraints.scopes[side]) is not None:
             terms &= scope
         unmatched = np.flatnonzero(terms & ~mask_of(np.r_[ends, borrowed[side]], len(ontology)))
@@ -42,7 +45,7 @@ def coverage(rows: Iterable[Correspondence], constraints: Constraints) -> dict[s
         is_chosen = getattr(options, f"{name}_prefixes")
         if not is_chosen and len(imported) >= max(_MANY, _MANY_SHARE * len(ends)):
             advice = (
-                f"{len(imported):,} of {len(ends):,} matches are to terms that the {name} imports;"
+                f"the {name} imports {len(imported):,} of its {len(ends):,} matched terms;"
                 f" {name}Prefixes={OWN} (--{name}-prefixes {OWN}) keeps to its own"
             )
         sizes = Counter(dict(_own_counts(ontology, spaces, ends)))

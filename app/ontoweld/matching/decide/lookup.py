@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontoweld.alignment.model import Alignment, Correspondence
+from ontoweld.alignment.verdicts import is_identity
 from ontoweld.matching.decide import reasons
+from ontoweld.matching.decide.clashes import Clashes, clash_among
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.eligibility import LEFT_OUT, families
 from ontoweld.matching.decide.scope import target_scope
@@ -41,6 +43,8 @@ class Lookup:
         valid.sort(key=lambda row: (row.relation != "=", -row.confidence))
         self.answers = {row.entity1: row for row in reversed(valid)}
         """For each term that a curator has mapped: the row, an equivalence if there is one."""
+        self._linked = {(row.entity1, row.entity2) for row in valid}
+        self._scope, self._index = target_scope(vocabulary, options), vocabulary.index
         self._without = {terms.iris[term] for term in constraints.no_partner[0]}
         self._rejected: dict[str, set[int]] = defaultdict(set)
         for term, entity in constraints.rejected:
@@ -49,6 +53,18 @@ class Lookup:
     def is_settled(self, term: str) -> bool:
         """Whether a curator has mapped it, or found that nothing fits."""
         return term in self.answers or term in self._without
+
+    def is_contestable(self, term: str) -> bool:
+        """Whether a curator has given it an equivalent that the matcher could have offered."""
+        if (known := self.answers.get(term)) is None or not is_identity(known):
+            return False
+        return self._scope is None or bool(self._scope[self._index[known.entity2]])
+
+    def clash(self, rows: Sequence[Correspondence]) -> Clashes:
+        """From the rows of a term that `is_contestable`, best first."""
+        if not rows or (rows[0].entity1, rows[0].entity2) in self._linked:
+            return {}
+        return clash_among(self.answers[rows[0].entity1], rows)
 
     def rejected(self, term: str) -> frozenset[int]:
         """The entities that must not be offered for it."""
