@@ -1,6 +1,7 @@
 """The page, as somebody who uses it."""
 
 import csv
+import os
 
 from tests.service.server import until
 
@@ -95,6 +96,11 @@ class Curator:
         content = file.read_bytes()
         file.unlink()
         return file.name, content
+
+
+def seeds(usual):
+    """For a random test. Set `PAGE_SEEDS` for a longer search."""
+    return range(int(os.environ.get("PAGE_SEEDS", usual)))
 
 
 def mappings(sssom):

@@ -4,25 +4,10 @@ import re
 import pytest
 
 from tests.annotation.sheets.parts import SHEET, VOCABULARY, answers
-from tests.page.test_storage import delete_in_a_second_tab
+from tests.page.steps import annotate, delete_in_a_second_tab, open_form
 
 expect = pytest.importorskip("playwright.sync_api").expect
 SCRIPT = "<img src=x onerror=alert(1)> bell"
-
-
-def open_form(curator, **files):
-    curator.click("Annotate", "link")
-    expect(curator.shown("form h2")).to_contain_text("list of terms")
-    curator.choose(**files)
-    return curator
-
-
-def annotate(curator, source=SHEET, column="part"):
-    open_form(curator, source=source, target=VOCABULARY)
-    if column:
-        curator.page.get_by_role("radio", name=column).check()
-    curator.run("Annotate")
-    return curator
 
 
 @pytest.fixture

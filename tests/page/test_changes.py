@@ -5,7 +5,7 @@ import pytest
 from tests.evolution import kitchen
 from tests.evolution.kitchen import FILES, pairs
 from tests.page.curator import Curator, ontology, rows
-from tests.page.test_storage import delete_in_a_second_tab
+from tests.page.steps import delete_in_a_second_tab, kitchen_in, predict
 from tests.service.server import running
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -76,19 +76,6 @@ def test_a_guess_is_made_only_once_accepted(curator):
 @pytest.fixture
 def updating(curator):
     return kitchen_in(curator)
-
-
-def kitchen_in(curator, **files):
-    curator.click("Changes", "link")
-    expect(curator.shown("form h2")).to_contain_text("new release")
-    return predict(curator, **FILES | files)
-
-
-def predict(curator, **files):
-    curator.choose(**files)
-    curator.run("Predict changes")
-    curator.click("Proposals", "tab")
-    return curator
 
 
 def decide(curator, **keys):

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from ontoweld.alignment.predicates import CLOSE_MATCH
-from tests.page.curator import Gate, mappings, ontology, rows
+from tests.page.curator import Gate, mappings, ontology, rows, seeds
 
 expect = pytest.importorskip("playwright.sync_api").expect
 PAIR = {name: ontology(name, x="wheel", y="bell", z="saddle") for name in ("source", "target")}
@@ -241,7 +241,7 @@ def test_a_pick_of_another_kind_or_against_a_given_row_is_flagged(curator, examp
     expect(curator.grid.locator(".tag")).to_have_count(0)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_whatever_the_path_the_export_is_that_of_the_decisions_and_is_what_the_screen_counts(
     seed, curator, resumed, service, example
 ):

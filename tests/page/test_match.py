@@ -5,6 +5,10 @@ from tests.service.server import running
 
 expect = pytest.importorskip("playwright.sync_api").expect
 SCRIPT = "<script>alert(1)</script><img src=x> bell"
+NOTE_FIELDS = """() => {
+    const send = fetch;
+    fetch = (url, options) => ((window.fields = [...options.body.keys()]), send(url, options));
+}"""
 
 
 def test_a_row_shows_both_entities_with_their_matched_ancestors_joined(curator):
@@ -176,18 +180,19 @@ def test_a_decision_shows_before_the_answer_and_sends_no_ontology(curator):
     curator.choose(source=ontology("a", x="wheel"), target=ontology("b", x="wheel"))
     curator.run("Match")
     curator.export()
+    curator.page.evaluate(NOTE_FIELDS)
     held = gate.hold(lambda: curator.press("r"))
     expect(curator.state).to_have_text("0 accepted · 1 rejected · 0 undecided")
     expect(curator.shown(".checking")).to_have_text("Checking…")
-    sent = held.request.post_data
-    assert ('name="basis"' in sent, 'name="source"' in sent) == (True, False)
+    assert curator.page.evaluate("fields") == ["decisions", "basis"]
     held.continue_()
     expect(curator.shown(".checking")).to_have_count(0)
 
 
 def test_a_review_goes_on_when_the_service_has_forgotten_its_files(browser, tmp_path):
     with running(tmp_path, cache_bytes=1) as server:
-        curator = Curator(browser, server.url)
+        curator, statuses = Curator(browser, server.url), set()
+        curator.page.on("response", lambda response: statuses.add(response.status))
         curator.choose(source=ontology("a", x="wheel"), target=ontology("b", x="wheel"))
         curator.run("Match")
         assert rows(curator.export()) == {("wheel", "wheel"): (False, "")}
@@ -195,7 +200,8 @@ def test_a_review_goes_on_when_the_service_has_forgotten_its_files(browser, tmp_
         curator.press("r")
         assert rows(curator.export()) == {("wheel", "wheel"): (True, "Not")}
         curator.page.context.close()
-    assert {"status of 400" in fault for fault in curator.faults} == {True}
+    assert {status for status in statuses if status >= 400} == {400}
+    assert [fault for fault in curator.faults if "status of 400" not in fault] == []
 
 
 def test_a_failed_check_is_shown_and_can_be_tried_again(curator):

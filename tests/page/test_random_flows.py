@@ -4,7 +4,6 @@ Each test keeps the decisions that its keys should have made, and asks the servi
 """
 
 import json
-import os
 import random
 import re
 from collections import Counter
@@ -13,13 +12,11 @@ import pytest
 
 from tests.annotation.sheets.parts import OBO, answers
 from tests.evolution import kitchen
-from tests.page.test_annotate import annotate
-from tests.page.test_changes import kitchen_in, predict
+from tests.page.curator import seeds
+from tests.page.steps import annotate, kitchen_in, predict
 
 expect = pytest.importorskip("playwright.sync_api").expect
 STEPS = 40
-SEEDS = range(int(os.environ.get("PAGE_SEEDS", 1)))
-"""Set that variable for a longer search."""
 
 
 class History:
@@ -65,7 +62,7 @@ def select(curator, text):
     curator.grid.locator(".rows .row").filter(has_text=text).first.click(position={"x": 9, "y": 9})
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", seeds(1))
 def test_a_release(curator, service, seed):
     kitchen_in(curator)
     history, left_out = History(), []
@@ -104,7 +101,7 @@ def test_a_release(curator, service, seed):
     wander(curator, seed, history, decide, run_again, check)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", seeds(1))
 def test_a_list_of_terms(curator, visit, service, seed):
     annotate(curator)
     history = History()

@@ -3,19 +3,10 @@
 import pytest
 
 from tests.page.curator import ontology
+from tests.page.steps import delete_in_a_second_tab
 
 expect = pytest.importorskip("playwright.sync_api").expect
 SIDES = {name: ontology(name, x="wheel", y="bell") for name in ("source", "target")}
-
-
-def delete_in_a_second_tab(page):
-    second = page.context.new_page()
-    second.on("dialog", lambda dialog: dialog.accept())
-    second.goto(page.url)
-    second.get_by_role("button", name="Change inputs").click()
-    second.get_by_role("button", name="Delete").click()
-    expect(second.get_by_role("button", name="Delete")).to_have_count(0)
-    second.close()
 
 
 def test_a_review_that_another_tab_deletes_is_saved_again_by_the_next_decision(curator):
