@@ -145,11 +145,19 @@ def test_a_review_whose_url_is_gone_says_how_to_go_on_and_loses_nothing(browser,
         curator.page.context.close()
 
 
-def test_a_rejection_that_the_curators_file_cannot_hold_is_announced(curator, service):
+def test_a_rejected_addition_is_in_the_curators_xml(curator, service):
     xml = service.client.post("/convert", files={"alignment": FILES["alignment"]}).content
     decide(kitchen_in(curator, alignment=xml), colander="r")
+    files = {"alignment": curator.export("alignment")}
+    assert pairs(service.client.post("/convert?format=sssom", files=files).content)[-1] == "20≠20"
+    expect(curator.shown(".notices")).to_have_count(0)
+
+
+def test_a_rejection_that_the_curators_table_cannot_hold_is_announced(curator):
+    table = f"subject_id;object_id\n{kitchen.OBO}S_5;{kitchen.OBO}T_5\n".encode()
+    decide(kitchen_in(curator, alignment=table), colander="r")
     expect(curator.shown(".notices")).to_contain_text("listed only in the other formats")
-    assert b"S_20" not in curator.export("alignment")
+    assert curator.export("table") == table
     assert rows(curator.export())["colander", "colander"] == (True, "Not")
 
 

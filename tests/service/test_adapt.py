@@ -75,14 +75,34 @@ def test_a_rejected_addition_is_written_as_a_rejection(review):
     assert pairs(review.post(rejected=[20]).content)[-1] == "20≠20"
 
 
-@pytest.mark.parametrize("format", ["table", "alignment"])
-def test_a_file_with_no_place_for_a_rejection_does_not_assert_it(service, format):
+def cell(number, relation):
+    ends = (f'<entity{end} r:resource="{kitchen.OBO}{"_ST"[end]}_{number}"/>' for end in (1, 2))
+    return f"\n<map><Cell>{''.join(ends)}{relation}</Cell></map>"
+
+
+def xml(*cells):
+    rdf = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+    return f'<r:RDF xmlns:r="{rdf}"><Alignment>{"".join(cells)}</Alignment></r:RDF>'.encode()
+
+
+def test_the_curators_xml_gains_a_rejected_addition_which_is_not_proposed_again(service):
+    spoon = cell(5, "<relation>=</relation>")
+    export = Review(service, alignment=xml(spoon)).post("alignment", rejected=[20]).content
+    assert export == xml(spoon, cell(20, "<relation>%</relation>"))
+    assert 20 not in Review(service, alignment=export).places
+
+
+def test_xml_whose_cells_state_no_relation_is_written_anew_for_a_rejection(service):
+    export = Review(service, alignment=xml(cell(5, ""))).post("alignment", rejected=[20]).content
+    read = service.client.post("/convert?format=json", files={"alignment": export}).json()
+    assert [row.get("rejected", False) for row in read["correspondences"]] == [False, True]
+
+
+def test_a_table_with_no_place_for_a_rejection_does_not_assert_it(service):
     own = f"subject_id;object_id\n{kitchen.OBO}S_5;{kitchen.OBO}T_5\n".encode()
-    if format == "alignment":
-        own = service.client.post("/convert", files={"alignment": own}).content
     review = Review(service, alignment=own)
-    assert review.report["own_file"]["format"] == format
-    assert review.post(format, rejected=[20]).content == own
+    assert review.report["own_file"]["format"] == "table"
+    assert review.post("table", rejected=[20]).content == own
     answer = review.post("json", rejected=[20]).json()
     assert answer["correspondences"][-1]["rejected"]
     assert "listed only in the other formats" in answer["warnings"][-1]

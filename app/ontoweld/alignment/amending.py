@@ -44,14 +44,12 @@ def amend(
         return result
 
     warnings: list[str] = []
-    # Without that column, the row would assert what it rejects.
-    if not (original.layout and "predicate_modifier" in original.layout.columns):
-        after[len(before) :] = [row for row in after[len(before) :] if row and not row.rejected]
-        if lost := sum(row.rejected for row in added):
-            warnings.append(
-                f"the rejected additions ({lost}) are listed only in the other formats: your own"
-                " file has no place for them, such as a column predicate_modifier"
-            )
+    after[len(before) :] = [row for row in after[len(before) :] if row and _fits(row, original)]
+    if lost := sum(not _fits(row, original) for row in added):
+        warnings.append(
+            f"the rejected additions ({lost}) are listed only in the other formats: your own"
+            " file has no place for them, such as a column predicate_modifier"
+        )
     try:
         edits = list(_edits(before, after, original))
         data = _write(alignment, original, edits, slots, needed, warnings)
@@ -59,6 +57,15 @@ def amend(
         return result.with_warnings(f"the alignment is written anew, since {error}")
     amended = File(data, original.formats, None, (*result, *result.asides), dict(result.metadata))
     return replace(result, original=original, amended=amended, warnings=tuple(warnings))
+
+
+def _fits(row: Correspondence, original: File) -> bool:
+    """Whether the file can state a new row. Else it would assert what the row rejects."""
+    if not row.rejected:
+        return True
+    if original.layout is None:
+        return row.relation == "="
+    return "predicate_modifier" in original.layout.columns
 
 
 def _write(

@@ -59,6 +59,8 @@ INVERSES = {a.lower(): b for pair in _INVERSE_PAIRS for a, b in (pair, pair[::-1
 """The inverse of each predicate, by its IRI in lower case."""
 
 _BY_LOWER_CASE = {iri.lower(): relation for iri, relation in MAPPING_PREDICATES.items()}
+REJECTION = "%"
+"""The symbol of a rejected equivalence."""
 SYMBOL = "ext_relation"
 """The column that keeps a relation that we have no notion of, such as `PartOf`."""
 _SPELLINGS = {
@@ -105,7 +107,7 @@ def read_relation(written: str) -> tuple[dict[str, str | bool], dict[str, str]]:
         return {"relation": relation_of(iri), "predicate": iri}, {}
     # The Alignment API writes the name of a Java class.
     relation = _SPELLINGS.get(written.lower().rpartition(".rel.")[2])
-    if relation == "%":
+    if relation == REJECTION:
         return {"relation": "=", "rejected": True}, {}
     if relation == "~" and states_identity(written):
         return {"relation": relation, "predicate": f"{OIO}hasDbXref"}, {}

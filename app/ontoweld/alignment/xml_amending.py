@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ontoweld.alignment import records, xml_format
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.original import RowEdit, UneditableError
-from ontoweld.alignment.predicates import OWN
+from ontoweld.alignment.predicates import OWN, REJECTION
 from ontoweld.io.texts import exact_codec
 from ontoweld.io.xmlsafe import Element, parse
 from ontoweld.progress import checked
@@ -99,7 +99,11 @@ class _Document:
         if is_new := (old.entity1, old.entity2) != (new.entity1, new.entity2):
             yield from self._remarks(cell)
         before, after = records.to_record(old), records.to_record(new)
+        rejecting = _symbol(cell) if new.rejected and not old.rejected else None
         for child in cell.iterchildren("{*}*"):
+            if child is rejecting:
+                yield self._content(child, REJECTION)
+                continue
             part, name = xml_format.role_of(child, cell)
             if part == "metadata":
                 was, value = old.metadata.get(name), new.metadata.get(name)
@@ -148,6 +152,14 @@ class _Document:
             return span.opened, span.closing, escaped
         name = re.split(r"[\s/]", self.text[span.start + 1 : span.end])[0]
         return span.end - len("/>"), span.end, f">{escaped}</{name}>"
+
+
+def _symbol(cell: Element) -> Element:
+    """The element whose text is the cell's relation."""
+    for child in cell.iterchildren("{*}relation"):
+        if xml_format.role_of(child, cell)[0] == "alignment" and (child.text or "").strip():
+            return child
+    raise UneditableError("its cells state no relation, which a rejection needs")
 
 
 def _whole(cell: Element) -> Element:

@@ -12,7 +12,7 @@ from ontoweld.alignment import records
 from ontoweld.alignment.curies import expand
 from ontoweld.alignment.model import Correspondence
 from ontoweld.alignment.original import File
-from ontoweld.alignment.predicates import OWN, SYMBOL, read_relation
+from ontoweld.alignment.predicates import OWN, REJECTION, SYMBOL, read_relation
 from ontoweld.alignment.result import Result
 from ontoweld.errors import ParseError
 from ontoweld.io.xmlsafe import Element, parse
@@ -70,7 +70,7 @@ def _cell(row: Correspondence) -> str:
     if row.relation == "~" and not row.rejected:
         symbol = metadata.pop(SYMBOL, "?")
     elif row.rejected:
-        symbol = "%" if row.relation == "=" else "?"
+        symbol = REJECTION if row.relation == "=" else "?"
     else:
         symbol = row.relation
     relation = record.pop("relation")
