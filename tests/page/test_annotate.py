@@ -94,6 +94,21 @@ def test_a_scope_limits_the_suggestions_and_the_search_but_keeps_the_decisions(a
     expect(annotating.shown(".found li").first).to_contain_text("saddle bag")
 
 
+def test_the_threshold_moves_only_undecided_terms_and_outlasts_a_reload_and_an_edit(annotating):
+    on(annotating, "inner", "a")
+    annotating.page.get_by_role("slider").fill("1")
+    expect(annotating.state).to_have_text("1 accepted · 0 no match · 0 suggested · 3 unmapped")
+    sheet = annotating.export("table")
+    assert [row[1] for row in answers(sheet)] == [*["unmapped"] * 4, "accepted", "unmapped"]
+    annotating.page.reload()
+    assert annotating.export("table") == sheet
+    annotating.click("Change inputs")
+    annotating.choose(source=SHEET + b"0048;bell;east\n")
+    annotating.page.get_by_role("radio", name="part").check()
+    annotating.run("Annotate")
+    expect(annotating.page.get_by_role("slider")).to_have_value("1")
+
+
 def test_a_double_click_decides_one_term(annotating):
     annotating.double_click(annotating.detail.get_by_role("button", name="No match"))
     expect(annotating.state).to_have_text("0 accepted · 1 no match · 3 suggested · 0 unmapped")

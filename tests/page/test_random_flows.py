@@ -110,6 +110,8 @@ def test_a_list_of_terms(curator, visit, service, seed):
 
     def decide(choose):
         term, key = choose.choice(terms), choose.choice("ebnrrxc")
+        if choose.random() < 0.25:
+            curator.page.get_by_role("slider").fill(choose.choice(["0.05", "0.5", "0.9", "1"]))
         select(curator, re.compile(f"^{term}"))
         shown = "".join(curator.detail.locator(".side2 .iri").all_text_contents())
         shown = shown.replace(f"{OBO}V_", "V:")
@@ -144,4 +146,6 @@ def test_a_list_of_terms(curator, visit, service, seed):
 
     wander(curator, seed, history, decide, run_again, check)
     sheet = curator.export("table")
-    assert annotate(visit(service), sheet, column=None).export("table") == sheet
+    fresh = annotate(visit(service), sheet, column=None)
+    fresh.page.get_by_role("slider").fill(curator.page.get_by_role("slider").input_value())
+    assert fresh.export("table") == sheet

@@ -22,6 +22,26 @@ def test_labels_are_called_the_same_only_if_they_are(curator):
         expect(curator.detail.locator(".reason")).to_contain_text(f"Their labels {said}")
 
 
+def test_no_pair_is_put_down_to_its_neighbours_where_there_is_no_hierarchy(curator):
+    curator.choose(
+        source=ontology("a", w="hub", x="luggage rack", y="lock", z="tandem"),
+        target=ontology("b", w="Wheel Hub", x="Cargo Rack", y="Bike Lock", z="Tandem Bike"),
+    )
+    curator.run("Match")
+    curator.page.get_by_role("slider").fill("0.05")
+    assert len(rows(curator.export())) == 4
+    expect(curator.grid).not_to_contain_text("structure")
+
+
+def test_the_example_keeps_the_chosen_options(curator):
+    several = curator.page.get_by_role("checkbox", name="Allow several partners")
+    several.check()
+    curator.run("Try the example")
+    expect(curator.shown(".overview")).to_contain_text("several partners")
+    curator.click("Change inputs")
+    expect(several).to_be_checked()
+
+
 def test_a_candidate_above_the_threshold_says_why_it_is_left_out(curator):
     curator.choose(source=ontology("a", x="wheel", y="bell"), target=ontology("b", x="wheel"))
     curator.run("Match")

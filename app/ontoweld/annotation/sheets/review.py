@@ -29,8 +29,6 @@ class Candidate(BaseModel):
     name: str
     """The entity's name that matched."""
     difference: str
-    likely: bool
-    """It is the answer unless the term is decided on, or a better one is left."""
 
 
 class Decision(BaseModel):
@@ -62,6 +60,7 @@ class Item(BaseModel):
 
 class TermReview(BaseModel):
     threshold: float = Field(ge=0, le=1)
+    """From this confidence up, an undecided term's best unrejected candidate is its answer."""
     items: list[Item]
 
 
@@ -104,7 +103,6 @@ def suggest(
                     confidence=round(confidence, 3),
                     name=name,
                     difference=difference,
-                    likely=undecided.is_likely(round(confidence, 3)),
                 )
                 for entity, confidence, name, difference in ranked[group[0]]
             ],

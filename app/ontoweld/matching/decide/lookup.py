@@ -70,14 +70,10 @@ class Lookup:
         """The entities that must not be offered for it."""
         return frozenset(self._rejected.get(term, ()))
 
-    def is_likely(self, confidence: float) -> bool:
-        """Whether an open term's best row with this confidence is its answer."""
-        return confidence >= self._threshold
-
     def choose(
         self, rows: Sequence[Correspondence]
     ) -> tuple[Correspondence | None, Sequence[Correspondence]]:
         """Of an open term's rows, best first: its answer if it has one, and the next best."""
-        if rows and self.is_likely(rows[0].confidence):
+        if rows and rows[0].confidence >= self._threshold:
             return rows[0], rows[1 : self._top_k + 1]
         return None, rows[: self._top_k]

@@ -34,8 +34,12 @@ export function decisionsInFile({ items, entities }) {
 }
 
 export class Model {
-  constructor({ result, decisions }) {
-    Object.assign(this, { result, decisions, items: result.items });
+  constructor({ result, decisions, settings }) {
+    Object.assign(this, { result, decisions, settings, items: result.items });
+  }
+
+  get threshold() {
+    return this.settings.threshold ?? this.result.threshold;
   }
 
   verdict(item) {
@@ -45,7 +49,7 @@ export class Model {
   state(item) {
     const verdict = this.verdict(item);
     if (verdict !== UNDECIDED) return verdict;
-    return this.open(item)[0]?.likely ? SUGGESTED : UNMAPPED;
+    return this.open(item)[0]?.confidence >= this.threshold ? SUGGESTED : UNMAPPED;
   }
 
   /** What is accepted for a term, an equivalence first, each with what the file said of it. */
@@ -121,7 +125,7 @@ export class Model {
   /** As `/answer` takes it. */
   get review() {
     const items = this.items.map((item) => ({ ...item, decisions: this.#withFile(item) }));
-    return { threshold: this.result.threshold, items };
+    return { threshold: this.threshold, items };
   }
 
   #said(item) {

@@ -51,12 +51,11 @@ export const annotate = {
     const key = `annotate ${result.vocabulary_digest} ${ids}`;
     const body = { inputs, options, result };
     const earlier = await findEarlier(result, suggestions);
-    const own = earlier && earlier.key !== key ? await stillValid(earlier, body) : [];
-    const carried = [
-      { from: "the earlier review", changes: own },
-      { from: "the file", changes: decisionsInFile(result) },
-    ];
-    return { key, body, carried };
+    const fromFile = { from: "the file", changes: decisionsInFile(result) };
+    if (!earlier || earlier.key === key) return { key, body, carried: [fromFile] };
+    const changes = await stillValid(earlier, body);
+    const fromReview = { from: "the earlier review", changes, settings: earlier.settings };
+    return { key, body, carried: [fromReview, fromFile] };
   },
   review,
 };

@@ -5,6 +5,7 @@ import { ACCEPTED } from "../shared/decisions.js";
 import { fill, h } from "../shared/dom.js";
 import { ALIGNMENT_FORMATS } from "../shared/export.js";
 import { count, localName, plural } from "../shared/format.js";
+import { histogram } from "../shared/histogram.js";
 import { scopeInWords } from "../shared/scope.js";
 import { card, contents, coverage, warnings } from "../shared/summary.js";
 import { Workspace } from "../shared/workspace.js";
@@ -15,15 +16,23 @@ import { searchIn } from "./search.js";
 const SHEETS = { table: ["CSV", "csv"], tsv: ["TSV", "tsv"], xlsx: ["Excel", "xlsx"] };
 
 export function review(session) {
-  const { inputs, options, result } = session;
+  const { inputs, options, result, settings, saveSettings } = session;
   const { source, target } = inputs;
   const model = new Model(session);
   const workspace = new Workspace(session);
   const rowsOf = (items) => items.reduce((sum, { rows }) => sum + rows.length, 0);
   const rows = rowsOf(model.items);
   const covered = h("p.line.coverage");
-  const size = h("p", `${plural(model.items.length, "distinct term")} in ${plural(rows, "row")}`);
-  const rule = `Accepted terms, and suggestions from a confidence of ${result.threshold}`;
+  const size = h("p.muted", plural(model.items.length, "distinct term"));
+  const chart = histogram(model, {
+    confidences: model.items.map(({ candidates }) => candidates[0]?.confidence ?? 0),
+    noun: "term",
+    onMove(threshold) {
+      settings.threshold = threshold;
+      workspace.refreshQuietly();
+    },
+    onSettle: saveSettings,
+  });
   const scope = scopeInWords(
     "target",
     options,
@@ -33,7 +42,7 @@ export function review(session) {
   return workspace.build({
     lists: [termList(model, workspace, searchIn(target, options))],
     overview: [
-      card("Terms", result.source.syntax, size, warnings(result.source.warnings)),
+      card("Terms", result.source.syntax, covered, size, warnings(result.source.warnings)),
       card(
         "Vocabulary",
         result.target.iri,
@@ -41,7 +50,7 @@ export function review(session) {
         h("p.muted", contents(result.target)),
         warnings(result.target.warnings),
       ),
-      card("Answers", "", covered, h("p.muted", rule)),
+      chart.element,
     ],
     notices: warnings(result.warnings),
     stem: `${name}-annotated`,
@@ -52,7 +61,8 @@ export function review(session) {
       const having = Object.fromEntries(STATES.map((state) => [state, []]));
       for (const item of model.items) having[model.state(item)].push(item);
       const answered = rowsOf(having[ACCEPTED]) + rowsOf(having[SUGGESTED]);
-      fill(covered, coverage(answered, rows, plural(rows, "row")));
+      fill(covered, coverage(answered, rows, `${plural(rows, "row")} answered`));
+      chart.update();
       return STATES.map((state) => `${count(having[state].length)} ${state}`).join(" · ");
     },
   });

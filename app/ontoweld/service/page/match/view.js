@@ -4,10 +4,10 @@ import { convert } from "../shared/api.js";
 import { Checker } from "../shared/checker.js";
 import { fill, h } from "../shared/dom.js";
 import { count, plural } from "../shared/format.js";
+import { histogram } from "../shared/histogram.js";
 import { scopeInWords } from "../shared/scope.js";
 import { card, contents, coverage, warnings } from "../shared/summary.js";
 import { Workspace } from "../shared/workspace.js";
-import { histogram } from "./histogram.js";
 import { pairList, unmatchedList } from "./lists.js";
 import { Model } from "./model.js";
 import { displacedTag } from "./reasons.js";
@@ -21,6 +21,9 @@ function withoutStrayRows({ inputs, result }) {
   if (inputs.inputAlignment) return result;
   return { ...result, correspondences: result.correspondences.filter((row) => !row.known) };
 }
+
+const bestConfidence = ({ pairs }) =>
+  Math.max(...pairs.map(({ row }) => (row.known ? 0 : (row.confidence ?? 0))));
 
 export function review(session, matchAgain) {
   const { inputs, options, decisions, settings, saveSettings } = session;
@@ -43,7 +46,13 @@ export function review(session, matchAgain) {
   const cards = [
     sideCard("Source", result.source, model.sides[0], options),
     sideCard("Target", result.target, model.sides[1], options),
-    histogram(model, { manyToMany: options.manyToMany, onMove, onSettle: saveSettings }),
+    histogram(model, {
+      confidences: model.sides[0].entities.map(bestConfidence),
+      noun: "pair",
+      remark: options.manyToMany && "several partners",
+      onMove,
+      onSettle: saveSettings,
+    }),
   ];
   const displaced = h("span.displaced", { role: "status" });
   checker.check();

@@ -1,28 +1,28 @@
-// Each source entity's best confidence as a histogram, over the slider that sets the threshold.
+// A histogram of confidences, over the slider that sets the threshold.
 
-import { fill, h } from "../shared/dom.js";
-import { decimal, plural } from "../shared/format.js";
-import { card } from "../shared/summary.js";
+import { fill, h } from "./dom.js";
+import { decimal, plural } from "./format.js";
+import { card } from "./summary.js";
 
 const LOWEST_THRESHOLD = 0.05;
 const BINS = 38;
 const WIDTH = (1 - LOWEST_THRESHOLD) / BINS;
 
-export function histogram(model, { manyToMany, onMove, onSettle }) {
+/** `confidences` has the best one of each thing, which is a `noun`. The `model` has the threshold. */
+export function histogram(model, { confidences, noun, remark, onMove, onSettle }) {
   const bins = new Array(BINS).fill(0);
-  for (const { pairs } of model.sides[0].entities) {
-    const best = Math.max(...pairs.map(({ row }) => (row.known ? 0 : (row.confidence ?? 0))));
+  for (const best of confidences) {
     if (best < LOWEST_THRESHOLD) continue;
     const bin = Math.floor((best - LOWEST_THRESHOLD) / WIDTH + 1e-9);
     bins[Math.min(bin, BINS - 1)]++;
   }
-  // Most pairs are nearly certain, and on a linear scale would flatten those that need a look.
+  // Most are nearly certain, and on a linear scale would flatten those that need a look.
   const tallest = Math.sqrt(Math.max(...bins, 1));
   const start = (bin) => LOWEST_THRESHOLD + bin * WIDTH;
-  const bars = bins.map((pairs, bin) =>
+  const bars = bins.map((size, bin) =>
     h("span", {
-      title: `${plural(pairs, "pair")} from ${start(bin).toFixed(3)}`,
-      style: { height: pairs ? `max(2px, ${(100 * Math.sqrt(pairs)) / tallest}%)` : "0" },
+      title: `${plural(size, noun)} from ${start(bin).toFixed(3)}`,
+      style: { height: size ? `max(2px, ${(100 * Math.sqrt(size)) / tallest}%)` : "0" },
     }),
   );
   const slider = h("input", {
@@ -42,7 +42,7 @@ export function histogram(model, { manyToMany, onMove, onSettle }) {
 
   function update() {
     slider.value = model.threshold;
-    fill(note, `threshold ${decimal(model.threshold)}`, manyToMany && " · several partners");
+    fill(note, `threshold ${decimal(model.threshold)}`, remark && ` · ${remark}`);
     bars.forEach((bar, bin) => bar.classList.toggle("below", start(bin + 0.5) < model.threshold));
   }
   return { element: card("Confidence", note, chart, slider), update };
