@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 
 from tests.service.server import until
 
@@ -36,7 +37,8 @@ class Curator:
         return self.page.locator(f"{selector}:visible")
 
     def click(self, name, role="button"):
-        self.page.get_by_role(role, name=name, exact=role != "tab").click()
+        name = re.compile(f"^{name}") if role == "tab" else name  # A count follows a tab's name.
+        self.page.get_by_role(role, name=name, exact=True).click()
 
     def double_click(self, locator):
         if self.browser.browser_type.name == "chromium":

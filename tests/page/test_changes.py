@@ -46,6 +46,14 @@ def test_decisions_on_proposals_survive_a_reload_and_shape_the_export(curator):
     assert set(rows(curator.export())) == {("y", "y")}
 
 
+def test_the_proposal_that_a_key_decides_is_in_view_however_long_the_change(curator):
+    wordy = f"id,label,obsolete,definition\nS:4,whisk,true,{'It beats eggs. ' * 300}\n"
+    kitchen_in(curator, newSource=wordy.encode())
+    curator.click("Changes", "tab")
+    curator.find("whisk")
+    expect(curator.detail.locator("del.pair")).to_be_in_viewport()
+
+
 def test_a_guess_is_made_only_once_accepted(curator):
     curator.click("Changes", "link")
     expect(curator.shown("form h2")).to_contain_text("new release")

@@ -153,6 +153,17 @@ def test_a_scope_is_chosen_from_prefixes_and_branches_and_goes_with_the_export(
     assert ("rim", "rim") in rows(other.export())
 
 
+def test_the_table_keeps_its_selected_row_in_view_when_the_text_grows(curator):
+    curator.page.set_viewport_size({"width": 420, "height": 1900})
+    curator.run("Try the example")
+    curator.export()
+    curator.grid.press("End")
+    curator.page.evaluate("document.documentElement.style.fontSize = '20px'")
+    curator.grid.scroll_into_view_if_needed()
+    for row in (-1, -2):
+        expect(curator.grid.get_by_role("row").nth(row)).to_be_in_viewport()
+
+
 @pytest.mark.parametrize(("width", "text"), [(360, "13px"), (768, "26px"), (1280, "26px")])
 def test_nothing_is_cut_off_in_a_narrow_window_or_with_large_text(curator, width, text):
     curator.page.set_viewport_size({"width": width, "height": 720})

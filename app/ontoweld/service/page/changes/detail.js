@@ -113,8 +113,9 @@ export function changeDetail(model, change, decide) {
   return h(
     "div",
     h("header.line", h("p.reason", h("strong", `${decimal(change.probability)} `), change.reason)),
-    oldAgainstNew(change),
+    // First, since a key decides on it, and long definitions would push it out of view.
     proposalBoxes(model, model.proposalsFor(change), decide),
+    oldAgainstNew(change),
     h("h4", "Correspondences of it, its parents and its children"),
     rows.map((row) => pairLine(row)),
     more(change.correspondence_count, rows.length),

@@ -11,6 +11,7 @@ export class Table {
   items = [];
   index = -1;
   #drawn = new Map();
+  #drawnHeight = 0;
 
   /** A column has a `title`, a `width` in rem or fr, a `cell(item)`, and may be `minor`. */
   constructor({ name, columns, tone, onSort, onSelect, onOpen }) {
@@ -38,7 +39,8 @@ export class Table {
     const widths = (some) => some.map((column) => column.width).join(" ");
     this.element.style.setProperty("--all", widths(columns));
     this.element.style.setProperty("--major", widths(columns.filter((column) => !column.minor)));
-    new ResizeObserver(() => this.#draw()).observe(this.element);
+    const observer = new ResizeObserver(() => this.#resized());
+    for (const each of [this.element, this.body]) observer.observe(each);
   }
 
   get item() {
@@ -68,19 +70,29 @@ export class Table {
 
   select(index) {
     this.index = Math.min(Math.max(index, 0), this.items.length - 1);
-    const { scrollTop, clientHeight } = this.element;
-    const top = this.index * this.#rowHeight;
-    const bottom = this.element.firstChild.offsetHeight + top + this.#rowHeight;
-    this.element.scrollTop = Math.min(top, Math.max(scrollTop, bottom - clientHeight));
+    this.#scrollToSelected();
     this.#draw();
     if (this.item) this.element.setAttribute("aria-activedescendant", `${this.id}-${this.index}`);
     else this.element.removeAttribute("aria-activedescendant");
     this.onSelect();
   }
 
+  #scrollToSelected() {
+    const { scrollTop, clientHeight } = this.element;
+    const top = this.index * this.#rowHeight;
+    const bottom = this.element.firstChild.offsetHeight + top + this.#rowHeight;
+    this.element.scrollTop = Math.min(top, Math.max(scrollTop, bottom - clientHeight));
+  }
+
+  /** With another height of row, the same scroll position shows other rows. */
+  #resized() {
+    if (Math.abs(this.#rowHeight - this.#drawnHeight) > 0.5) this.#scrollToSelected();
+    this.#draw();
+  }
+
   #draw() {
     const { scrollTop, clientHeight } = this.element;
-    const height = this.#rowHeight;
+    const height = (this.#drawnHeight = this.#rowHeight);
     const first = Math.max(Math.floor(scrollTop / height) - SPARE_ROWS, 0);
     const end = Math.min((scrollTop + clientHeight) / height + SPARE_ROWS, this.items.length);
     // The selected row stays, since a screen reader's focus is on it.
