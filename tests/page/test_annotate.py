@@ -45,7 +45,7 @@ def test_a_decision_on_a_term_reaches_all_its_rows(annotating):
     expect(annotating.state).to_have_text("0 accepted · 0 no match · 3 suggested · 1 unmapped")
     on(annotating, "saddle", "a")
     on(annotating, "gift", "x")
-    on(annotating, "inner", "b")
+    on(annotating, "inner tubes", "b")
     expect(annotating.state).to_have_text("2 accepted · 1 no match · 1 suggested · 0 unmapped")
     sheet = annotating.export("table")
     assert [row[:3] for row in answers(sheet)] == [
@@ -81,7 +81,7 @@ def test_a_search_of_the_vocabulary_gives_a_better_entity(annotating):
 
 
 def test_a_scope_limits_the_suggestions_and_the_search_but_keeps_the_decisions(annotating):
-    on(annotating, "inner", "a")
+    on(annotating, "inner tubes", "a")
     annotating.click("Change inputs")
     annotating.shown("summary").click()
     annotating.page.get_by_role("searchbox", name="branch of the vocabulary").fill("lugg")
@@ -95,7 +95,7 @@ def test_a_scope_limits_the_suggestions_and_the_search_but_keeps_the_decisions(a
 
 
 def test_the_threshold_moves_only_undecided_terms_and_outlasts_a_reload_and_an_edit(annotating):
-    on(annotating, "inner", "a")
+    on(annotating, "inner tubes", "a")
     annotating.page.get_by_role("slider").fill("1")
     expect(annotating.state).to_have_text("1 accepted · 0 no match · 0 suggested · 3 unmapped")
     sheet = annotating.export("table")
@@ -135,7 +135,7 @@ def test_an_exported_sheet_resumes_and_a_cleared_decision_stays_cleared(annotati
 
 def test_decisions_carry_over_to_an_edited_sheet_and_vocabulary(annotating):
     on(annotating, "saddle", "a")
-    on(annotating, "inner", "a")
+    on(annotating, "inner tubes", "a")
     annotating.click("Change inputs")
     annotating.choose(source=SHEET + b"0048;bell;east\n")
     annotating.page.get_by_role("radio", name="part").check()
