@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill, to_arrays
 from ontoweld.inference.worker import Worker
 from ontoweld.matching.features.feature import Columns
-from ontoweld.matching.models.classifier import as_matrix
+from ontoweld.matching.models.classifier import applied
 from ontoweld.matching.models.networks import PairClassifier
 from ontoweld.ontology.arrays import Floats
 
@@ -29,8 +27,7 @@ class Scorer:
 
     def __call__(self, features: Columns) -> Floats:
         """Each row's log-odds."""
-        matrix = np.ascontiguousarray(as_matrix(features, self.features))
-        return self.worker.map(self.network, matrix)
+        return applied(self.network, features, self.features, self.worker)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from ontoweld.annotation.denials import denials
 from ontoweld.annotation.readings import Readings, read_terms
 from ontoweld.annotation.target import Target
 from ontoweld.matching.features.feature import Columns, Feature
-from ontoweld.ontology.arrays import Floats, Ints, group_best
+from ontoweld.ontology.arrays import Floats, Ints, group_best, stable_order
 
 # A term's shortlist has at most so many entities, none of them this far behind the first in
 # log-odds, but for the second. A longer one changed no figure.
@@ -38,7 +38,8 @@ class Evidence:
     def order(self, odds: Floats) -> tuple[Ints, Ints]:
         """The candidates by term and then best first, and each one's place among its term's."""
         term = self.candidates.term
-        return np.lexsort((-odds, term)), np.arange(len(term)) - np.searchsorted(term, term)
+        order = stable_order(-odds)
+        return order[stable_order(term[order])], np.arange(len(term)) - np.searchsorted(term, term)
 
 
 def retrieve(

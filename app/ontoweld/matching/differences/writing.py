@@ -90,6 +90,8 @@ def swapped(one: str, other: str) -> bool:
     >>> swapped("road to rail", "rail to road"), swapped("left lobe of lung", "lobe of left lung")
     (True, False)
     """
+    if _DIRECTED.isdisjoint(one.split()):
+        return False
     first, second = ([stem(word) for word in name.split()] for name in (one, other))
     for word in _DIRECTED.intersection(first, second):
         at1, at2 = first.index(word), second.index(word)

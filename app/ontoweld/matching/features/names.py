@@ -188,13 +188,15 @@ def _support(
 ) -> Iterator[Feature]:
     """Whether what one name adds to the other is what the other entity's superclasses say."""
     sides = vocabulary.sides
-    rows = np.flatnonzero(cosine < _SAME_VECTOR)
-    vectors = [side.name_vectors[own[rows]] for side, own in zip(sides, names, strict=True)]
-    added = [unit(vectors[end] - cosine[rows, None] * vectors[1 - end]) for end in (0, 1)]
+    differing = np.flatnonzero(cosine < _SAME_VECTOR)
     support = np.zeros((2, len(cosine)), np.float32)
-    for own, other in ((0, 1), (1, 0)):
-        above = sides[other].superclass_vectors[entities[other][rows]]
-        support[own, rows] = np.einsum("ij,ij->i", added[own], above)
+    for start in range(0, len(differing), _PAIRS_AT_ONCE):
+        rows = differing[start : start + _PAIRS_AT_ONCE]
+        vectors = [side.name_vectors[own[rows]] for side, own in zip(sides, names, strict=True)]
+        for own, other in ((0, 1), (1, 0)):
+            added = unit(vectors[own] - cosine[rows, None] * vectors[other])
+            above = sides[other].superclass_vectors[entities[other][rows]]
+            support[own, rows] = np.einsum("ij,ij->i", added, above)
     meaning = "The cosine of what the name adds with the other entity's superclasses."
     yield from of_each_end("implied_by_superclasses", meaning, *support)
 

@@ -11,7 +11,7 @@ from scipy.special import expit
 from ontoweld.errors import ModelError
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill, to_arrays
-from ontoweld.inference.worker import Worker
+from ontoweld.inference.worker import Function, Worker
 from ontoweld.matching.features.feature import Columns
 from ontoweld.matching.models.networks import PairClassifier
 from ontoweld.ontology.arrays import Floats
@@ -20,6 +20,7 @@ from ontoweld.ontology.arrays import Floats
 # trained in the same way, and a classifier reads only cosines and log-odds, so those still work.
 _EARLIER_ENCODERS = ("30eae49c2d2e",)
 _RENAMED = {"habit": "recurring_change"}  # as weights in users' hands call it
+_ROWS_AT_ONCE = 10_000  # fit a processor's cache; a power of two would be slow to transpose
 
 
 def as_matrix(features: Columns, names: Sequence[str]) -> Floats:
@@ -29,6 +30,15 @@ def as_matrix(features: Columns, names: Sequence[str]) -> Floats:
     return np.array([features[name] for name in names], np.float32).T
 
 
+def applied(network: Function, features: Columns, names: Sequence[str], worker: Worker) -> Floats:
+    """What a network gives for each candidate's named features."""
+    found = []
+    for start in range(0, max(len(next(iter(features.values()))), 1), _ROWS_AT_ONCE):
+        piece = {name: column[start : start + _ROWS_AT_ONCE] for name, column in features.items()}
+        found.append(worker.map(network, np.ascontiguousarray(as_matrix(piece, names))))
+    return np.concatenate(found)
+
+
 @dataclass(frozen=True)
 class Round:
     features: Sequence[str]
@@ -36,8 +46,7 @@ class Round:
 
     def __call__(self, features: Columns, worker: Worker) -> Floats:
         """Each candidate's probability."""
-        matrix = np.ascontiguousarray(as_matrix(features, self.features))
-        return np.asarray(expit(worker.map(self.network, matrix)))
+        return np.asarray(expit(applied(self.network, features, self.features, worker)))
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from ontoweld.inference import weights
 from ontoweld.inference.modules import fill, to_arrays
 from ontoweld.inference.worker import Worker
 from ontoweld.matching.features.feature import Columns
-from ontoweld.matching.models.classifier import as_matrix
+from ontoweld.matching.models.classifier import applied
 from ontoweld.ontology.arrays import Floats
 
 NAME = "relations"
@@ -69,8 +69,7 @@ class Rater:
 
     def __call__(self, features: Columns) -> Floats:
         """A row for each candidate, with the probability of each `Outcome`."""
-        matrix = np.ascontiguousarray(as_matrix(features, self.features))
-        return self.worker.map(self.network, matrix)
+        return applied(self.network, features, self.features, self.worker)
 
 
 @dataclass(frozen=True)

@@ -193,18 +193,18 @@ class Encoded:
 
     @lazy
     def superclass_vectors(self) -> Floats:
-        return self.relatives_vectors(self.above, SUPERCLASS_LEVELS)
-
-    def relatives_vectors(self, links: csr_array, levels: int) -> Floats:
-        """The labels that some steps along `links` reach, the nearer counting for more."""
-        counts = np.diff(links.indptr)
+        """The labels that some steps up reach, the nearer counting for more."""
+        starts = self.above.indptr
+        parents, parent = np.unique(self.above.indices, return_inverse=True)
+        counts = np.diff(starts)
         shares = np.repeat(_FADING / counts.clip(1), counts).astype(np.float32)
-        step = csr_array((shares, links.indices, links.indptr), links.shape)
-        total = step @ self.label_vectors
-        for _ in range(levels - 1):
-            total += self.label_vectors
-            total = step @ total
-        return unit(total)
+        step = csr_array((shares, parent, starts), (len(counts), len(parents)))
+        # Most entities are leaves, which only the last step concerns.
+        between_parents, labels = step[parents], self.label_vectors[parents]
+        total = labels
+        for _ in range(SUPERCLASS_LEVELS - 1):
+            total = between_parents @ total + labels
+        return unit(step @ total)
 
     @lazy
     def name_words(self) -> tuple[Ints, Ints]:

@@ -31,7 +31,8 @@ _PLUS = re.compile(r"\+(?:(?<=[^\s(].)|(?=[)/]))")
 _MINUS = re.compile(
     r"-(?:(?<=[0-9].)(?=\)|$| (?!and|or|to))|(?<=[a-z(/].)(?=\)|$)|(?<![^\s(].)(?=[0-9]))", re.M
 )
-_ASCII_PUNCTUATION = {c: " " for c in range(128) if not chr(c).isalnum() and c != 10}
+_PUNCTUATION = bytes(c for c in range(128) if not chr(c).isalnum() and c != 10)
+_PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 _OTHER = re.compile(r"[^\w\x00-\x7f]")
 
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv"]
@@ -83,7 +84,8 @@ def normalise_all(texts: Sequence[str]) -> list[str]:
     text = _HUMP.sub(lambda found: " " + found[0], text).lower()
     text = _MINUS.sub(" minus ", _PLUS.sub(" plus ", _POSSESSIVE.sub("", text)))
     text = _SYMBOL.sub(lambda found: _SYMBOLS[found[0]], text)
-    text = " ".join(_DIGITS.split(_PADDING.sub("", text))).translate(_ASCII_PUNCTUATION)
+    text = " ".join(_DIGITS.split(_PADDING.sub("", text)))
+    text = text.encode().translate(_PUNCTUATION_TO_SPACES).decode()  # as bytes, far faster
     plain_words = _NUMBERS.keys().isdisjoint
     return [
         " ".join(words if plain_words(words) else map(_NUMBERS.get, words, words))
