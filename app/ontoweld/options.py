@@ -7,13 +7,15 @@ from pydantic.alias_generators import to_camel
 
 TERM_OPTIONS = ("column", "sheet", "header")
 """Those that say where in a sheet the terms are. Only annotating reads them."""
+RELEASE_OPTIONS = ("apply_guesses",)
+"""Those that only `changes` reads."""
 SCOPE_OPTIONS = (
     "source_roots", "target_roots", "source_prefixes", "target_prefixes", "exclude", "ignore_names",
     "label_language",
 )  # fmt: skip
 """Those that say which terms and names take part, and how they are shown."""
 UNCARRIED_OPTIONS = (
-    "threshold", "top_k", "details", "only_new", "list_unmatched", "apply_guesses", *TERM_OPTIONS,
+    "threshold", "top_k", "details", "only_new", "list_unmatched", *RELEASE_OPTIONS, *TERM_OPTIONS,
 )  # fmt: skip
 """An export carries all others. These shape only one answer, and the threshold has its own slot."""
 

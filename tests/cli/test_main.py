@@ -37,15 +37,21 @@ def test_each_command_has_its_help(run, command):
 
 
 def test_every_option_is_a_flag(run):
-    text = (run("match --help").out + run("annotate --help").out).decode()
+    text = b"".join(run(f"{name} --help").out for name in ("match", "annotate", "changes")).decode()
     assert [
         name for name in Options.model_fields if f"--{name.replace('_', '-')}" not in text
     ] == []
 
 
+def test_guesses_are_offered_only_where_there_is_a_release(run):
+    offered = {name for name in COMMANDS if b"--apply-guesses" in run(f"{name} --help").out}
+    assert offered == {"changes", "evaluate"}
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
+        ("evaluate . --apply-guesses", "--apply-guesses is for histories"),
         ("match source.ttl gone.owl", "target: cannot read gone.owl: No such file or directory"),
         ("match source.ttl target.owl --threshold 7", "threshold: should be less than or equal"),
         ("match source.ttl target.owl -o no/out.rdf", "output: the folder no does not exist"),

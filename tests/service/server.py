@@ -59,6 +59,7 @@ def running(folder, *, fake=False, workers=1, wait=True, limits=None, env=None, 
     """Run the service with `settings`, by their field names. Its files go under `folder`.
 
     With `fake` its engine is that of `fake.py`. `limits` maps names in `resource` to caps.
+    With `workers=None` the service chooses their number.
     """
     settings = {"results": Path(folder, "results"), **settings}
     environment = {k: v for k, v in os.environ.items() if not _NOT_INHERITED.match(k)}
@@ -66,7 +67,8 @@ def running(folder, *, fake=False, workers=1, wait=True, limits=None, env=None, 
     if fake:
         command = [sys.executable, "-m", "tests.service.fake", str(workers)]
     else:
-        command = [sys.executable, "-m", "ontoweld", "serve", "--port=0", f"--workers={workers}"]
+        command = [sys.executable, "-m", "ontoweld", "serve", "--port=0"]
+        command += [f"--workers={workers}"] if workers else []
     log_path = Path(folder, f"{uuid.uuid4().hex}.log")
     with log_path.open("w") as log:
         process = subprocess.Popen(

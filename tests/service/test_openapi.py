@@ -22,9 +22,9 @@ def test_every_encoding_and_option_is_documented(fake, path):
     ]
     names = {parameter["name"] for parameter in operation["parameters"]}
     options = {field.alias for field in Options.model_fields.values()}
-    assert names == {"format", "Prefer", *options} - set(
-        () if path == "/annotate" else TERM_OPTIONS
-    )
+    own = {"/annotate": set(TERM_OPTIONS), "/changes": {"applyGuesses"}}
+    common = options.difference(*own.values())
+    assert names == {"format", "Prefer", *common, *own.get(path, ())}
 
 
 def test_the_docs_load_nothing_from_other_hosts(fake):

@@ -12,7 +12,7 @@ from ontoweld.cli.output import bar, counted, say
 from ontoweld.cli.running import gather_options, read_settings
 
 
-@flags.with_options
+@flags.with_options()
 def batch(
     pairs: Annotated[
         str, typer.Argument(metavar="PAIRS", help="A table with a source and a target in each row.")

@@ -23,7 +23,7 @@ from ontoweld.cli.running import run_here
 from ontoweld.engine.operations import CHANGES
 from ontoweld.errors import InputError
 from ontoweld.io.files import check_output
-from ontoweld.options import SCOPE_OPTIONS
+from ontoweld.options import RELEASE_OPTIONS, SCOPE_OPTIONS
 
 if TYPE_CHECKING:
     from ontoweld.engine.request import Request
@@ -40,7 +40,7 @@ FormatName: TypeAlias = Literal[tuple(CHANGES.formats)]  # type: ignore[valid-ty
     CHANGES,
     only=(
         "threshold",
-        "apply_guesses",
+        *RELEASE_OPTIONS,
         "many_to_many",
         "repair",
         "source_language",

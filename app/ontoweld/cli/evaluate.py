@@ -11,6 +11,7 @@ from ontoweld.cli import flags
 from ontoweld.cli.output import bar, counted, printable, say, say_warnings
 from ontoweld.cli.running import gather_options, read_settings
 from ontoweld.errors import InputError
+from ontoweld.options import RELEASE_OPTIONS
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from ontoweld.options import Options
 
 
-@flags.with_options
+@flags.with_options(*RELEASE_OPTIONS)
 def evaluate(
     folders: Annotated[
         list[Path],
@@ -60,6 +61,8 @@ def evaluate(
         raise InputError("histories are evaluated on their own, without tracks or --url")
     if baselines and not any(histories):
         raise InputError("--baseline is for histories; on tracks, use --method bento2020")
+    if overrides.keys() & RELEASE_OPTIONS and not any(histories):
+        raise InputError("--apply-guesses is for histories")
     if (budget or work) and not baselines:
         raise InputError("--budget and --work need --baseline")
     systems, allowed = choose(baselines or ()), Budget.parse(budget or ())

@@ -38,9 +38,10 @@ _KNOWN_ENDINGS = {"csv", "xlsx", "gz", "bz2", "xz", "zip", "jsonld", "nt", "obo"
 """A file with one of these promises a format, so it is not written in another."""
 
 
-def with_options(command: Command) -> Command:
-    """Give a command a flag for each field of `Options`, and pass those used as `overrides`."""
-    return _extended(command, _option_flags(), "overrides", lambda used: used)
+def with_options(*more: str) -> Callable[[Command], Command]:
+    """Give a command a flag for each option of matching and of `more`, passed as `overrides`."""
+    flags = _option_flags() + (_option_flags(more) if more else [])
+    return lambda command: _extended(command, flags, "overrides", lambda used: used)
 
 
 def with_request(
@@ -48,7 +49,7 @@ def with_request(
 ) -> Callable[[Command], Command]:
     """Give a command the operation's fields and the options, and pass them as `request`.
 
-    `only` names the options to offer, if not all those for ontologies.
+    `only` names the options to offer, if not all those for matching.
     """
     fields = {_snake_case(field.name): field for field in operation.fields}
     added = [_field_argument(name, field) for name, field in fields.items()]
@@ -118,11 +119,11 @@ def _field_argument(name: str, field: Field) -> inspect.Parameter:
 
 
 def _option_flags(only: Collection[str] = ()) -> list[inspect.Parameter]:
-    from ontoweld.options import TERM_OPTIONS, Options
+    from ontoweld.options import RELEASE_OPTIONS, TERM_OPTIONS, Options
 
     flags = []
     for name, field in Options.model_fields.items():
-        if name not in only and (only or name in TERM_OPTIONS):
+        if name not in only and (only or name in TERM_OPTIONS + RELEASE_OPTIONS):
             continue
         repeated = get_origin(field.annotation) is tuple
         kind: Any = list[str] if repeated else field.annotation

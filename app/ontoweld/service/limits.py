@@ -1,38 +1,53 @@
-"""What the system says about memory: how much there is, and how much this process has taken."""
+"""What the system says about cores and memory: how much there is, and what this process has."""
 
 import ctypes
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 import psutil
 
-# Where each version of control groups is mounted, and what it calls the limit, by its controller.
-_CGROUP_LIMITS = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_bytes")}
+# By a controller of control groups, the files that hold its limit. Version 2 names no controller.
+_MEMORY_FILES = {"": ["memory.max"], "memory": ["memory.limit_in_bytes"]}
+_CPU_FILES = {"": ["cpu.max"], "cpu": ["cpu.cfs_quota_us", "cpu.cfs_period_us"]}
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from malloc.h
 _LARGEST_REUSED = 32 << 20  # the most that glibc allows
 
 
 def container_limit(root: Path = Path("/")) -> int:
     """The bytes that all processes here may use together: the machine's, or a cgroup's if fewer."""
-    return min([int(psutil.virtual_memory().total), *_cgroup_limits(root)])
+    limits = (size for (size,) in _cgroup_limits(root, _MEMORY_FILES))
+    return min([int(psutil.virtual_memory().total), *limits])
 
 
-def _cgroup_limits(root: Path) -> Iterator[int]:
-    """Those of this process's group and of the groups above it.
+def cores(root: Path = Path("/")) -> int:
+    """The cores that all processes here may keep busy: the machine's, or a cgroup's if fewer."""
+    quotas = (quota // period for quota, period in _cgroup_limits(root, _CPU_FILES))
+    return max(1, min([_processors(), *quotas]))
+
+
+def _processors() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _cgroup_limits(root: Path, names: dict[str, list[str]]) -> Iterator[list[int]]:
+    """The numbers in these files, for this process's group and those above it that set a limit.
 
     A container may see its own group at the top, and not under the path that is listed.
     """
     listing = root / "proc/self/cgroup"
     for line in listing.read_text().splitlines() if listing.exists() else []:
-        _, controller, path = line.split(":", 2)
-        if controller in _CGROUP_LIMITS:
-            mount, name = _CGROUP_LIMITS[controller]
-            group = PurePosixPath(path.lstrip("/"))
+        _, controllers, path = line.split(":", 2)
+        group = PurePosixPath(path.lstrip("/"))
+        for controller in names.keys() & controllers.split(","):
             for folder in (group, *group.parents):
-                file = root / "sys/fs/cgroup" / mount / folder / name
-                if file.exists() and (limit := file.read_text().strip()).isdigit():
-                    yield int(limit)
+                files = [
+                    root / "sys/fs/cgroup" / controller / folder / n for n in names[controller]
+                ]
+                words = [word for f in files if f.exists() for word in f.read_text().split()]
+                if words and all(map(str.isdigit, words)):
+                    yield list(map(int, words))
 
 
 def address_space_left() -> float:

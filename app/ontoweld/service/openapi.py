@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from pydantic.alias_generators import to_snake
+
 from ontoweld.engine.answers import ANSWERS
-from ontoweld.engine.operations import ANNOTATE, MATCH, PARAMETERS, VOCABULARIES, Operation
-from ontoweld.options import TERM_OPTIONS, Options
+from ontoweld.engine.operations import ANNOTATE, CHANGES, MATCH, PARAMETERS, VOCABULARIES, Operation
+from ontoweld.options import RELEASE_OPTIONS, TERM_OPTIONS, Options
 from ontoweld.service.inputs import FORM, JSON, MULTIPART
 from ontoweld.service.jobs import Job
 from ontoweld.service.problems import Problem
@@ -158,6 +160,8 @@ def _parameters(operation: Operation[Any]) -> list[Schema]:
     options = Options.model_json_schema()["properties"] if PARAMETERS in operation.fields else {}
     for name, option in options.items():
         if name in TERM_OPTIONS and not any(field.terms for field in operation.fields):
+            continue
+        if to_snake(name) in RELEASE_OPTIONS and operation is not CHANGES:
             continue
         schema = dict(option.get("anyOf", [option])[0])
         # Swagger UI would send every default, and the query overrides the `parameters` file.

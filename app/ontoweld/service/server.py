@@ -96,8 +96,9 @@ def _supervise(config: "Config", listener: socket.socket) -> None:
     from uvicorn.config import STARTUP_FAILURE
     from uvicorn.supervisors import Multiprocess
 
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, cores // config.workers)))
+    from ontoweld.service.limits import cores
+
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, cores() // config.workers)))
     with tempfile.TemporaryDirectory(prefix="ontoweld-workers-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = os.environ[_SHARED_FOLDER] = folder
         os.environ[_WORKERS] = str(config.workers)
