@@ -50,7 +50,7 @@ class _Unlimited:
 def _measure(files: dict[str, Path], options: dict[str, int]) -> tuple[int, int]:
     """The estimate, and the peak above that of a process that has matched the example."""
     from benchmarks.load import EXAMPLES
-    from benchmarks.speed import operation_for, peak_megabytes
+    from benchmarks.speed import peak_megabytes
 
     from ontoweld.engine.core import Engine
     from ontoweld.engine.operations import MATCH, OPERATIONS
@@ -68,7 +68,8 @@ def _measure(files: dict[str, Path], options: dict[str, int]) -> tuple[int, int]
     example = [("source", str(EXAMPLES / "source.ttl")), ("target", str(EXAMPLES / "target.owl"))]
     engine.run(Request(MATCH, example))
     inputs = [(field, str(path)) for field, path in files.items()]
-    (operation,) = (each for each in OPERATIONS if each.name == operation_for(files))
+    name = "changes" if "newSource" in files else "check" if "alignment" in files else "match"
+    (operation,) = (each for each in OPERATIONS if each.name == name)
     request = Request(operation, inputs, Options(**options))
     Path("/proc/self/clear_refs").write_text("5")  # which resets the peak
     before, run.memory = peak_megabytes(os.getpid()), _Unlimited()

@@ -2,7 +2,6 @@
 
 python -m benchmarks.load soak
 python -m benchmarks.load capped
-python -m benchmarks.load throughput [SOURCE TARGET] [--workers 2]
 """
 
 import argparse
@@ -14,14 +13,16 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import count, islice
 from pathlib import Path
 from urllib.parse import urlencode
 
 import psutil
 from benchmarks import trees
+from benchmarks.pages import table
 from tests.io.fetch.origin import Origin, redirect
 from tests.service.server import ROOT, Server, answer, melt_send, melt_upload, running, until
 
@@ -38,6 +39,8 @@ CAP = 4 * 10**9
 BURSTS = 3
 """How often all the large kinds of request arrive together."""
 MEDIUM_SHARE = 0.01
+ROUNDS = 15
+"""How often `throughput` sends each pair."""
 
 
 def fresh(files: Files, number: int) -> Files:
@@ -187,39 +190,39 @@ def send_all(server: Server, kinds: Kinds, plan: list[str]) -> tuple[bool, list[
     return max(statuses) < 500 and not different, peaks
 
 
-def throughput(server: Server, pair: Files, requests: int) -> bool:
-    def timed(number: int) -> float:
-        files, started = fresh(pair, number), time.perf_counter()
-        status, body = melt_upload(f"{server.url}/match", files)
-        if status != 200:
-            sys.exit(f"HTTP {status}: {body[:200]!r}")
-        return time.perf_counter() - started
+def throughput(pairs: Sequence[Files], folder: Path) -> str:
+    """The table of `benchmarks.speed`: these pairs in turn, with new bytes in each request."""
+    rows, numbers = [], count()
+    for workers, clients in ((1, 1), (1, 16), (2, 16)):
+        with running(folder, workers=workers) as server, ThreadPoolExecutor(clients) as pool:
 
-    with ThreadPoolExecutor(4) as clients:
-        list(clients.map(timed, range(8)))
-    print("| Clients | Requests/s | p50 | p99 |\n|---|---|---|---|")
-    for count in (1, 4, 16):
-        started = time.perf_counter()
-        with ThreadPoolExecutor(count) as clients:
-            seconds = list(
-                clients.map(timed, range(8 + count * requests, 8 + (count + 1) * requests))
-            )
-        rate = requests / (time.perf_counter() - started)
+            def timed(number: int) -> float:
+                files, started = fresh(pairs[number % len(pairs)], number), time.perf_counter()
+                status, body = melt_upload(f"{server.url}/match", files)
+                if status != 200:
+                    sys.exit(f"HTTP {status}: {body[:200]!r}")
+                return time.perf_counter() - started
+
+            until(lambda workers=workers: server.log.count("Ready on") == workers)
+            list(pool.map(timed, islice(numbers, len(pairs))))
+            started = time.perf_counter()
+            seconds = list(pool.map(timed, islice(numbers, ROUNDS * len(pairs))))
+            rate = len(seconds) / (time.perf_counter() - started)
         cuts = statistics.quantiles(seconds, n=100, method="inclusive")
-        print(f"| {count} | {rate:.1f} | {cuts[49] * 1e3:.0f} ms | {cuts[98] * 1e3:.0f} ms |")
-    return True
+        rows.append([workers, clients, f"{rate:.1f}", *(f"{cuts[n] * 1e3:,.0f}" for n in (49, 98))])
+    return table(["Workers", "Clients", "Requests/s", "p50, ms", "p99, ms"], rows)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("mode", choices=["soak", "capped", "throughput"])
+    parser.add_argument("mode", choices=["soak", "capped"])
     for side, example in (("source", "source.ttl"), ("target", "target.owl")):
         parser.add_argument(
             side, nargs="?", type=Path, default=EXAMPLES / example, help="uncompressed"
         )
-    parser.add_argument("--requests", type=int, help="default: 2000, 10000 and 300, by the mode")
+    parser.add_argument("--requests", type=int, help="default: 2000 or 10000, by the mode")
     parser.add_argument("--workers", type=int, default=1)
     args = parser.parse_args()
     pair = {"source": args.source.read_bytes(), "target": args.target.read_bytes()}
@@ -227,7 +230,6 @@ def main() -> int:
     settings = {
         "soak": {"cache_bytes": "16MiB", "allowed_hosts": "127.0.0.1"},
         "capped": {"memory_bytes": CAP, "limits": {"RLIMIT_AS": CAP}, "allowed_hosts": "127.0.0.1"},
-        "throughput": {},
     }[args.mode]
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -237,9 +239,7 @@ def main() -> int:
         until(lambda: server.log.count("Ready on") == args.workers)
         if args.mode == "soak":
             return int(not soak(server, origin, pair, args.requests or 2000))
-        if args.mode == "capped":
-            return int(not capped(server, origin, pair, args.requests or 10_000))
-        return int(not throughput(server, pair, args.requests or 300))
+        return int(not capped(server, origin, pair, args.requests or 10_000))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks import estimates, reading, scale, trees
+from benchmarks import estimates, load, reading, scale, trees
 from benchmarks.pages import DOCS, publish, table
 from tests.service.server import melt_parts, melt_send, running, until
 
@@ -37,15 +37,22 @@ CASES = {
     "`/changes`, Mondo-NCIt": "history/mondo-ncit",
     "`/check`, Mondo-DOID": "history/mondo-doid/2023-07-03",
     "`/check`, Mondo-NCIt": "history/mondo-ncit/2023-07-03",
+    "`/annotate`, diseases": "terms/test/diseases",
+    "`/annotate`, occupations": "terms/test/occupations-de-de",
+    "`/convert`, ZFA-CL": "corpus/mappings/zfa-cl.sssom.tsv.xz",
+    "`/convert`, Biomappings": "corpus/mappings/biomappings-positive.sssom.tsv.xz",
 }
+"""A name that does not begin with a route is a match."""
 REPEATS = 4
-PUBLISHED = ("requests", "starting", "scale")
+PUBLISHED = ("requests", "starting", "scale", "throughput")
 """The sections that docs/performance.md shows. The others are only printed."""
 
 
 def unpacked(case: Path, folder: Path) -> Files:
     """The case's inputs by field, uncompressed, as MELT sends them."""
     places = {side: (case, side) for side in ("source", "target")}
+    if case.is_file():
+        places = {"alignment": (case.parent, case.stem)}
     if any(case.glob("alignment.*")):
         places["alignment"] = case, "alignment"
     if snapshots := sorted(case.glob("2*")):
@@ -57,10 +64,6 @@ def unpacked(case: Path, folder: Path) -> Files:
         data = path.read_bytes()
         (folder / field).write_bytes(lzma.decompress(data) if path.suffix == ".xz" else data)
     return {field: folder / field for field in places}
-
-
-def operation_for(files: Files) -> str:
-    return "changes" if "newSource" in files else "check" if "alignment" in files else "match"
 
 
 def peak_megabytes(pid: int) -> float:
@@ -76,10 +79,10 @@ def best(action: Callable[[], object], repeats: int = REPEATS) -> tuple[float, o
     return min(timed, key=lambda pair: pair[0])
 
 
-def post(url: str, files: Files) -> dict[str, float]:
+def post(url: str, operation: str, files: Files) -> dict[str, float]:
     """The seconds of each stage."""
     parts = melt_parts({field: path.read_bytes() for field, path in files.items()})
-    response = melt_send(f"{url}/{operation_for(files)}", parts).getresponse()
+    response = melt_send(f"{url}/{operation}", parts).getresponse()
     body = response.read()
     if response.status != 200:
         raise SystemExit(f"HTTP {response.status}: {body[:200]!r}")
@@ -87,17 +90,21 @@ def post(url: str, files: Files) -> dict[str, float]:
     return {name: float(milliseconds) / 1000 for name, milliseconds in stages}
 
 
-def through_http(files: Files, folder: Path) -> tuple[float, dict[str, float], float]:
+def through_http(
+    operation: str, files: Files, folder: Path
+) -> tuple[float, dict[str, float], float]:
     with running(folder, cache_bytes=0) as server:
-        seconds, stages = best(lambda: post(server.url, files), 2 * REPEATS)
+        seconds, stages = best(lambda: post(server.url, operation, files), 2 * REPEATS)
         return seconds, stages, peak_megabytes(server.process.pid)
 
 
-def through_python(files: Files) -> float:
+def through_python(operation: str, files: Files) -> float:
     os.environ["ONTOWELD_CACHE_BYTES"] = "0"
     import ontoweld
 
-    if (operation := operation_for(files)) != "changes":
+    if operation == "convert":
+        return best(lambda: ontoweld.write_alignment(ontoweld.read_alignment(*files.values())))[0]
+    if operation != "changes":
         return best(lambda: getattr(ontoweld, operation)(*files.values()))[0]
     source, target, alignment, one, two = files.values()
     new = {"new_source": one, "new_target": two}
@@ -118,8 +125,8 @@ def command(*arguments: object, repeats: int = 2) -> tuple[float, float]:
     return best(run, repeats)
 
 
-def through_command_line(files: Files) -> tuple[float, float]:
-    if (operation := operation_for(files)) != "changes":
+def through_command_line(operation: str, files: Files) -> tuple[float, float]:
+    if operation != "changes":
         return command(operation, *files.values())
     source, target, alignment, one, two = files.values()
     return command("changes", source, target, alignment, "--new-source", one, "--new-target", two)
@@ -129,10 +136,11 @@ def requests(data: Path, folder: Path) -> str:
     totals, stages = [], []
     for name, case in CASES.items():
         files = unpacked(data / case, folder)
-        seconds, timings, served = through_http(files, folder)
+        operation = name.split("`")[1][1:] if name.startswith("`/") else "match"
+        seconds, timings, served = through_http(operation, files, folder)
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            warm = pool.submit(through_python, files).result()
-        cold, peak = through_command_line(files)
+            warm = pool.submit(through_python, operation, files).result()
+        cold, peak = through_command_line(operation, files)
         size = sum(path.stat().st_size for path in files.values()) / 1e6
         totals.append(
             [
@@ -166,9 +174,15 @@ def requests(data: Path, folder: Path) -> str:
     return table(header, totals)
 
 
+def throughput(data: Path, folder: Path) -> str:
+    cases = sorted((data / "test/conference").glob("*/source.*"))
+    pairs = [{k: v.read_bytes() for k, v in unpacked(c.parent, folder).items()} for c in cases]
+    return load.throughput(pairs, folder)
+
+
 def starting(_: Path, folder: Path) -> str:
     def start() -> None:
-        with running(folder) as server:
+        with running(folder, workers=None) as server:
             until(lambda: server.client.get("/health").json()["status"] == "ready")
 
     rows = [
@@ -183,7 +197,9 @@ def syntaxes(_: Path, folder: Path) -> str:
     with running(folder, cache_bytes=0) as server:
         for name, syntax in reading.SYNTAXES.items():
             reading.generate(path, syntax, float("inf"), most=2000)
-            seconds, stages = best(lambda: post(server.url, {"source": path, "target": path}))
+            seconds, stages = best(
+                lambda: post(server.url, "match", {"source": path, "target": path})
+            )
             rows.append(
                 [
                     name,
@@ -201,6 +217,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     sections = {
         "requests": requests,
+        "throughput": throughput,
         "starting": starting,
         "syntaxes": syntaxes,
         "crowds": lambda _, folder: scale.crowds(folder, command),
