@@ -24,7 +24,8 @@ export function review(session) {
     async () => {
       const statuses = model.proposals.map((proposal) => model.status(proposal));
       model.take(await basis.ask(decisions()), statuses);
-      return { warnings: model.answer.warnings.filter((text) => !result.warnings.includes(text)) };
+      const further = model.answer.warnings.filter((text) => !result.warnings.includes(text));
+      return { warnings: [...movedOn(session, model.answer), ...further] };
     },
     () => workspace.refreshQuietly(),
   );
@@ -69,6 +70,19 @@ function formats(own) {
   if (!own) return ALIGNMENT_FORMATS;
   const { [own.format]: [name] = [own.extension.toUpperCase()], ...others } = ALIGNMENT_FORMATS;
   return { [own.format]: [`Your ${name}, edited`, own.extension], ...others };
+}
+
+/** A URL is fetched again for each sitting, and by then may hold a later release. */
+function movedOn({ inputs, result }, answer) {
+  const gist = ({ iri, counts, deprecated }) => JSON.stringify([iri, counts, deprecated]);
+  return Object.entries({ source: "newSource", target: "newTarget" }).flatMap(([side, newer]) => {
+    const url = inputs[newer] || inputs[side];
+    if (typeof url !== "string" || gist(result[newer]) === gist(answer[side])) return [];
+    return (
+      `${url} has changed since this review began, so the export mixes two releases. ` +
+      "Predict again under “Change inputs”, and the decisions carry over."
+    );
+  });
 }
 
 function idleNotice(number) {
