@@ -54,6 +54,16 @@ def test_the_proposal_that_a_key_decides_is_in_view_however_long_the_change(cura
     expect(curator.detail.locator("del.pair")).to_be_in_viewport()
 
 
+def test_a_change_with_several_proposals_shows_how_many_and_no_key_decides_them(curator):
+    second = kitchen.ROWS["ladle"].replace("seen", "again")
+    kitchen_in(curator, alignment=FILES["alignment"] + second.encode())
+    curator.click("Changes", "tab")
+    curator.find("ladle")
+    expect(curator.grid.get_by_role("row", selected=True)).to_contain_text("remove+1")
+    curator.press("a")
+    expect(curator.state).to_contain_text("0 accepted")
+
+
 def test_a_guess_is_made_only_once_accepted(curator):
     curator.click("Changes", "link")
     expect(curator.shown("form h2")).to_contain_text("new release")
@@ -136,7 +146,7 @@ def test_decisions_carry_over_to_a_corrected_release(updating):
     expect(updating.state).to_contain_text("1 accepted · 1 rejected")
 
 
-def test_a_review_whose_url_is_gone_says_how_to_go_on_and_loses_nothing(browser, tmp_path):
+def test_a_review_whose_url_moves_on_or_is_gone_says_how_to_go_on_and_loses_nothing(browser, tmp_path):
     (release := tmp_path / "new.csv").write_bytes(FILES["newSource"])
     with running(tmp_path, file_roots=tmp_path) as server:
         curator = Curator(browser, server.url)
@@ -145,6 +155,10 @@ def test_a_review_whose_url_is_gone_says_how_to_go_on_and_loses_nothing(browser,
         predict(curator, **{name: FILES[name] for name in ("source", "target", "alignment")})
         decide(curator, ladle="r", fork="a")
         before = curator.export()
+        expect(curator.shown(".notices")).to_have_count(0)
+        release.write_bytes(FILES["newSource"] + b"S:30,sieve,,\n")
+        curator.page.reload()
+        expect(curator.shown(".notices")).to_contain_text("new.csv has changed since this review")
         release.unlink()
         curator.page.reload()
         expect(curator.shown(".notices")).to_contain_text("Give that input as a file")

@@ -65,6 +65,16 @@ def test_no_key_decides_on_a_rows_pair_while_a_candidate_is_shown_in_its_place(c
     assert decided == {seen: "", tuple(own): "Not"}
 
 
+def test_a_key_first_brings_into_view_a_row_that_a_small_window_hides(curator):
+    curator.page.set_viewport_size({"width": 400, "height": 600})
+    curator.run("Try the example")
+    curator.press("a")
+    expect(curator.state).to_contain_text("0 accepted")
+    expect(curator.grid.get_by_role("row", selected=True)).to_be_in_viewport()
+    curator.press(*"aaaaaa")
+    expect(curator.state).to_contain_text("6 accepted")
+
+
 def test_an_answer_does_not_take_the_selected_row_from_under_the_next_key(curator):
     gate = Gate(curator.page)
     curator.run("Try the example")

@@ -6,8 +6,11 @@ from ontoweld.matching.differences.kinds import Difference
 from tests.page.curator import mappings, ontology, rows
 
 expect = pytest.importorskip("playwright.sync_api").expect
+SIZES = [(360, "13px"), (768, "26px"), (1280, "26px"), (1440, "13px")]
 CUT_OFF = """() => [...document.querySelectorAll("body *")].filter((element) => {
-    if (!element.checkVisibility() || element.closest(".unseen, .rows, option")) return false;
+    // A row's long name ends in an ellipsis, and is whole in the details.
+    const mayBeCut = element.closest(".unseen, .rows .clip, option");
+    if (!element.checkVisibility() || mayBeCut) return false;
     const { left, right, width } = element.getBoundingClientRect();
     const hides = getComputedStyle(element).overflowX !== "visible";
     const isCut = hides && element.scrollWidth > width + 1 && !element.matches("input, select");
@@ -164,7 +167,7 @@ def test_the_table_keeps_its_selected_row_in_view_when_the_text_grows(curator):
         expect(curator.grid.get_by_role("row").nth(row)).to_be_in_viewport()
 
 
-@pytest.mark.parametrize(("width", "text"), [(360, "13px"), (768, "26px"), (1280, "26px")])
+@pytest.mark.parametrize(("width", "text"), SIZES)
 def test_nothing_is_cut_off_in_a_narrow_window_or_with_large_text(curator, width, text):
     curator.page.set_viewport_size({"width": width, "height": 720})
     curator.page.evaluate("size => document.documentElement.style.fontSize = size", text)

@@ -39,7 +39,8 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("pointerover", ({ target }) => {
   const clipped = target.closest?.(".clip");
-  if (clipped?.scrollWidth > clipped?.clientWidth) clipped.title = clipped.textContent;
+  const { scrollWidth, clientWidth, scrollHeight, clientHeight } = clipped ?? {};
+  if (scrollWidth > clientWidth || scrollHeight > clientHeight) clipped.title = clipped.textContent;
 });
 // A file dropped beside a field would otherwise replace the page.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());

@@ -30,7 +30,7 @@ function reason(model, item) {
   if (!shown) return "No candidate is left. Search the vocabulary, or mark it as having no match.";
   if (shown.confidence === undefined) return "Accepted, though it is not among the candidates.";
   const isLabel = shown.name === model.describe(item, shown.entity).label;
-  const difference = shown.difference && `: ${shown.difference}`;
+  const difference = shown.difference && `. As the matcher reads them: ${shown.difference}`;
   return [
     h("strong", `${decimal(shown.confidence)} `),
     `By ${isLabel ? "its label" : `its name “${shown.name}”`}${difference}.`,

@@ -52,7 +52,10 @@ export function changeList(model, workspace) {
   const { status } = deciding;
   const outlook = (change) => (change.needs_change ? "needs_an_edit" : "likely_harmless");
   const actions = (change) => proposalsOf(change).map((each) => model.current(each).action);
-  const proposed = (change) => [...new Set(actions(change))].map((action) => actionTag({ action }));
+  const proposed = (change) => {
+    const [action, ...others] = actions(change);
+    return action && [actionTag({ action }), others.length > 0 && `+${others.length}`];
+  };
   return {
     ...list,
     ...deciding,
@@ -60,7 +63,7 @@ export function changeList(model, workspace) {
     empty: "No change is near the alignment.",
     columns: [
       ...list.columns,
-      textColumn("Proposal", "6.5rem", (change) => actions(change).join(), {
+      textColumn("Proposal", "8rem", (change) => actions(change).join(), {
         cell: proposed,
         live: true,
       }),

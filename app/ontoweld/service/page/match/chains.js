@@ -68,7 +68,5 @@ export function chains(ends) {
       link(right, joined),
     );
   const lines = chainLines(ends);
-  return (
-    lines.length > 0 && [h("h4", "Superclasses, nearest first"), h("ol.chains", lines.map(line))]
-  );
+  return lines.length > 0 && [h("h4", "Ancestors, nearest first"), h("ol.chains", lines.map(line))];
 }

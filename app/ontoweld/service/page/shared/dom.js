@@ -24,6 +24,17 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** So much of a tall element shows what it is about. */
+const GLIMPSE_PX = 120;
+
+/** Whether its middle can be seen or, of a tall one, a good part. */
+export function isOnScreen(element) {
+  const { left, right, top, bottom, height } = element.getBoundingClientRect();
+  const margin = Math.min(height / 2, GLIMPSE_PX);
+  const y = Math.min(Math.max(innerHeight / 2, top + margin), bottom - margin);
+  return element.contains(document.elementFromPoint((left + right) / 2, y));
+}
+
 export const byId = (id) => document.getElementById(id);
 
 let ids = 0;

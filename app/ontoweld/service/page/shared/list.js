@@ -4,7 +4,7 @@
 // `filters`, `detail(item)` and, optionally, `belongs(item, filtered)`, `tone(item)` and the
 // `prefixes` of its IRIs. A column sorts by `key(item)`, which must not change unless it is `live`.
 
-import { fill, h } from "./dom.js";
+import { fill, h, isOnScreen } from "./dom.js";
 import { count, folded, searchFor, spaced } from "./format.js";
 import { Table } from "./table.js";
 
@@ -64,6 +64,7 @@ export class List {
       this.detail,
     );
     this.element.addEventListener("click", dropSecondClick, { capture: true });
+    this.table.element.addEventListener("keyup", () => this.reveal());
   }
 
   get size() {
@@ -73,6 +74,14 @@ export class List {
 
   focus() {
     this.table.element.focus({ preventScroll: true });
+  }
+
+  /** Scrolls to the selected row if neither it nor its details can be seen, and says if it did. */
+  reveal() {
+    const row = this.table.selectedRow;
+    if (!row || isOnScreen(row) || isOnScreen(this.detail)) return false;
+    row.scrollIntoView({ block: "center" });
+    return true;
   }
 
   /** Shows the items as they now are, with `wanted` selected if it is among them. */

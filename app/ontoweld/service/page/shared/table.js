@@ -47,6 +47,10 @@ export class Table {
     return this.items[this.index];
   }
 
+  get selectedRow() {
+    return this.#drawn.get(this.index);
+  }
+
   /** It follows the size of the text, and the table's width. */
   get #rowHeight() {
     return this.body.getBoundingClientRect().height / this.items.length || 1;

@@ -52,8 +52,7 @@ export class Workspace {
         h("h2.clip", this.title),
         h("button.link", { onclick: () => this.flow.showInputs() }, "Change inputs"),
         h("span.push"),
-        this.undo,
-        this.redo,
+        h("span.line", this.undo, this.redo),
         actions,
         exportControls(exported),
       ),
@@ -132,8 +131,8 @@ export class Workspace {
     const action = chord ? key === "z" && travel : (deciding ?? moving[key]);
     if (!action || event.altKey) return;
     event.preventDefault();
-    // A key that is held down would decide on rows that nobody has seen.
-    if (!(event.repeat && action === deciding)) action();
+    // A key that is held down would decide on rows that nobody has seen, as would one out of view.
+    if (action !== deciding || !(event.repeat || this.list.reveal())) action();
   }
 
   #open(list, wanted) {
