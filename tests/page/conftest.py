@@ -26,10 +26,9 @@ def browser(tmp_path_factory):
     playwright.expect.set_options(timeout=60_000)
     with playwright.sync_playwright() as driver:
         downloads = tmp_path_factory.mktemp("downloads")
-        launched = getattr(driver, name).launch(
-            executable_path=path, downloads_path=downloads, **options
-        )
-        launched.downloads = downloads
+        options = options | {"executable_path": path, "downloads_path": downloads}
+        launched = getattr(driver, name).launch(**options)
+        launched.downloads, launched.options = downloads, options
         yield launched
 
 

@@ -13,6 +13,7 @@ FLAGS = [
     "--no-first-run",
     "--disable-quic",
 ]
+WINDOW = {"width": 1440, "height": 900}
 MANUAL = "semapv:ManualMappingCuration"
 SECOND_CLICK = """({ x, y, width, height }) => document
     .elementFromPoint(x + width / 2, y + height / 2)
@@ -20,9 +21,15 @@ SECOND_CLICK = """({ x, y, width, height }) => document
 
 
 class Curator:
-    def __init__(self, browser, url):
+    def __init__(self, browser, url, profile=None):
+        """Without a folder as its `profile`, the browser keeps everything in memory."""
         self.browser, self.faults = browser, []
-        self.page = page = browser.new_context(viewport={"width": 1440, "height": 900}).new_page()
+        if profile:
+            launch = browser.browser_type.launch_persistent_context
+            context = launch(profile, viewport=WINDOW, **browser.options)
+        else:
+            context = browser.new_context(viewport=WINDOW)
+        self.page = page = context.new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda m: m.type == "error" and self.faults.append(m.text))

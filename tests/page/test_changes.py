@@ -146,7 +146,9 @@ def test_decisions_carry_over_to_a_corrected_release(updating):
     expect(updating.state).to_contain_text("1 accepted · 1 rejected")
 
 
-def test_a_review_whose_url_moves_on_or_is_gone_says_how_to_go_on_and_loses_nothing(browser, tmp_path):
+def test_a_review_whose_url_moves_on_or_is_gone_says_how_to_go_on_and_loses_nothing(
+    browser, tmp_path
+):
     (release := tmp_path / "new.csv").write_bytes(FILES["newSource"])
     with running(tmp_path, file_roots=tmp_path) as server:
         curator = Curator(browser, server.url)

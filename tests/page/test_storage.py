@@ -1,12 +1,32 @@
 """What every flow has from the browser's storage."""
 
+import random
+
 import pytest
 
-from tests.page.curator import ontology
+from tests.page.curator import Curator, ontology
 from tests.page.steps import delete_in_a_second_tab
 
 expect = pytest.importorskip("playwright.sync_api").expect
 SIDES = {name: ontology(name, x="wheel", y="bell") for name in ("source", "target")}
+
+
+def test_a_large_review_opens_again_after_the_browser_was_closed(browser, service, tmp_path):
+    """A profile on disk keeps a large record in a file of its own, and reads it another way."""
+    noise = random.Random(0)
+    lines = [f"S:{n},part {n},{noise.randbytes(250).hex()}" for n in range(2000)]
+    source = "\n".join(["id,label,definition", "S:x,wheel,", *lines]).encode()
+    curator = Curator(browser, service.url, tmp_path)
+    curator.choose(source=source, target=SIDES["target"])
+    curator.run("Match")
+    curator.press("r")
+    export = curator.export()
+    curator.page.context.close()
+
+    curator = Curator(browser, service.url, tmp_path)
+    expect(curator.state).to_have_text("0 accepted · 1 rejected · 0 undecided")
+    assert curator.export() == export
+    curator.page.context.close()
 
 
 def test_a_review_that_another_tab_deletes_is_saved_again_by_the_next_decision(curator):

@@ -33,7 +33,9 @@ async function transact(mode, work) {
     const transaction = (await (opening ??= open())).transaction(STORES, mode);
     const stores = Object.fromEntries(STORES.map((name) => [name, transaction.objectStore(name)]));
     const requests = work(stores) ?? [];
-    transaction.commit();
+    // A write is then safe from a reload. A read would complete in Chromium before a large record
+    // has come from the disk.
+    if (mode === "readwrite") transaction.commit();
     await new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
