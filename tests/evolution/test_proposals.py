@@ -343,6 +343,13 @@ def test_additions_are_for_new_and_renamed_entities_with_free_partners():
     assert len(run(release, scores, many_to_many=True)) == 4
 
 
+@pytest.mark.parametrize("relation", ["<", ">"])
+def test_a_term_with_a_broader_or_narrower_match_is_offered_its_new_equivalent(relation):
+    same, known = onto(S, "a"), pair("a=x", relation=relation)
+    release = release_of(same, same, known, target=onto(T, "x"), new_target=onto(T, "x y"))
+    assert outcome(release, {"a=y": 0.9})[0] == [("add", None, "a=y")]
+
+
 def test_additions_and_guesses_stay_within_the_mapped_vocabularies():
     new_target = onto(T, "y z UBERON:1 UBERON:2")
     release = release_of(onto(S, "a b"), onto(S, "a b"), "a=x", new_target=new_target)

@@ -32,6 +32,11 @@ def is_identity(row: Correspondence) -> bool:
     return states_identity(predicate_of(row)) if row.relation == "~" else row.relation == "="
 
 
+def is_subsumption(row: Correspondence) -> bool:
+    """Whether a row is a broader or a narrower match, which leaves room for an equivalent."""
+    return row.relation in ("<", ">")
+
+
 def is_link(row: Correspondence) -> bool:
     """Whether a row gives its ends a partner: it neither is rejected nor says that they differ."""
     return not row.rejected and row.predicate not in DIFFERENCES

@@ -9,7 +9,7 @@ import numpy as np
 
 from ontoweld.alignment.model import Correspondence, Reason
 from ontoweld.alignment.orientation import stated_relation
-from ontoweld.alignment.verdicts import means_same
+from ontoweld.alignment.verdicts import is_subsumption, means_same
 from ontoweld.evolution import claims
 from ontoweld.evolution.doubts import doubts
 from ontoweld.evolution.heirs import Heir, Heirs
@@ -59,10 +59,13 @@ class Proposer:
     def __init__(self, release: Release, rematch: Rematch, options: Options) -> None:
         self.release, self.rematch, self.options = release, rematch, options
         self.words, self.scope = Wording(release), ReleaseScope(release, options)
-        self.present = pairs_of(release.alignment)
-        self.statements = set(map(_statement, release.asserted))
-        self.taken = {one for one, _ in self.present}, {two for _, two in self.present}
-        """Each side's entities with a row of any relation. The matcher suggests only the others."""
+        self.present, self.statements = set[IriPair](), set[_Statement]()
+        self.taken = set[str](), set[str]()
+        """Each side's entities with a row of any relation. The matcher's heirs are the others."""
+        self.paired = set[str](), set[str]()
+        """Those of them with more than broader and narrower matches. Additions are for the rest."""
+        for row in checked(release.asserted):
+            self._take(row)
         self.heirs = Heirs(release.source, self.taken[0]), Heirs(release.target, self.taken[1])
 
     def propose(self, rows: Rows, removal: Values) -> list[Proposal]:
@@ -221,7 +224,7 @@ class Proposer:
             fresh = [node for node in (one, two) if release.fresh[node]]
             if not fresh or pair in self.present or not self._may_pair(one, two):
                 continue
-            is_taken = entity1 in self.taken[0] or entity2 in self.taken[1]
+            is_taken = entity1 in self.paired[0] or entity2 in self.paired[1]
             if is_taken and not self.options.many_to_many:
                 continue
             new = claims.claim(release, pair, like, claims.MATCHED, probability)
@@ -247,8 +250,9 @@ class Proposer:
     def _take(self, row: Correspondence) -> None:
         self.statements.add(_statement(row))
         self.present.add((row.entity1, row.entity2))
-        self.taken[0].add(row.entity1)
-        self.taken[1].add(row.entity2)
+        for ends in (self.taken,) if is_subsumption(row) else (self.taken, self.paired):
+            ends[0].add(row.entity1)
+            ends[1].add(row.entity2)
 
 
 def _statement(row: Correspondence) -> _Statement:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ontoweld.alignment.model import Correspondence, Reason
-from ontoweld.alignment.verdicts import means_same
+from ontoweld.alignment.verdicts import is_subsumption, means_same
 from ontoweld.matching.decide import reasons
 from ontoweld.matching.decide.constraints import Constraints
 from ontoweld.matching.decide.eligibility import kinds_fit
@@ -66,7 +66,8 @@ class Admission:
         """Another partner of an entity that the row brings in.
 
         Only loose links may share an entity, and the rows that one predecessor had together, unless
-        both are exact. An end that the row shares with `replaces` gains no partner.
+        both are exact. An end that the row shares with `replaces` gains no partner, and a broader
+        or narrower match is no rival of an addition.
         """
         if self._constraints.options.many_to_many:
             return None
@@ -74,6 +75,8 @@ class Admission:
             former = _ends(replaces)[side] if replaces else None
             for other in checked(self._rows[side][end]) if end != former else ():
                 if other is row or id(other) in self._withdrawn:
+                    continue
+                if replaces is None and is_subsumption(other):
                     continue
                 is_sibling = _ends(self._origins.get(id(other), other))[side] == former
                 both_exact = row.relation == other.relation == "=" and _ends(row) != _ends(other)
