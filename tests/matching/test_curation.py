@@ -194,3 +194,11 @@ def test_no_term_found_in_another_vocabulary_leaves_a_term_free(searched, is_fre
     )
     found = ontoweld.match(*sides[::way], input_alignment=given.encode())
     assert [row.label1 for row in found if not row.known] == ["kidney"] * is_free
+
+
+def test_only_new_rows_are_curies_beside_a_row_about_an_undeclared_vocabulary():
+    sides = obo("AA", "liver", "kidney"), obo("BB", "liver", "kidney")
+    rows = "AA:1\tskos:exactMatch\tBB:1\nAA:2\tskos:exactMatch\tUBERON:9\n"
+    given = "subject_id\tpredicate_id\tobject_id\n" + rows
+    found = ontoweld.match(*sides, input_alignment=given.encode(), only_new=True)
+    assert alignment.write(found, "sssom").decode().endswith("\nAA:2\tskos:exactMatch\tBB:2\n")

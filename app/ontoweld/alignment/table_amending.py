@@ -19,6 +19,7 @@ from ontoweld.progress import checked
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _LINE_BREAK = re.compile(r"\r\n?|\n|\Z")
+_CURIE = re.compile(r"\w+:\w+")
 _CURIE_MAP = re.compile(r"#\s*curie_map\s*:\s*")
 _PREFIX_ENTRY = re.compile(r"#(\s*)[\w.-]+\s*:[ ]+([\"']?)\w+:\S+\s*")
 _PLAIN_YAML = re.compile(r"\w(?:[\w./+~%=&?()-]|:(?=\S)|(?<=\S)#| (?=\w))*")
@@ -153,6 +154,8 @@ class TableText:
 
     def _spelt(self, iri: str, other: str, written: str) -> str:
         """An IRI in the way in which `other` is `written`: whole, as a CURIE, or as a bare name."""
+        if iri.startswith(OBO) and _CURIE.fullmatch(other):  # of a prefix that nothing declares
+            return self._curie(iri, among_obo=True)
         if written in (other, f"<{other}>"):
             return written.replace(other, iri)
         prefix, colon, local = written.partition(":") if ":" in written else ("", "", written)
