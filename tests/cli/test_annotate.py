@@ -7,6 +7,7 @@ EXAMPLE = "annotate terms.csv target.owl"
 def test_the_example_gives_the_sheet_and_a_summary_with_the_unmapped_terms(run, here):
     done = run(f"{EXAMPLE} -o mapped.csv")
     assert (done.status, done.out) == (0, b"")
+    assert done.err.splitlines()[-2].startswith("target: 8 terms matched; matches by prefix: ")
     assert done.err.splitlines()[-1] == "9 terms: 8 mapped, 1 unmapped: 'gift voucher'"
     assert "\n0046,saddle,1,store:C1018,Seat," in (here / "mapped.csv").read_text()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
 from ontoweld.cli import flags
-from ontoweld.cli.output import counted, emit, say, say_read, say_warnings
+from ontoweld.cli.output import counted, emit, say, say_read, say_warnings, say_with_prefixes
 from ontoweld.cli.running import ask_service, run_here
 from ontoweld.engine.operations import ANNOTATE
 from ontoweld.options import SCOPE_OPTIONS, TERM_OPTIONS
@@ -48,6 +48,9 @@ def annotate(
     say_read("target", result.target)
     say_warnings(result.warnings_in(request.format))
     terms, mapped = counted(len(result.terms), "term"), f"{len(result.best):,} mapped"
+    prefixes, advice = result.by_prefix
+    chosen = counted(sum(prefixes.values()), "term")
+    say_with_prefixes(f"target: {chosen} matched", prefixes, advice)
     say(f"{terms}: {mapped}, {result.unmapped_in_words()}")
 
 

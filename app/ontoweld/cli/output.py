@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -143,14 +143,17 @@ def _has_grounds(row: "Correspondence") -> bool:
 
 def say_coverage(alignment: "Result") -> None:
     for side, covered in alignment.coverage.items():
-        counts = [f"{prefix} {count:,}" for prefix, count in covered.prefixes.items()]
-        if more := len(counts[_SHOWN_PREFIXES:]):
-            counts[_SHOWN_PREFIXES:] = [f"and {more} more"]
-        by_prefix = f"; matches by prefix: {', '.join(counts)}" if counts else ""
-        terms = counted(covered.terms, "term")
-        say(f"{side}: {covered.unmatched:,} of {terms} unmatched{by_prefix}")
-        if covered.advice:
-            say(f"note: {covered.advice}")
+        line = f"{side}: {covered.unmatched:,} of {counted(covered.terms, 'term')} unmatched"
+        say_with_prefixes(line, covered.prefixes, covered.advice)
     for side, covered in alignment.coverage.items():
         for iri, label in (covered.unmatched_terms or {}).items():
             say(f"unmatched in the {side}: {iri} {label}")
+
+
+def say_with_prefixes(line: str, prefixes: Mapping[str, int], advice: str | None) -> None:
+    counts = [f"{prefix} {count:,}" for prefix, count in prefixes.items()]
+    if more := len(counts[_SHOWN_PREFIXES:]):
+        counts[_SHOWN_PREFIXES:] = [f"and {more} more"]
+    say(f"{line}; matches by prefix: {', '.join(counts)}" if counts else line)
+    if advice:
+        say(f"note: {advice}")

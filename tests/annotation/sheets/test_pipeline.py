@@ -25,7 +25,18 @@ def test_the_summary_counts_and_lists_the_unmapped_terms():
     document = json.loads(annotate(b"term\nfever\ntax return\n\ntax return").write("json"))
     term = {"entity1": "urn:ontoweld:term:tax%20return", "label1": "tax return", "rows": [3, 5]}
     counts = {"rows": 3, "terms": 2, "mapped": 1, "unmapped": 1}
-    assert document["summary"] == counts | {"unmapped_terms": [term]}
+    assert document["summary"] == counts | {"unmapped_terms": [term], "prefixes": {"S": 1}}
+
+
+def test_the_summary_counts_by_prefix_and_says_how_to_keep_to_own_terms():
+    terms = {"CL:1": "neuron", "GO:1": "axon", "GO:2": "nucleus", "GO:3": "synapse"}
+    stanzas = (f"[Term]\nid: {curie}\nname: {name}\n" for curie, name in terms.items())
+    vocabulary = "\n".join(["format-version: 1.2\nontology: cl\n", *stanzas]).encode()
+    summary = ontoweld.annotate([*terms.values(), "axons"], vocabulary).summary
+    assert summary["prefixes"] == {"GO": 3, "CL": 1}
+    assert summary["advice"].startswith("the target imports 3 of its 4 matched terms;")
+    own = ontoweld.annotate(terms.values(), vocabulary, target_prefixes=["own"]).summary
+    assert (own["prefixes"], "advice" in own) == ({"CL": 1}, False)
 
 
 @pytest.mark.parametrize("format", ["alignment", "sssom", "turtle"])

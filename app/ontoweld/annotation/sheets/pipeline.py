@@ -88,6 +88,7 @@ def annotation(
         terms=terms,
         vocabulary=vocabulary,
         earlier=earlier,
+        has_prefixes=bool(options.target_prefixes),
         best={iri: with_clash(row, clashes) for iri, row in lookup.answers.items()} | new,
     )
 

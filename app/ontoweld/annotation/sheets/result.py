@@ -40,6 +40,8 @@ class Annotation(Result):
     """The answer for each term that has one, by its `entity1`."""
     has_relations: bool = False
     """Whether broader, narrower and close matches were asked for."""
+    has_prefixes: bool = False
+    """Whether the request chose the target's prefixes."""
     is_review: bool = False
     """A curator's export keeps its rejections in every format, so that it can be resumed."""
 
@@ -60,16 +62,27 @@ class Annotation(Result):
                 found.setdefault(term, []).append(row + 1)
         return [Unmapped(terms.iris[t], terms.names[t][0], rows) for t, rows in found.items()]
 
+    @cached_property
+    def by_prefix(self) -> tuple[dict[str, int], str | None]:
+        """How many of the answers' entities have each prefix, and advice if many are imported."""
+        from ontoweld.matching.decide.coverage import by_prefix
+
+        target = self.vocabulary.ontology
+        ends = {target.index[row.entity2] for row in self.best.values()}
+        return by_prefix(target, ends, "target", is_chosen=self.has_prefixes)
+
     @property
     def summary(self) -> dict[str, Any]:
         """How many rows hold a term, how many terms there are, and which have no answer."""
+        prefixes, advice = self.by_prefix
         return {
             "rows": len(self.terms.of_row),
             "terms": len(self.terms),
             "mapped": len(self.best),
             "unmapped": len(self.unmapped),
             "unmapped_terms": [term._asdict() for term in self.unmapped],
-        }
+            "prefixes": prefixes,
+        } | ({"advice": advice} if advice else {})
 
     def unmapped_in_words(self) -> str:
         terms = listing([repr(term.label1) for term in self.unmapped], _UNMAPPED_SHOWN)

@@ -40,23 +40,33 @@ def coverage(rows: Iterable[Correspondence], constraints: Constraints) -> dict[s
         if (scope := constraints.scopes[side]) is not None:
             terms &= scope
         unmatched = np.flatnonzero(terms & ~mask_of(np.r_[ends, borrowed[side]], len(ontology)))
-        spaces, name, advice = Namespaces(ontology), SIDES[side], None
-        imported = ends[~under(ontology, spaces.own)[ends]]
-        is_chosen = getattr(options, f"{name}_prefixes")
-        if not is_chosen and len(imported) >= max(_MANY, _MANY_SHARE * len(ends)):
-            advice = (
-                f"the {name} imports {len(imported):,} of its {len(ends):,} matched terms;"
-                f" {name}Prefixes={OWN} (--{name}-prefixes {OWN}) keeps to its own"
-            )
-        sizes = Counter(dict(_own_counts(ontology, spaces, ends)))
-        for space, size in Counter(spaces(ontology.iris[e]) for e in imported.tolist()).items():
-            sizes[spaces.name(space)] += size
         listed = None
         if options.list_unmatched:
             listed = {ontology.iris[e]: ontology.labels[e] for e in unmatched.tolist()}
-        by_prefix = dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0])))
-        found[name] = Coverage(int(terms.sum()), len(unmatched), by_prefix, advice, listed)
+        is_chosen = bool(getattr(options, f"{SIDES[side]}_prefixes"))
+        prefixes, advice = by_prefix(ontology, ends, SIDES[side], is_chosen=is_chosen)
+        found[SIDES[side]] = Coverage(int(terms.sum()), len(unmatched), prefixes, advice, listed)
     return found
+
+
+def by_prefix(
+    ontology: Ontology, entities: Iterable[int], side: str, *, is_chosen: bool
+) -> tuple[dict[str, int], str | None]:
+    """A `Coverage`'s prefixes and advice, for the distinct matched `entities` of one side.
+
+    A request that has chosen that side's prefixes needs no advice.
+    """
+    spaces, ends, advice = Namespaces(ontology), np.fromiter(entities, np.int64), None
+    imported = ends[~under(ontology, spaces.own)[ends]]
+    if not is_chosen and len(imported) >= max(_MANY, _MANY_SHARE * len(ends)):
+        advice = (
+            f"the {side} imports {len(imported):,} of its {len(ends):,} matched terms;"
+            f" {side}Prefixes={OWN} (--{side}-prefixes {OWN}) keeps to its own"
+        )
+    sizes = Counter(dict(_own_counts(ontology, spaces, ends)))
+    for space, size in Counter(spaces(ontology.iris[e]) for e in imported.tolist()).items():
+        sizes[spaces.name(space)] += size
+    return dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0]))), advice
 
 
 def _own_counts(ontology: Ontology, spaces: Namespaces, ends: Ints) -> Iterator[tuple[str, int]]:
