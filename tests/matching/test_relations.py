@@ -79,6 +79,20 @@ def test_a_term_that_the_target_splits_gets_the_narrower_terms_too():
     }  # fmt: skip
 
 
+def test_a_narrower_term_is_explained_by_its_words():
+    target = shop(B, without=["saw"], tool="saw type A, saw type B")
+    reasons = [row.explanation.because for row in related(shop(A), target) if row.relation == ">"]
+    assert "'saw type A' has all the words of 'saw'" in reasons
+
+
+def test_an_imported_term_that_is_just_a_number_is_nobodys_broader_term():
+    bare, tools = "http://purl.obolibrary.org/obo/BFO_0000002", SHOP["tool"].split(", ")
+    target = shop(B, without=tools).entity(bare)
+    for name in tools:
+        target.entity(B + name, name, parents=[bare])
+    assert stated(related(shop(A, tool="pliers"), target)) == [("pliers", "<", "tool")]
+
+
 def test_a_term_of_another_field_gets_nothing():
     source = shop(A).entity(A + "w", "weather").entity(A + "t", "thunderstorm", parents=[A + "w"])
     assert related(source, shop(B)) == []
@@ -223,12 +237,30 @@ def test_a_word_of_the_name_gives_the_top_class_only_if_the_parents_agree(matche
 
 
 def test_a_likeness_is_not_enough_when_the_ancestors_are_matched_elsewhere(matcher):
-    chances, placed = {"other": (0.9, 0, 0, 0)}, {"grounded": False, "ancestor_best": 1}
+    chances, placed = {"other": (0.9, 0, 0, 0)}, {"grounded": False, "matched": [("top", "upper")]}
     assert chosen(matcher, chances, grounded=False) == [("<", "other")]
     assert chosen(matcher, chances, **placed) == []
-    assert chosen(matcher, chances, **placed, below_partner=0.25) == []
-    assert chosen(matcher, chances, **placed, below_partner=1) == [("<", "other")]
+    assert chosen(matcher, {"lower": (0.9, 0, 0, 0)}, **placed) == [("<", "lower")]
     assert chosen(matcher, chances, **placed, best_head=1) == [("<", "other")]
+
+
+def test_a_name_that_is_only_a_modifier_in_the_terms_is_not_enough(matcher):
+    chances = {"lower": (0.9, 0, 0, 0)}
+    placed = {"grounded": False, "matched": [("top", "upper")], "ancestor_best": 1, "within": 1}
+    assert chosen(matcher, chances, **placed) == []
+    assert chosen(matcher, chances, **placed, best_head=1) == [("<", "lower")]
+
+
+def test_a_narrower_term_is_in_the_branch_of_the_parents_partner(matcher):
+    chances = {"leaf": (0, 0, 0.9, 0)}
+    assert chosen(matcher, chances, [("top", "upper")]) == [(">", "leaf")]
+    assert chosen(matcher, chances, [("top", "other")]) == []
+
+
+def test_a_parents_partner_in_another_branch_is_a_second_broader_term(matcher):
+    chances, matched = {"lower": (0.8, 0.1, 0, 0), "other": (0.05, 0, 0, 0)}, [("top", "other")]
+    assert chosen(matcher, chances, matched, agree_any_here=0.6) == [("<", "lower"), ("<", "other")]
+    assert chosen(matcher, chances, matched, agree_any_here=0.3) == [("<", "lower")]
 
 
 def test_the_top_class_of_the_scope_is_given_only_for_want_of_another(matcher):

@@ -14,9 +14,9 @@ from ontoweld.matching.decide.repair import known_merger
 from ontoweld.matching.models.relations import Outcome
 from ontoweld.matching.relations.features import Candidates
 from ontoweld.matching.relations.setting import Setting
-from ontoweld.matching.relations.sparse import at
+from ontoweld.matching.relations.sparse import at, overlaps, row_maxima, with_values
 from ontoweld.matching.relations.wording import WHOLE
-from ontoweld.ontology.arrays import Flags, Floats, Ints, incidence, row
+from ontoweld.ontology.arrays import Flags, Floats, Ints, entries, incidence, row
 from ontoweld.progress import checked
 
 SURE = 0.6
@@ -24,13 +24,18 @@ SURE = 0.6
 equivalences, and a quarter of those given to terms that have none."""
 _MOST = {"<": 2, ">": 3, "~": 1}
 _LEAST_NEAREST = 0.08
-"""A broader term that is less likely than this to be the nearest is given only for want of any."""
+"""A broader term that is less likely than this to be the nearest is given only for want of any,
+unless it is a parent's partner."""
 _CAUTION, _WANTED = 0.25, 0.8
 """A broader term's merit is its chance of being the nearest, plus this share of its confidence's
 lead over the wanted one. On tracks left out, more caution begins to lose nearest terms."""
 _AGREEING = 0.8
 """Where this share of the matches around a term keep their place in the hierarchy, its ancestors'
 partners are trusted at least halfway to that share. Trusting them everywhere gives false rows."""
+_PARENT = 0.95  # an `ancestor` vote from here up is for the sure partner of a parent
+_TRUST = 0.75
+"""A parent's partner is broader with at least this share of the agreement around the term. On
+tracks left out, that gains 0.005 in nearest terms and costs 0.008 in true rows."""
 _SAME_LEVEL = 0.75  # an ancestor's nearness halves with each level, and varies less within one
 
 
@@ -63,6 +68,7 @@ def _likelihoods(found: Candidates, chances: Floats, is_curated: Flags) -> tuple
     broader = nearest + chances[:, Outcome.HIGHER]
     agreement = np.where(is_curated, 1, found.features["agree_any_here"] * is_above)
     broader = np.maximum(broader, (agreement > _AGREEING) * (broader + agreement) / 2)
+    broader = np.maximum(broader, (found.features["ancestor"] > _PARENT) * _TRUST * agreement)
     return nearest, np.c_[broader, chances[:, Outcome.NARROWER], same * ~is_above]
 
 
@@ -105,13 +111,14 @@ class Chooser:
         rows = np.flatnonzero(usable & ~self._are_too_high(found, usable))
         # A top class says next to nothing, so it comes last.
         rows = rows[np.lexsort((-merit[rows], self._is_top[entity[rows]], kind[rows], term[rows]))]
+        is_slight = (merit < _LEAST_NEAREST) & (found.features["ancestor"] <= _PARENT)
+        is_slight |= self._is_top[entity]
         chosen: dict[tuple[int, str], list[Related]] = defaultdict(list)
         for place in checked(rows.tolist()):
             pair, relation = (term.item(place), entity.item(place)), "<>~"[kind[place]]
             new = Related(*pair, relation, confidence.item(place), place)
             earlier = chosen[new.term, new.relation]
-            is_slight = merit[place] < _LEAST_NEAREST or self._is_top[new.entity]
-            if earlier and (len(earlier) == _MOST[new.relation] or is_slight):
+            if earlier and (len(earlier) == _MOST[new.relation] or is_slight[place]):
                 continue
             is_nested = any(self._are_nested(new.entity, old.entity) for old in earlier)
             if not is_nested and self._is_allowed(new) and self._is_news(new):
@@ -119,8 +126,11 @@ class Chooser:
         return [each for group in chosen.values() for each in group]
 
     def _are_grounded(self, found: Candidates, kind: Ints) -> Flags:
-        """A narrower term must have all of the term's words, or it may be so only in most cases."""
-        is_narrow = found.features["best_had"] > WHOLE
+        """A narrower term must have all of the term's words, or it may be so only in most cases.
+
+        It must also be in the term's branch: on tracks left out, seven in ten others are false.
+        """
+        is_narrow = (found.features["best_had"] > WHOLE) & self._in_same_branch(found)
         return np.choose(kind, [self._may_be_broader(found), is_narrow, np.ones(len(kind), bool)])
 
     def _may_be_broader(self, found: Candidates) -> Flags:
@@ -132,11 +142,23 @@ class Chooser:
         # A top class would take any term of any field: a "16-cell" stage is no cell.
         is_named = has("within") & (has("parent_name") | ~has("term_parents"))
         # With its nearest matched ancestor elsewhere, a "precursor stream" is no precursor cell.
-        nearest_match = found.features["ancestor_best"] ** 2  # as votes are given by their roots
-        fits = found.features["below_partner"] >= _SAME_LEVEL * nearest_match
-        fits |= has("within", "ancestor_under", "best_head", "heads_under")
+        fits = self._in_same_branch(found) | has(
+            "within", "ancestor_under", "best_head", "heads_under"
+        )
+        # Nor is a "neuron support cell" a neuron, whose name is only a modifier in it.
+        is_modifier = has("within") & ~has("best_head", "head_in_heads", "ancestor_under")
+        fits &= ~(is_modifier & has("ancestor_best"))
         is_plausible = np.where(self._is_top[found.entity], is_named, fits)
         return has("ancestor", "siblings") | is_plausible
+
+    def _in_same_branch(self, found: Candidates) -> Flags:
+        """Which are under the partner of one of the term's nearest matched ancestors, if any."""
+        setting, (terms, place) = self._setting, np.unique(found.term, return_inverse=True)
+        partners = setting.ours.nearness[terms] @ with_values(setting.matched, 1)
+        best = row_maxima(partners)
+        nearest = with_values(partners, partners.data > _SAME_LEVEL * best[entries(partners)[0]])
+        is_under = overlaps(nearest, place, setting.theirs.ancestors, found.entity) > 0
+        return np.asarray(is_under | (best[place] == 0))
 
     def _are_too_high(self, found: Candidates, usable: Flags) -> Flags:
         """Which are above a `usable` partner of the term's ancestor, and so follow from that."""

@@ -66,7 +66,7 @@ class Finder:
         votes = list(self._poll(terms))
         nominated = [strongest(vote.tally, vote.nominates) for vote in votes if vote.nominates]
         place, entity = entries(csr_array(sum(nominated[1:], nominated[0])).sorted_indices())
-        usable = self._setting.theirs.classes[entity]
+        usable = self._setting.offered[entity]
         place, entity = place[usable], entity[usable].astype(np.int64)
         features = columns(self.describe(terms, votes, place, entity))
         return Candidates(terms[place], entity, features)

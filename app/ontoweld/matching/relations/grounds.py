@@ -30,6 +30,8 @@ class Grounds:
         elif self._adds_modifier(related, listed):
             longer, shorter = (name1, name2) if related.relation == "<" else (name2, name1)
             because = f"{longer!r} is {shorter!r} with a modifier"
+        elif related.relation == ">":
+            because = f"{name2!r} has all the words of {name1!r}"
         if because:
             fields = (
                 source.property_of(related.term, name1),
@@ -39,9 +41,8 @@ class Grounds:
                 "similar", name1, name2, field1=fields[0], field2=fields[1], because=because
             )
         labels = source.labels[related.term], target.labels[related.entity]
-        facts = self._facts(related.term, related.entity) if related.relation == "<" else iter(())
         alike = "the names around {!r} are like those around {!r}".format(*labels)
-        evidence, because = next(facts, ("similar", alike))
+        evidence, because = next(self._facts(related.term, related.entity), ("similar", alike))
         return Explanation(evidence, *labels, because=because)
 
     @staticmethod

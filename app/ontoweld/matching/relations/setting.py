@@ -15,7 +15,8 @@ from ontoweld.matching.names.vocabulary import Vocabulary
 from ontoweld.matching.relations.hierarchy import Hierarchy
 from ontoweld.matching.relations.sparse import matrix, strongest
 from ontoweld.matching.relations.wording import Wording
-from ontoweld.ontology.arrays import Floats, Ints, any_of, mask_of, row_dots
+from ontoweld.ontology.arrays import Flags, Floats, Ints, any_of, mask_of, row_dots
+from ontoweld.ontology.model import Scope
 
 NOTHING_MATCHED = ScoredPairs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
 _NEAREST_NAMES, _NEAREST_ENTITIES, _NEAREST_FAMILIES = 12, 16, 6
@@ -41,6 +42,8 @@ class Setting:
         self.ours, self.theirs = Hierarchy(source.ontology), Hierarchy(target.ontology)
         self.ours.classes[list(source.nameless)] = False
         self.theirs.classes &= ~target.stubs
+        self.offered = self.theirs.classes & ~_bare_identifiers(target)
+        """The entities that may be a term's candidates."""
         self.terms = terms[self.ours.classes[terms]]
         self.shape = len(source.ontology), len(target.ontology)
         self.matched = strongest(matrix(*matched, self.shape), _MOST_PARTNERS)
@@ -82,3 +85,10 @@ class Setting:
         first, second = np.nonzero(found >= 0)[0], found[found >= 0]
         cosines = row_dots(asked[1], first, base[1], second).clip(0)
         return matrix(asked[0][first], base[0][second], cosines, self.shape)
+
+
+def _bare_identifiers(side: Encoded) -> Flags:
+    """Imported terms of which the ontology has just a number, so that no row could be judged."""
+    names, iris = side.entries, side.ontology.iris
+    is_bare = (names.scope == Scope.LOCAL_NAME) & side.imported[names.entity]
+    return mask_of([e for e in names.entity[is_bare].tolist() if iris[e][-1].isdigit()], len(iris))
