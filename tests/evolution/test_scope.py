@@ -45,5 +45,5 @@ def test_scope_and_names_limit_the_additions_but_not_the_predictions():
     assert added(scoped) == {"Ruder"}
     assert added(report(ignore_names=["oar"])) == {"anvil"}
     assert [c.probability for c in scoped.changes] == [c.probability for c in whole.changes] != []
-    assert "1 broken correspondences are out of scope" in scoped.warnings[-1]
+    assert "out of scope are left as they are: 1" in scoped.warnings[-1]
     assert (whole.newly_broken, scoped.newly_broken) == (1, 0)

@@ -36,4 +36,4 @@ class ReleaseScope:
     def warnings(self) -> Iterator[str]:
         ends = self._release.ends[~self.rows]
         if broken := int(((ends < 0) | ~self._release.is_live[ends]).any(axis=1).sum()):
-            yield f"{broken} broken correspondences are out of scope, and are left as they are"
+            yield f"broken correspondences out of scope are left as they are: {broken}"

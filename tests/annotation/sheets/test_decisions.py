@@ -62,7 +62,7 @@ def test_a_decision_stands_round_after_round_beside_the_matchers_objection():
     for found in (first, annotate(first.write())):
         assert labels(found) == ["headache", "fever"]
         assert found.answers[0].conflict.startswith("the matcher prefers 'cough' = 'cough'")
-        assert "1 earlier decisions are in conflict; each says how" in found.warnings
+        assert "earlier decisions in conflict: 1; each says how" in found.warnings
         assert column(found.write(), "term_match_status") == ["accepted", "suggested"]
         assert column(found.write(), "term_match_difference")[0] == found.answers[0].conflict
 

@@ -72,7 +72,7 @@ def annotation(
     decided = [with_clash(row, clashes) for row in lookup.known]
     warnings = [*earlier.warnings, *(f"inputAlignment: {text}" for text in known.warnings)]
     if conflicts := sum(row.conflict is not None for row in decided):
-        warnings.append(f"{conflicts} earlier decisions are in conflict; each says how")
+        warnings.append(f"earlier decisions in conflict: {conflicts}; each says how")
     return Annotation(
         in_order(terms, [*new.values(), *decided]),
         prefixes=vocabulary.prefixes | terms.prefixes | dict(known.prefixes),

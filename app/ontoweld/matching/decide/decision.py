@@ -113,12 +113,9 @@ class Decision:
             )
             warnings.append(f"{some} the same IRI on both sides and {need} no correspondence")
         if count := sum(row.conflict is not None for row in known):
-            where = (
-                "without onlyNew, each says how"
-                if constraints.options.only_new
-                else "each says how"
-            )
-            warnings.append(f"{count} rows of the input alignment are in conflict; {where}")
+            rows, are, each = ("rows", "are", "each") if count > 1 else ("row", "is", "it")
+            where = "without onlyNew, " * constraints.options.only_new + f"{each} says how"
+            warnings.append(f"{count} {rows} of the input alignment {are} in conflict; {where}")
         if not chosen and not (constraints.accepted or constraints.alike):
             warnings.append(f"no correspondences: {why_empty or self._why_empty()}")
         return Result(
