@@ -64,7 +64,9 @@ def test_a_rejection_shows_the_next_candidate_and_can_be_restored(annotating):
     annotating.press("r")
     expect(annotating.detail.locator(".side2 h3")).to_have_text("handlebar")
     assert answers(annotating.export("table"))[1] == ("handelbar tape", "unmapped", "", "V:4")
+    expect(annotating.grid).to_contain_text("1 rejected")
     annotating.click("Restore handlebar tape")
+    expect(annotating.grid).not_to_contain_text("rejected")
     annotating.press("1")
     assert answers(annotating.export("table"))[1] == ("handelbar tape", "accepted", "V:5", "")
 

@@ -4,6 +4,7 @@ import pytest
 
 from ontoweld.matching.differences.kinds import Difference
 from tests.page.curator import mappings, ontology, rows
+from tests.page.steps import open_form
 
 expect = pytest.importorskip("playwright.sync_api").expect
 SIZES = [(360, "13px"), (768, "26px"), (1280, "26px"), (1440, "13px")]
@@ -68,6 +69,43 @@ def test_a_curie_finds_its_row(curator):
     curator.run("Match")
     curator.find("MA:0000001")
     expect(curator.shown(".rows .row > div:first-child")).to_have_text(["wheel"])
+
+
+def test_a_curie_finds_its_row_in_a_release_and_in_a_list_of_terms(curator):
+    curator.click("Changes", "link")
+    expect(curator.shown("form h2")).to_contain_text("new release")
+    curator.run("Try the example")
+    iri = curator.detail.locator(".versions > .iri").inner_text()
+    curator.find(f"ws:{iri.partition('#')[2]}")
+    expect(curator.detail.locator(".versions > .iri")).to_have_text(iri)
+    expect(curator.shown(".total")).to_have_text("1 shown")
+
+    open_form(curator, source=b"wheel\nbell\n", target=ontology("b", C1="wheel", C2="bell"))
+    curator.run("Annotate")
+    curator.find("b:C2")
+    expect(curator.shown(".rows .row > div:first-child")).to_have_text(["bell"])
+
+
+def test_a_search_for_a_branch_gives_the_one_so_named_and_then_the_largest(curator):
+    small = {f"s{n}": f"muscle {n}" for n in range(8)}
+    source = ontology("a", **small, organ="skeletal muscle organ", named="Muscle", leaf="biceps")
+    below = {"leaf": "s0", "s0": "organ", "s1": "organ"}
+    source += "".join(f" :{child} r:subClassOf :{up} ." for child, up in below.items()).encode()
+    curator.choose(source=source)
+    curator.shown("summary").click()
+    scope = curator.page.get_by_role("group", name="source scope")
+    scope.get_by_role("searchbox").fill("muscle")
+    found = scope.locator("li > :first-child").all_inner_texts()
+    assert found[:3] == ["Muscle", "skeletal muscle organ", "muscle 0"]
+
+
+def test_the_buttons_stay_in_place_from_a_short_reason_to_a_long_one(curator):
+    curator.run("Try the example")
+    accept = curator.detail.get_by_role("button", name="Accept")
+    curator.export()
+    place = accept.bounding_box()
+    curator.detail.locator(".reason").evaluate("reason => reason.append(' and so on'.repeat(30))")
+    assert accept.bounding_box() == place
 
 
 def test_the_kind_of_difference_is_on_the_names(curator):

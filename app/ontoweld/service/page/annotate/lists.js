@@ -47,6 +47,12 @@ export function termList(model, workspace, search) {
     return tag(word, TONES[state(item)]);
   }
 
+  /** A rejection only brings up the next candidate, so a tag tells the row from an untouched one. */
+  function termCell(item) {
+    const rejected = model.rejected(item).length;
+    return [h("span.clip", item.names[0]), rejected > 0 && tag(`${count(rejected)} rejected`)];
+  }
+
   const entityCell = (item) =>
     h(state(item) === UNMAPPED ? "span.clip.muted" : "span.clip", label(item));
   const words = (item, entity) => [
@@ -61,7 +67,7 @@ export function termList(model, workspace, search) {
     text: ({ names }) => names,
     decidedText: (item) => (model.shown(item) ? words(item, model.shown(item).entity) : []),
     columns: [
-      textColumn("Term", "1fr", ({ names }) => names[0]),
+      textColumn("Term", "1fr", ({ names }) => names[0], { cell: termCell }),
       {
         title: "Rows",
         width: "4.5rem",

@@ -18,7 +18,8 @@ const EFFECTS = {
 const more = (total, shown) => total > shown && h("p.muted", `and ${count(total - shown)} more`);
 
 function pairLine(row, kind = "div") {
-  const end = (label, iri) => h("span", label || localName(iri), h("span.iri", localName(iri)));
+  const end = (label, iri) =>
+    h("span", `${label || localName(iri)} `, h("span.iri", localName(iri)));
   const relation = h("span.muted", row.relation);
   return h(`${kind}.pair`, end(row.label1, row.entity1), relation, end(row.label2, row.entity2));
 }

@@ -109,10 +109,11 @@ function sideCard(title, old, current, kinds) {
   const changed = Object.entries(kinds).sort(([, a], [, b]) => b - a);
   if (!changed.length)
     return card(title, current.iri, h("p", "Unchanged"), h("p.muted", contents(current)));
+  const counts = changed.map(([kind, number]) => `${kind}\u00a0${count(number)}`);
   return card(
     title,
     current.iri,
-    h("p", changed.map(([kind, number]) => `${count(number)}\u00a0${kind}`).join(" · ")),
+    h("p", `Changes: ${counts.join(" · ")}`),
     h("p.muted", `Old: ${contents(old)}`),
     h("p.muted", `New: ${contents(current)}`),
   );

@@ -22,17 +22,21 @@ export const percent = (share) => `${Math.floor(100 * share + 1e-9)}%`;
 /** For searching: without case and accents. */
 export const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** Tests a folded text for all words of `query`. A CURIE also finds its IRI, by `prefixes` or OBO's. */
+/**
+ * Tests a folded text for all words of `query`. A CURIE also finds its IRI: by `prefixes`, as in OBO,
+ * or, if its prefix is unknown, in any namespace.
+ */
 export function searchFor(query, prefixes = {}) {
-  const spellings = (word) => [
-    word,
-    word.replace(":", "_"),
-    ...Object.entries(prefixes)
-      .filter(([prefix]) => word.startsWith(`${folded(prefix)}:`))
-      .map(([, namespace]) => folded(namespace) + word.slice(word.indexOf(":") + 1)),
-  ];
+  function spellings(word) {
+    const [, prefix, local] = word.match(/^([^:]*):(.*)/) ?? [];
+    if (local === undefined) return [word];
+    const known = Object.keys(prefixes).filter((each) => folded(each) === prefix);
+    const namespaces = known.map((each) => folded(prefixes[each]));
+    if (!known.length && local) namespaces.push("#", "/");
+    return [word, ...[`${prefix}_`, ...namespaces].map((namespace) => namespace + local)];
+  }
   const words = folded(query).split(/\s+/).filter(Boolean);
-  const wanted = words.map((word) => [...new Set(spellings(word))]);
+  const wanted = words.map(spellings);
   return (text) => wanted.every((some) => some.some((each) => text.includes(each)));
 }
 

@@ -11,18 +11,21 @@ export class Outline {
     for (const term of terms) for (const place of term.parents) terms[place].children.push(term);
   }
 
-  /** The terms with these words, each with the `size` of its branch. Those with one come first. */
+  /** The terms with these words: any so named, and then by the `size` of their branches. */
   search(query) {
     const found = searchFor(query, this.namespaces);
-    const isLeaf = (term) => !term.children.length;
-    return this.terms
-      .filter((term) => found((term.text ??= folded(`${term.iri} ${term.label}`))))
-      .sort((a, b) => isLeaf(a) - isLeaf(b) || a.label.length - b.label.length)
-      .slice(0, MOST_FOUND)
-      .map((term) => {
-        const branch = new Set([term]);
-        for (const each of branch) for (const child of each.children) branch.add(child);
-        return { ...term, size: branch.size };
-      });
+    const terms = this.terms.filter((term) =>
+      found((term.text ??= folded(`${term.iri} ${term.label}`))),
+    );
+    for (const term of terms) term.size ??= branchOf(term).size;
+    const name = query.toLowerCase();
+    const isNamed = ({ label }) => label.toLowerCase() === name;
+    return terms.sort((a, b) => isNamed(b) - isNamed(a) || b.size - a.size).slice(0, MOST_FOUND);
   }
+}
+
+function branchOf(term) {
+  const branch = new Set([term]);
+  for (const each of branch) for (const child of each.children) branch.add(child);
+  return branch;
 }
