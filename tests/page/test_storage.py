@@ -13,6 +13,8 @@ SIDES = {name: ontology(name, x="wheel", y="bell") for name in ("source", "targe
 
 def test_a_large_review_opens_again_after_the_browser_was_closed(browser, service, tmp_path):
     """A profile on disk keeps a large record in a file of its own, and reads it another way."""
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Playwright cannot start an ordinary Firefox with a given profile")
     noise = random.Random(0)
     lines = [f"S:{n},part {n},{noise.randbytes(250).hex()}" for n in range(2000)]
     source = "\n".join(["id,label,definition", "S:x,wheel,", *lines]).encode()
