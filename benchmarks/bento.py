@@ -10,35 +10,39 @@ from pathlib import Path
 
 from benchmarks.pages import PAPERS, publish, table
 
-from ontoweld.baselines.bento.candidates import MAX_INDEX, NEAREST
+from ontoweld.alignment.scoring import Counts
 from ontoweld.engine.core import Engine
 from ontoweld.evaluation.tracks import evaluate_cases, find_cases
 from ontoweld.settings import Settings
 
-# Each task's folder, and the paper's precision, recall and F1 (its Tables 7, 8 and 6).
+# Each task's folder, and the F1 of the paper's Table 6.
 TASKS = {
-    "Anatomy": ("anatomy", ("0.871", "0.890", "0.881")),
-    "Conference": ("conference", ("0.80", "0.70", "0.75")),
-    "HP-MP": ("phenotype/hp-mp", ("0.882", "0.819", "0.850")),
-    "DOID-ORDO": ("phenotype/doid-ordo", ("0.870", "0.795", "0.831")),
-    "FLOPO-PTO": ("biodiv/flopo-pto", ("0.872", "0.79", "0.829")),
-    "ENVO-SWEET": ("biodiv/envo-sweet", None),
+    "Anatomy": ("anatomy", "0.881"),
+    "Conference": ("conference", "0.75"),
+    "HP-MP": ("phenotype/hp-mp", "0.850"),
+    "DOID-ORDO": ("phenotype/doid-ordo", "0.831"),
+    "ENVO-SWEET": ("biodiv/envo-sweet", "-"),
 }
-SYSTEMS = {
-    "`bento2020`, every pair, as printed": {"method": "bento2020", "many_to_many": True},
-    "`bento2020`, one to one": {"method": "bento2020"},
-    "Default": {},
-}
+HEADER = ["Task", "Paper's F1", "F1", "Precision", "Recall", "Ceiling", "Seconds"]
+HEADER += ["Many-to-many F1", "Default's F1"]
 
 
-def measure(folder: Path, engine: Engine, overrides: dict[str, object]) -> list[str]:
-    started = time.process_time()
+def measure(folder: Path, engine: Engine, **overrides: object) -> Counts:
     result = evaluate_cases(find_cases(folder), engine, overrides)
-    seconds = time.process_time() - started
     if result.failures:
         raise SystemExit("\n".join(f"{case}: {error}" for case, error in result.failures))
-    counts = result.micro.kinds["classes"]
-    return [*(f"{x:.3f}" for x in (counts.precision, counts.recall, counts.f1)), f"{seconds:.1f}"]
+    return result.micro.kinds["classes"]
+
+
+def figures(folder: Path, engine: Engine) -> list[str]:
+    """A task's cells after the paper's. The ceiling is the recall of accepting every candidate."""
+    started = time.process_time()
+    found = measure(folder, engine, method="bento2020")
+    seconds = time.process_time() - started
+    ceiling = measure(folder, engine, method="bento2020", threshold=0, many_to_many=True).recall
+    shares = (f"{share:.3f}" for share in (found.f1, found.precision, found.recall, ceiling))
+    others = measure(folder, engine, method="bento2020", many_to_many=True), measure(folder, engine)
+    return [*shares, f"{seconds:.0f}", *(f"{other.f1:.3f}" for other in others)]
 
 
 def main() -> None:
@@ -54,23 +58,12 @@ def main() -> None:
     with Engine(Settings(cache_bytes=0)) as engine:
         config, _ = engine.bento.config, engine.matcher
         for task, (place, published) in TASKS.items():
-            if published:
-                rows.append([task, "The paper", *published, "-"])
-            if not (args.folder / place).is_dir():
-                rows.append([task, "No data here", "-", "-", "-", "-"])
-                continue
-            for system, overrides in SYSTEMS.items():
-                rows.append([task, system, *measure(args.folder / place, engine, overrides)])
+            if (args.folder / place).is_dir():
+                rows.append([task, published, *figures(args.folder / place, engine)])
                 logging.info("%s", " ".join(rows[-1]))
-    runs = config["runs"]
-    minutes = sum(run["seconds"] for run in runs) / 60
-    note = (
-        f"Weights {config['id']}: {config['filters']} filters, the best of {len(runs)} seed(s) of"
-        f" at most {config['epochs']} epochs, {minutes:.0f} CPU minutes"
-        f" in all. Filter: index at most {MAX_INDEX}, {NEAREST} nearest labels."
-    )
-    header = ["Task", "System", "Precision", "Recall", "F1", "CPU seconds"]
-    publish("bento", f"{table(header, rows)}\n\n{note}", args.write)
+            else:
+                logging.warning("%s is left out: there is no %s", task, args.folder / place)
+    publish("bento", f"{table(HEADER, rows)}\n\nWeights {config['id']}.", args.write)
 
 
 if __name__ == "__main__":

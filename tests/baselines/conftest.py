@@ -1,4 +1,4 @@
-"""A made-up corpus in which the mapped classes are spelled with letters of their own."""
+"""A made-up corpus in which "body" may be added to a name, and "root" makes it another thing."""
 
 import random
 
@@ -19,12 +19,12 @@ PARTS = """ontology: parts
 [Term]
 id: P:1
 name: bolt
-synonym: "threaded pin" EXACT []
+synonym: "bolt pin" EXACT []
 
 [Term]
 id: P:2
 name: washer
-synonym: "flat ring" EXACT []
+synonym: "flat washer" EXACT []
 is_a: P:1
 
 [Term]
@@ -52,16 +52,14 @@ def write_case(folder, pairs, extra=((), ())):
 
 @pytest.fixture(scope="session")
 def corpus(tmp_path_factory):
-    """40 usable pairs, an identical one and a test pair; and two synonyms, one a test pair."""
+    """80 usable pairs, an identical one and a test pair; and 2 synonyms, one a test pair."""
     folder, chance = tmp_path_factory.mktemp("data"), random.Random(0)
-
-    def words(letters, count):
-        return ["".join(chance.choices(letters, k=12)) for _ in range(count)]
-
-    pairs = [*zip(words("abc", 40), words("def", 40), strict=True)]
-    pairs += [("Same_Name", "same name"), ("heart valves", "cardiac valve")]
-    write_case(folder / "train/largebio/a-b", pairs, (words("uvw", 400), words("xyz", 400)))
-    write_case(folder / "test/x/y", [("Valve of heart", "cardiac valve"), ("bolt", "threaded pin")])
+    words = ["".join(chance.choices("cfghjkmnpqvwz", k=12)) for _ in range(80)]
+    pairs = [(word, f"{word} body") for word in words]
+    pairs += [("Same_Name", "same name"), ("heart valves", "heart valve flap")]
+    others = [f"{word} root" for word in [*words, "heart valves"]]
+    write_case(folder / "train/largebio/a-b", pairs, ((), others))
+    write_case(folder / "test/x/y", [("Valve of heart", "heart valve flap"), ("bolt", "bolt pin")])
     (folder / "corpus/ontologies").mkdir(parents=True)
     (folder / "corpus/ontologies/parts.obo").write_text(PARTS)
     rows = [" ".join([c, *(f"{chance.gauss():.3f}" for _ in range(20))]) for c in ALPHABET[1:]]

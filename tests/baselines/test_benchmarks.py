@@ -25,11 +25,12 @@ def regenerate(tmp_path, monkeypatch):
 
 
 def test_bentos_table_is_regenerated(regenerate, tmp_path, trained, monkeypatch):
-    write_case(tmp_path / "anatomy/case", [("Eye", "eye"), ("ear", "auris")])
+    refused = ("kwzpvmcqhhjn", "kwzpvmcqhhjn root")
+    write_case(tmp_path / "anatomy/case", [("Eye", "eye"), ("ear", "auris"), refused])
     monkeypatch.setenv("ONTOWELD_MODELS", str(trained))
     page = regenerate("bento.py")
-    assert "| Anatomy | `bento2020`, one to one | 1.000 | 0.500 | 0.667 |" in page
-    assert "| HP-MP | No data here |" in page
+    assert "| Anatomy | 0.881 | 0.500 | 1.000 | 0.333 | 0.667 |" in page
+    assert "| HP-MP |" not in page
 
 
 def test_jurischs_table_is_regenerated(regenerate, tmp_path, capsys):

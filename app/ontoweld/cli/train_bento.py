@@ -15,9 +15,9 @@ def bento(
     ],
     seeds: Annotated[int, typer.Option(min=1, help="Networks to train; the best is kept.")] = 2,
     epochs: Annotated[int, typer.Option(min=1, help="The most epochs for each.")] = 5,
-    filters: Annotated[int, typer.Option(min=1, help="Filters in each convolution.")] = 16,
+    filters: Annotated[int, typer.Option(min=1, help="Filters in each convolution.")] = 32,
     learning_rate: Annotated[float, typer.Option(min=0, help="Adam's first rate.")] = 1e-3,
-    positives: Annotated[int, typer.Option(min=10, help="The most equivalent pairs.")] = 18_105,
+    positives: Annotated[int, typer.Option(min=10, help="The most equivalent pairs.")] = 100_000,
     work: Annotated[
         Path | None, typer.Option(help="Keep the examples and the latest checkpoint here.")
     ] = None,

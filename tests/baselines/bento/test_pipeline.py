@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from ontoweld.alignment.model import Alignment, Correspondence
-from ontoweld.baselines.bento.labels import Classes
+from ontoweld.baselines.bento.labels import Classes, Pairs
 from ontoweld.engine.core import Engine
 from ontoweld.engine.operations import MATCH
 from ontoweld.engine.request import Request, listed
@@ -95,8 +95,18 @@ def test_serving_needs_none_of_the_optional_libraries():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
 
 
-def test_the_served_network_prefers_pairs_like_its_positives(engine):
-    one = Classes.from_ontology(ontology("s", "abcabccbaabc", "uvwuvwwvuuvw"))
-    two = Classes.from_ontology(ontology("t", "defdeffeddef", "xyzxyzzyxxyz"))
-    found = engine.bento.probabilities(one, np.array([0, 0, 1]), two, np.array([0, 1, 0]))
-    assert found.argmax() == 0
+def test_the_served_network_has_learnt_which_added_word_is_harmless(engine):
+    one = Classes.from_ontology(ontology("s", "kwzpvmcqhhjn"))
+    two = Classes.from_ontology(ontology("t", "kwzpvmcqhhjn body", "kwzpvmcqhhjn root"))
+    nearest = np.tile([False, True], (2, 2, 1))
+    both = Pairs.between(one, np.array([0, 0]), two, np.array([0, 1]), nearest)
+    assert (engine.bento.probabilities(both) > 0.5).tolist() == [True, False]
+
+
+def test_the_bundled_network_tells_rewordings_from_look_alikes():
+    source = ontology("s", "cortex of kidney", "Oesophageal gland", "left lung", "thoracic nerve 3")
+    target = ontology("t", "Kidney_Cortex", "esophageal glands", "right lung", "thoracic nerve 4")
+    with Engine(Settings()) as engine:
+        inputs = listed({"source": source, "target": target})
+        found = engine.run(Request(MATCH, inputs, Options(method="bento2020")))
+    assert pairs(found) == [("s:0", "t:0"), ("s:1", "t:1")]

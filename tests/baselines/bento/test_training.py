@@ -1,15 +1,16 @@
+import shutil
+
 import numpy as np
 import pytest
 import torch
 from typer.testing import CliRunner
 
 from ontoweld.baselines.bento import training
-from ontoweld.baselines.bento.examples import collect
+from ontoweld.baselines.bento.examples import TEST, TRAINING, VALIDATION, collect
 from ontoweld.baselines.bento.training import EMBEDDINGS, Batches, read_embeddings
 from ontoweld.cli.train import app
 from ontoweld.errors import InputError
 from ontoweld.inference import weights
-from tests.baselines.bento.test_labels import text
 
 
 @pytest.fixture(scope="module")
@@ -17,31 +18,53 @@ def examples(corpus):
     return collect(corpus, 100, np.random.default_rng(0))
 
 
-def test_identical_labels_and_test_pairs_are_never_examples(examples):
-    assert examples.origins == {"largebio": 40, "synonyms": 1}
-    labels = {label for row in examples.positives for label in text(row)}
-    assert not labels & {"same name", "cardiac valve", "threaded pin"}
-    assert text(examples.positives[-1])[::6] == ["washer", "flat ring"]
-    assert len(examples.negatives) == 41
+def labels(examples, rows):
+    return [
+        tuple(examples.pairs.labels[n] for n in ends)
+        for ends in examples.pairs.lineages[rows, :, 0]
+    ]
+
+
+def test_identical_labels_and_the_ends_of_test_pairs_are_never_examples(examples):
+    assert examples.origins == {"real tasks": 80, "synonyms": 1}
+    assert labels(examples, examples.right)[-1] == ("washer", "flat washer")
+    assert not {"Same_Name", "heart valves", "bolt pin"} & set(examples.pairs.labels)
+
+
+def test_the_wrong_pairs_are_those_that_the_filter_lets_through(examples):
+    wrong = labels(examples, ~examples.right)
+    assert sum(second == f"{first} root" for first, second in wrong) == 80
 
 
 def test_the_corpus_only_fills_up(corpus):
-    assert collect(corpus, 30, np.random.default_rng(0)).origins == {"largebio": 30}
+    assert collect(corpus, 30, np.random.default_rng(0)).origins == {"real tasks": 30}
 
 
-def test_both_orders_of_a_pair_are_in_the_same_part(examples):
+def test_all_pairs_of_a_class_are_in_the_same_part(examples):
+    sources = examples.pairs.lineages[:, 0, 0]
+    assert set(examples.part) == {TRAINING, VALIDATION, TEST}
+    assert len(set(zip(sources, examples.part, strict=True))) == len(set(sources))
+
+
+def test_an_epoch_draws_its_own_part_in_both_orders(examples):
+    pairs, count = Batches(examples, torch.device("cpu")), len(examples.right)
+    swapped, rows = np.divmod(pairs.draw(TRAINING, np.random.default_rng(0)), count)
+    assert (set(swapped), set(examples.part[rows])) == ({0, 1}, {TRAINING})
+    forward, backward = pairs.logits(lambda codes: codes, np.array([0, count])).tolist()
+    assert forward[:256] == backward[256:] != forward[256:] == backward[:256]
+
+
+def test_a_negative_weighs_more_than_a_positive(examples):
     pairs = Batches(examples, torch.device("cpu"))
-    parts = pairs.split(np.random.default_rng(0))
-    assert [len(part) for part in parts] == [130, 16, 18]
-    assert [len(set(part % 82)) for part in parts] == [65, 8, 9]
-    forward, backward = pairs.logits(lambda codes: codes, np.array([40, 122])).numpy()
-    assert text(forward)[::6] == text(backward)[::6][::-1] == ["washer", "flat ring"]
+    rows = examples.right.argmax(keepdims=True), examples.right.argmin(keepdims=True)
+    positive, negative = (pairs.loss(torch.zeros(1), row) for row in rows)
+    assert float(negative / positive) == pytest.approx(1.5)
 
 
-def test_a_negative_weighs_forty_positives(examples):
-    pairs = Batches(examples, torch.device("cpu"))
-    positive, negative = (pairs.loss(torch.zeros(1), np.array([row])) for row in (0, 41))
-    assert float(negative / positive) == pytest.approx(40)
+def test_a_corpus_without_similar_pairs_is_refused(corpus, tmp_path):
+    shutil.copytree(corpus.folder / "corpus", tmp_path / "corpus")
+    result = CliRunner().invoke(app, ["bento", str(tmp_path), "-o", str(tmp_path / "out")])
+    assert "too little to learn from" in str(result.exception)
 
 
 def test_embeddings_are_scaled_to_the_unit_interval(corpus):
@@ -76,9 +99,10 @@ def test_kept_examples_are_reused_only_by_the_same_code(corpus, examples, tmp_pa
     training._examples(corpus, 100, tmp_path)
     monkeypatch.setattr(training, "collect", lambda *_: pytest.fail("collected again"))
     again = training._examples(corpus, 100, tmp_path)
-    assert again.origins == {"largebio": 40, "synonyms": 1}
-    assert np.array_equal(again.positives, examples.positives)
-    assert np.array_equal(again.negatives, examples.negatives)
+    assert again.origins == {"real tasks": 80, "synonyms": 1}
+    assert labels(again, again.right) == labels(examples, examples.right)
+    assert np.array_equal(again.part, examples.part)
+    assert np.array_equal(again.pairs.findings, examples.pairs.findings)
     monkeypatch.setattr("ontoweld.training.changes.work.CODE", "another")
     with pytest.raises(pytest.fail.Exception, match="collected again"):
         training._examples(corpus, 100, tmp_path)

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ontoweld.baselines.bento.marks import Mark
+from ontoweld.baselines.bento.network import DIMENSIONS
+
 
 def model_card(config: Mapping[str, Any]) -> str:
     origins = ", ".join(f"{count:,} from {name}" for name, count in config["origins"].items())
@@ -20,19 +23,25 @@ classes are equivalent from their labels and five superclasses each. It is here 
 
 | | |
 |---|---|
-| Weights | `bento2020.safetensors`, id {config["id"]}, the dense layers in 8 bits |
+| Weights | `bento2020.safetensors`, id {config["id"]}, in half precision |
 | Network | 8 super-convolution layers of {config["filters"]} filters, 10 dense layers of \
 {config["width"]} |
-| Embeddings | GloVe 840B by character (minimaxir/char-embeddings, MIT), folded into the first \
-convolution |
+| Embeddings | GloVe 840B by character (minimaxir/char-embeddings, MIT), projected to \
+{DIMENSIONS} dimensions, and {len(Mark)} marks |
 | Positives | {origins} |
-| Negatives | {config["negatives"]:,} random pairs, weighted 40 |
+| Negatives | {config["negatives"]:,} other candidates of the same tasks, sampled anew for \
+each epoch |
 | Training | Adam at {config["learning_rate"]:g}, batches of {config["batch_size"]}, at most \
 {config["epochs"]} epochs, patience 2 |
 
+The real tasks are the training tracks and the pairs of ontologies that the corpus's
+cross-references link. A varied task has lost some classes, and one side goes by synonyms. A task of
+synonyms is an ontology and itself, varied in that way.
+
 ## Choice of seed
 
-On the last tenth of the examples, which is balanced and so far easier than a real task.
+On the real tasks' candidates for a tenth of the concepts, which training leaves out. Identical
+labels are not counted, and every pair from 0.5 up is accepted, without one-to-one selection.
 
 | Seed | Epochs | Loss | Precision | Recall | F1 | CPU seconds |
 |---|---|---|---|---|---|---|
@@ -40,8 +49,9 @@ On the last tenth of the examples, which is balanced and so far easier than a re
 
 ## Limits
 
-- It learns against random pairs and is asked about pairs with similar labels, so its confidence
-  is not a calibrated probability.
-- It reads one label for each class, and only ASCII characters. Most examples are biomedical.
+- It only sees pairs whose labels are spelt alike, so it cannot find "kidney" for "ren".
+- Its examples are sampled, so its confidence is not a calibrated probability.
+- It reads one label for each class, and has embeddings only for ASCII characters. Most examples
+  are biomedical.
 - No pair that figures are reported on is among its examples, under any identifier.
 """

@@ -1,157 +1,137 @@
-"""The balanced set of pairs to learn from: FMA-NCI first, filled up from the corpus."""
+"""The pairs to learn from: what the pre-selection lets through on tasks whose answers are known."""
 
 import logging
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import permutations
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import compress
+from zlib import crc32
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
-from ontoweld.baselines.bento.labels import PAIR_LENGTH, Classes, Codes, prepare
-from ontoweld.matching.decide.eligibility import CLASSES, families
-from ontoweld.matching.decide.pairs import Pair, as_arrays
-from ontoweld.matching.names.normalise import normalise_all
-from ontoweld.ontology.model import Ontology, Scope
-from ontoweld.options import Options
-from ontoweld.training.bridges import bridged_tasks
+from ontoweld.baselines.bento.candidates import find_candidates
+from ontoweld.baselines.bento.labels import SUPERCLASSES, Pairs, pool, prepare
+from ontoweld.baselines.bento.tasks import REAL, SYNONYMS, View, real_tasks, viewed_tasks
+from ontoweld.matching.decide.pairs import Pair
+from ontoweld.matching.names.normalise import key, normalise_all
+from ontoweld.ontology.arrays import Flags, Ints, adjacency, number
+from ontoweld.ontology.model import Ontology
 from ontoweld.training.corpus import Corpus, Task
 from ontoweld.training.holdout import Holdout, names_of, reporting_pairs
 
 log = logging.getLogger(__name__)
 
-PAPERS_TRACK = "largebio"
-_DRAWS = 20  # tries at a negative; only a tiny ontology needs more than one
+TRAINING, VALIDATION, TEST = range(3)
+_TENTHS = np.array([VALIDATION, TEST, *[TRAINING] * 8])
 
 
 @dataclass(frozen=True)
 class Examples:
-    positives: Codes
-    negatives: Codes
-    origins: dict[str, int]
-    """How many positives each kind of source gave."""
+    pairs: Pairs
+    right: Flags
+    part: Ints
+    """`TRAINING`, `VALIDATION` or `TEST`. The last two have only pairs of real tasks."""
+    origin: Sequence[str]
 
-
-@dataclass(frozen=True, eq=False)
-class _Source:
-    task: Task
-    first: Classes
-    second: Classes
-
-    def labels(self, pair: Pair) -> tuple[str, str]:
-        return self.first.labels[pair[0]], self.second.labels[pair[1]]
-
-    def is_usable(self, pair: Pair, holdout: Holdout) -> bool:
-        """Identical labels never reach the network, and no model may see a reporting pair."""
-        one, two = self.labels(pair)
-        names = names_of(self.task.source, pair[0]), names_of(self.task.target, pair[1])
-        return one != two and not holdout.holds(*names)
-
-    def codes(self, pairs: Sequence[Pair]) -> Codes:
-        first, second = as_arrays(pairs)
-        return np.hstack([self.first.codes(first), self.second.codes(second)])
+    @property
+    def origins(self) -> dict[str, int]:
+        """How many right pairs each kind of task gave."""
+        return dict(Counter(compress(self.origin, self.right)))
 
 
 def collect(corpus: Corpus, wanted: int, random: np.random.Generator) -> Examples:
-    """Up to `wanted` equivalent pairs with distinct labels, and a random pair for each."""
-    holdout = reporting_pairs(corpus)
-    seen: set[frozenset[str]] = set()
-    chosen: dict[_Source, list[Pair]] = defaultdict(list)
-    origins: Counter[str] = Counter()
-    for origin, sources in _sources(corpus, holdout, random):
-        pool = [(source, pair) for source in sources for pair in source.task.pairs]
-        for source, pair in map(pool.__getitem__, random.permutation(len(pool))):
-            labels = frozenset(source.labels(pair))
-            if len(seen) < wanted and labels not in seen and source.is_usable(pair, holdout):
-                seen.add(labels)
-                chosen[source].append(pair)
-                origins[origin] += 1
-        log.info("%s: %d positives of %d pairs", origin, origins[origin], len(pool))
-        if len(seen) == wanted:
+    """Up to `wanted` equivalent pairs with distinct labels, and the wrong pairs met on the way."""
+    holdout, real = reporting_pairs(corpus), real_tasks(corpus)
+    parts_of, seen = _splitter(real), set[tuple[object, ...]]()
+    found: list[Examples] = []
+    for origin, task, one, two in viewed_tasks(corpus, real, holdout, random):
+        labels = ([view.classes.labels[e] for e in view.entities] for view in (one, two))
+        candidates = find_candidates(*labels)
+        first, second = one.entities[candidates.first], two.entities[candidates.second]
+        pairs, listed = [*zip(first.tolist(), second.tolist(), strict=True)], set(task.pairs)
+        right, part = np.array([p in listed for p in pairs], np.bool_), parts_of(task.source)[first]
+        usable = _usable(task, one, two, pairs, holdout) & ~candidates.identical
+        usable &= (part == TRAINING) | (origin == REAL)
+        for row in np.flatnonzero(usable):
+            names = sorted([one.names[first[row]], two.names[second[row]]])
+            example = (*names, part[row], candidates.findings[row, :, 0].any())
+            usable[row] = example not in seen
+            seen.add(example)
+        rows = np.flatnonzero(usable & (np.cumsum(usable & right) <= wanted))
+        findings = candidates.findings[rows]
+        chosen = Pairs.between(one.classes, first[rows], two.classes, second[rows], findings)
+        found.append(Examples(chosen, right[rows], part[rows], [origin] * len(rows)))
+        log.info("%s, %s: %d right of %d", origin, task.name, right[rows].sum(), len(rows))
+        if not (wanted := wanted - int(right[rows].sum())):
             break
-    none = np.zeros((0, PAIR_LENGTH), np.uint8)
-    negatives = [s.codes(_negatives(s, len(pairs), holdout, random)) for s, pairs in chosen.items()]
-    positives = [source.codes(pairs) for source, pairs in chosen.items()]
-    return Examples(np.vstack([none, *positives]), np.vstack([none, *negatives]), dict(origins))
+    return _joined(found)
 
 
-def _sources(
-    corpus: Corpus, holdout: Holdout, random: np.random.Generator
-) -> Iterator[tuple[str, list[_Source]]]:
-    """Kinds of pairs, those most like the paper's first."""
-    known: dict[Ontology, Classes] = {}
+def _usable(task: Task, one: View, two: View, pairs: Sequence[Pair], holdout: Holdout) -> Flags:
+    """Is each pair's answer known, and nothing that figures are reported on?
 
-    def classes(ontology: Ontology) -> Classes:
-        if ontology not in known:
-            known[ontology] = Classes.from_ontology(ontology)
-        return known[ontology]
-
-    def source(task: Task) -> _Source:
-        first, second = (set(_class_numbers(side)) for side in (task.source, task.target))
-        pairs = [(a, b) for a, b in task.pairs if a in first and b in second]
-        return _Source(replace(task, pairs=pairs), classes(task.source), classes(task.target))
-
-    tracks = [task for task in corpus.tracks("train") if task.track == PAPERS_TRACK]
-    yield PAPERS_TRACK, [source(task) for task in tracks]
-    mapped = [*bridged_tasks(corpus, {}), *_cross_referenced(corpus)]
-    yield "mappings", [source(task) for task in mapped]
-    renamed = []
-    for title, ontology in corpus.ontologies.items():
-        own, other = classes(ontology), _synonyms(ontology, holdout, random)
-        pairs = [(entity, entity) for entity in _class_numbers(ontology) if entity in other]
-        labels = [other.get(entity, label) for entity, label in enumerate(own.labels)]
-        task = Task("synonyms", title, ontology, ontology, pairs, complete=False)
-        renamed.append(_Source(task, own, replace(own, labels=labels)))
-    yield "synonyms", renamed
+    The ends of a reporting pair are left out altogether: with only their wrong pairs as examples,
+    the network would learn that such labels have no partner.
+    """
+    reported = [
+        (a, b)
+        for a, b in (task.pairs if task.track != SYNONYMS else ())
+        if prepare(one.classes.labels[a]) != prepare(two.classes.labels[b])
+        and holdout.holds(names_of(task.source, a), names_of(task.target, b))
+    ]
+    barred, mapped = (
+        [{pair[side] for pair in group} for side in (0, 1)] for group in (reported, task.pairs)
+    )
+    unsure = set(task.unsure)
+    usable = (
+        (task.complete or a in mapped[0] or b in mapped[1])
+        and not (a in barred[0] or b in barred[1] or (a, b) in unsure)
+        and not holdout.holds([one.names[a]], [two.names[b]])
+        for a, b in pairs
+    )
+    return np.fromiter(usable, np.bool_)
 
 
-def _class_numbers(ontology: Ontology) -> list[int]:
-    return list(np.flatnonzero(families(ontology, Options()) == CLASSES).tolist())
+def _splitter(tasks: Sequence[Task]) -> Callable[[Ontology], Ints]:
+    """A function that gives the part of each of an ontology's entities, 80/10/10.
+
+    A concept recurs in many tasks, so labels that any of them equates are in the same part.
+    """
+
+    @cache
+    def keys(ontology: Ontology) -> list[str]:
+        return [key(name) for name in normalise_all(ontology.labels)]
+
+    names, ends = number(
+        name
+        for task in tasks
+        for a, b in task.pairs
+        for name in (keys(task.source)[a], keys(task.target)[b])
+    )
+    one, two = ends.astype(np.intp).reshape(-1, 2).T
+    groups = connected_components(adjacency(one, two, len(names)), directed=False)[1]
+    leaders = np.unique(groups, return_index=True)[1][groups]
+    leader = {name: names[place] for name, place in zip(names, leaders, strict=True)}
+
+    @cache
+    def parts(ontology: Ontology) -> Ints:
+        return _TENTHS[[crc32(leader.get(name, name).encode()) % 10 for name in keys(ontology)]]
+
+    return parts
 
 
-def _cross_referenced(corpus: Corpus) -> Iterator[Task]:
-    """Classes that cite exactly one class of another ontology, which they have not imported."""
-    for (title, source), (other, target) in permutations(corpus.ontologies.items(), 2):
-        pairs = []
-        for entity, iris in source.cross_references.items():
-            cited = [target.index[i] for i in iris if i in target.index and i not in source.index]
-            if len(cited) == 1:
-                pairs.append((entity, cited[0]))
-        if pairs:
-            yield Task("mappings", f"{title}-{other}", source, target, pairs, complete=False)
-
-
-def _synonyms(ontology: Ontology, holdout: Holdout, random: np.random.Generator) -> dict[int, str]:
-    """One exact synonym of each entity that has any, to stand for its label elsewhere."""
-    rows = random.permutation(np.flatnonzero(ontology.names.scope == Scope.EXACT))
-    drawn = dict(zip(ontology.names.entity[rows].tolist(), rows.tolist(), strict=True))
-    texts = [ontology.names.text[row] for row in drawn.values()]
-    labels = normalise_all([ontology.labels[entity] for entity in drawn])
-    return {
-        entity: prepare(text)
-        for entity, text, name, label in zip(
-            drawn, texts, normalise_all(texts), labels, strict=True
-        )
-        if not holdout.holds([label], [name])
-    }
-
-
-def _negatives(
-    source: _Source, count: int, holdout: Holdout, random: np.random.Generator
-) -> list[Pair]:
-    """Each has an end with a listed partner, so it is wrong even where the list is incomplete."""
-    task = source.task
-    listed = {*task.pairs, *task.unsure}
-    firsts, seconds = _class_numbers(task.source), _class_numbers(task.target)
-    found: list[Pair] = []
-    for _ in range(_DRAWS * count):
-        one, two = task.pairs[int(random.integers(len(task.pairs)))]
-        if random.integers(2):
-            one = firsts[random.integers(len(firsts))]
-        else:
-            two = seconds[random.integers(len(seconds))]
-        if (one, two) not in listed and source.is_usable((one, two), holdout):
-            found.append((one, two))
-            if len(found) == count:
-                break
-    return found
+def _joined(found: Sequence[Examples]) -> Examples:
+    labels, lineages = pool([(each.pairs.labels, each.pairs.lineages) for each in found])
+    pairs = Pairs(
+        labels,
+        np.vstack([np.zeros((0, 2, 1 + SUPERCLASSES), np.int64), *lineages]),
+        np.vstack([np.zeros((0, 2, 2), np.bool_), *(each.pairs.findings for each in found)]),
+    )
+    return Examples(
+        pairs,
+        np.hstack([np.zeros(0, np.bool_), *(each.right for each in found)]),
+        np.hstack([np.zeros(0, np.int64), *(each.part for each in found)]),
+        [origin for each in found for origin in each.origin],
+    )

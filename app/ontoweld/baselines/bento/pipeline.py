@@ -6,8 +6,8 @@ import numpy as np
 
 from ontoweld.alignment.model import Alignment, Correspondence, Explanation
 from ontoweld.alignment.result import Result
-from ontoweld.baselines.bento.candidates import close, identical
-from ontoweld.baselines.bento.labels import Classes
+from ontoweld.baselines.bento.candidates import find_candidates
+from ontoweld.baselines.bento.labels import Classes, Pairs
 from ontoweld.baselines.bento.model import Model
 from ontoweld.matching.decide.clashes import find_clashes
 from ontoweld.matching.decide.constraints import Constraints
@@ -42,10 +42,13 @@ def match(
             for ontology, scope in zip((source, target), constraints.scopes, strict=True)
         ]
     with stage("candidates"):
-        first, second, same = _candidates(one, two, entities[0], entities[1])
+        labels = [one.labels[e] for e in entities[0]], [two.labels[e] for e in entities[1]]
+        rows, columns, same, findings = find_candidates(*labels)
+        first, second = entities[0][rows], entities[1][columns]
     with stage("score"):
         probability = np.ones(len(first), np.float32)
-        probability[~same] = model.probabilities(one, first[~same], two, second[~same])
+        others = Pairs.between(one, first[~same], two, second[~same], findings[~same])
+        probability[~same] = model.probabilities(others)
     decision = decide(
         ScoredPairs(first, second, probability), constraints, THRESHOLD, same, duplicates=False
     )
@@ -69,18 +72,6 @@ def _classes(ontology: Ontology, scope: Flags | None, ignored: Ignored, options:
     """Those to compare. The method reads one label of each, so an ignored one leaves it none."""
     wanted = (families(ontology, options) == CLASSES) & ~ignored(ontology.labels)
     return np.flatnonzero(wanted if scope is None else wanted & scope)
-
-
-def _candidates(
-    one: Classes, two: Classes, entities1: Ints, entities2: Ints
-) -> tuple[Ints, Ints, Flags]:
-    """The pairs in order of their entities, and whether the labels of each are identical."""
-    labels = [one.labels[e] for e in entities1], [two.labels[e] for e in entities2]
-    equal = np.array(identical(*labels))
-    rows, columns = np.hstack([equal, close(*labels)])
-    first, second = entities1[rows], entities2[columns]
-    order = np.argsort(first << 32 | second)
-    return first[order], second[order], order < equal.shape[1]
 
 
 def _other_candidates(decision: Decision) -> Ints:

@@ -15,14 +15,16 @@ from torch.nn import functional
 from torch.nn.utils import parametrize
 
 from ontoweld.baselines.bento.card import model_card
-from ontoweld.baselines.bento.examples import Examples, collect
-from ontoweld.baselines.bento.labels import ALPHABET, PAIR_LENGTH
+from ontoweld.baselines.bento.examples import TEST, TRAINING, VALIDATION, Examples, collect
+from ontoweld.baselines.bento.labels import ALPHABET, Pairs
+from ontoweld.baselines.bento.marks import PAIR_LENGTH, marked
 from ontoweld.baselines.bento.model import MODEL_NAME
-from ontoweld.baselines.bento.network import NEGATIVE_WEIGHT, Embedded, Network, initialise
+from ontoweld.baselines.bento.network import Network, Projected, initialise
+from ontoweld.baselines.bento.tasks import SYNONYMS
 from ontoweld.errors import InputError
 from ontoweld.evolution.metrics import measure
 from ontoweld.inference import weights
-from ontoweld.inference.modules import in_bytes, to_arrays
+from ontoweld.inference.modules import to_arrays
 from ontoweld.ontology.arrays import Ints
 from ontoweld.training.changes.work import kept
 from ontoweld.training.corpus import Corpus
@@ -31,7 +33,13 @@ from ontoweld.training.fitting import fit
 log = logging.getLogger(__name__)
 
 EMBEDDINGS = "corpus/glove.840B.300d-char.txt"
-_FEWEST_POSITIVES = 10  # so that each part of the split has one
+NEGATIVE_WEIGHT = 1.5  # puts the validation tasks' best F1 near a probability of 0.5
+
+# How often a pair is drawn, beside a right pair of a real task. Nineteen in twenty candidates are
+# wrong, and most of them plainly so; these shares make about a fifth of a batch right.
+_WRONG, _NOT_NEAREST, _HAS_IDENTICAL_PARTNER = 0.3, 1 / 3, 0.03
+_SYNONYM = 0.4  # there are three times as many, and they are less like a real task's pairs
+_DRAWS = 4  # in an epoch, for each right pair
 
 
 @dataclass(frozen=True)
@@ -41,32 +49,41 @@ class Recipe:
     filters: int
     learning_rate: float
     positives: int
-    width: int = 500
-    batch_size: int = 64
+    width: int = 128
+    batch_size: int = 128
 
 
 class Batches:
-    """Examples in both orders. Row `i` of the second half is row `i` of the first, swapped."""
+    """Examples in both orders: a row past the last example stands for an earlier one, swapped."""
 
     def __init__(self, examples: Examples, device: torch.device) -> None:
-        self.codes = torch.from_numpy(np.vstack([examples.positives, examples.negatives]))
-        self.positives, self.device = len(examples.positives), device
+        self.examples, self.device = examples, device
+        has_partner, nearest = examples.pairs.findings.max(1).T
+        self._chances = (
+            np.where(examples.right, 1, _WRONG * np.where(nearest, 1, _NOT_NEAREST))
+            * np.where(has_partner, _HAS_IDENTICAL_PARTNER, 1)
+            * np.where([origin == SYNONYMS for origin in examples.origin], _SYNONYM, 1)
+        )
 
-    def split(self, random: np.random.Generator) -> list[Ints]:
-        """80/10/10, with a pair's two orders in the same part."""
-        count = len(self.codes)
-        parts = np.split(random.permutation(count), [count * 8 // 10, count * 9 // 10])
-        return [np.concatenate([part, part + count]) for part in parts]
+    def draw(self, part: int, random: np.random.Generator) -> Ints:
+        """An epoch's rows from one part of the examples."""
+        inside = self.examples.part == part
+        chances = np.tile(self._chances * inside, 2)
+        count = _DRAWS * int(self.examples.right[inside].sum())
+        return random.choice(len(chances), count, p=chances / chances.sum())
 
     def labels(self, rows: Ints) -> torch.Tensor:
-        return torch.from_numpy(rows % len(self.codes) < self.positives)
+        return torch.from_numpy(self.examples.right.take(rows, mode="wrap"))
 
     def logits(self, network: Network, rows: Ints) -> torch.Tensor:
-        swapped, pairs = map(torch.from_numpy, np.divmod(rows, len(self.codes)))
-        codes = self.codes[pairs]
-        codes = torch.where(swapped[:, None] > 0, codes.roll(PAIR_LENGTH // 2, 1), codes)
-        logits: torch.Tensor = network(codes.to(self.device))
-        return logits
+        swapped, pairs = np.divmod(rows, len(self.examples.pairs))
+        codes = marked(self.examples.pairs, pairs)
+        codes[swapped > 0] = np.roll(codes[swapped > 0], PAIR_LENGTH // 2, 1)
+        # Twice as quick on a CPU that has instructions for it, and far slower on any other.
+        halved = self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+            logits: torch.Tensor = network(torch.from_numpy(codes).to(self.device))
+        return logits.float()
 
     def loss(self, logits: torch.Tensor, rows: Ints) -> torch.Tensor:
         labels = self.labels(rows).to(logits.device)
@@ -94,12 +111,12 @@ def train(
     embeddings = read_embeddings(corpus.folder / EMBEDDINGS)
     output.mkdir(parents=True, exist_ok=True)
     examples = _examples(corpus, recipe.positives, work)
-    if len(examples.positives) < _FEWEST_POSITIVES:
-        cause = f"too little to learn from: {len(examples.positives)} pairs with distinct labels"
+    if set(examples.part[examples.right]) != {TRAINING, VALIDATION, TEST}:
+        cause = f"too little to learn from: {examples.right.sum()} pairs with similar labels"
         raise InputError(cause, str(corpus.folder))
-    pairs = Batches(examples, device)
-    training, validation, test = pairs.split(np.random.default_rng(0))
-    config = asdict(recipe) | {"origins": examples.origins, "negatives": len(examples.negatives)}
+    pairs, test = Batches(examples, device), np.flatnonzero(examples.part == TEST)
+    negatives = int((~examples.right).sum())
+    config = asdict(recipe) | {"origins": examples.origins, "negatives": negatives}
     runs: list[dict[str, Any]] = []
     networks = []
 
@@ -109,7 +126,7 @@ def train(
 
     for seed in range(recipe.seeds):
         started = time.process_time()
-        network, epochs = _fit(pairs, training, validation, embeddings, recipe, seed, checkpoint)
+        network, epochs = _fit(pairs, embeddings, recipe, seed, checkpoint)
         with torch.no_grad():
             logits = torch.cat([pairs.logits(network, rows) for rows in _batches(test, recipe)])
         found = measure(logits.cpu().numpy(), pairs.labels(test).numpy(), 0.0)
@@ -129,14 +146,12 @@ def new_network(embeddings: torch.Tensor, recipe: Recipe, seed: int) -> Network:
     torch.manual_seed(seed)
     network = Network(recipe.filters, recipe.width)
     initialise(network)
-    parametrize.register_parametrization(network, "table", Embedded(embeddings, recipe.filters))
+    parametrize.register_parametrization(network, "characters", Projected(embeddings))
     return network
 
 
 def _fit(
     pairs: Batches,
-    training: Ints,
-    validation: Ints,
     embeddings: torch.Tensor,
     recipe: Recipe,
     seed: int,
@@ -149,30 +164,19 @@ def _fit(
     def batches() -> list[Ints]:
         nonlocal epochs
         epochs += 1
-        return _batches(random.permutation(training), recipe)
+        return _batches(pairs.draw(TRAINING, random), recipe)
 
     fit(
         f"seed {seed}",
         network,
-        [optimiser(network, recipe)],
+        [torch.optim.Adam(network.parameters(), recipe.learning_rate, fused=True)],
         batches,
         lambda rows: pairs.loss(pairs.logits(network, rows), rows),
-        _batches(validation, recipe),
+        _batches(pairs.draw(VALIDATION, np.random.default_rng(0)), recipe),
         recipe.epochs,
         lambda: checkpoint(network),
     )
     return network, epochs
-
-
-def optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
-    """Adam moves every weight alike, so the wide layers get a tenth of the rate."""
-    wide = list(network.dense[1:].parameters())
-    rest = [p for p in network.parameters() if all(p is not other for other in wide)]
-    groups: list[dict[str, Any]] = [
-        {"params": rest},
-        {"params": wide, "lr": recipe.learning_rate / 10},
-    ]
-    return torch.optim.Adam(groups, recipe.learning_rate, fused=True)
 
 
 def _batches(rows: Ints, recipe: Recipe) -> list[Ints]:
@@ -180,10 +184,10 @@ def _batches(rows: Ints, recipe: Recipe) -> list[Ints]:
 
 
 def _save(network: Network, folder: Path, config: dict[str, Any]) -> None:
-    """With the embeddings folded into the first convolution, and the dense layers as bytes."""
+    """With the characters' vectors in place of the embeddings and their projection."""
     arrays = {k: v for k, v in to_arrays(network).items() if not k.startswith("parametrizations")}
-    arrays["table"] = network.table.detach().cpu().numpy()
-    weights.save(MODEL_NAME, folder, in_bytes(arrays), config)
+    arrays["characters"] = network.characters.detach().cpu().numpy()
+    weights.save(MODEL_NAME, folder, {k: v.astype(np.float16) for k, v in arrays.items()}, config)
 
 
 def _examples(corpus: Corpus, wanted: int, work: Path | None) -> Examples:
@@ -191,9 +195,11 @@ def _examples(corpus: Corpus, wanted: int, work: Path | None) -> Examples:
 
     def collected() -> bytes:
         found, file = collect(corpus, wanted, np.random.default_rng(0)), io.BytesIO()
-        np.savez_compressed(file, found.positives, found.negatives, json.dumps(found.origins))
+        texts, pairs = json.dumps([found.pairs.labels, found.origin]).encode(), found.pairs
+        np.savez_compressed(file, texts, pairs.lineages, pairs.findings, found.right, found.part)
         return file.getvalue()
 
     data = kept(work, "examples.npz", (corpus.folder.resolve(), wanted), collected)
-    positives, negatives, origins = np.load(io.BytesIO(data)).values()
-    return Examples(positives, negatives, json.loads(str(origins)))
+    texts, lineages, findings, right, part = np.load(io.BytesIO(data)).values()
+    labels, origin = json.loads(texts.item())
+    return Examples(Pairs(labels, lineages, findings), right, part, origin)
