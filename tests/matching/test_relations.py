@@ -189,8 +189,9 @@ def chosen(matcher, chances, matched=(), grounded=True, options=None, known=None
     constraints = Constraints.from_alignment(known, source, target, options or Options())
     choose = Chooser(setting, constraints, 0.4)
     entity = np.array([target.index[B + name] for name in chances])
-    given = dict.fromkeys(["within", "siblings", "best_had"], grounded) | features
-    columns = {name: np.full(len(term), given.get(name, 0.0)) for name in bundled_features()}
+    given = dict.fromkeys(["within", "siblings", "best_had", "best_labels"], grounded) | features
+    given = dict.fromkeys(bundled_features(), 0.0) | given
+    columns = {name: np.full(len(term), value) for name, value in given.items()}
     found = Candidates(term, entity, columns | {"ancestor": np.isin(entity, pairs[1])})
     rows = choose(found, np.array([[1 - sum(own), *own] for own in chances.values()]))
     return [(row.relation, target.labels[row.entity]) for row in rows]
@@ -249,6 +250,12 @@ def test_a_name_that_is_only_a_modifier_in_the_terms_is_not_enough(matcher):
     placed = {"grounded": False, "matched": [("top", "upper")], "ancestor_best": 1, "within": 1}
     assert chosen(matcher, chances, **placed) == []
     assert chosen(matcher, chances, **placed, best_head=1) == [("<", "lower")]
+
+
+def test_a_close_match_needs_more_than_two_synonyms(matcher):
+    chances = {"other": (0, 0, 0, 0.5)}
+    assert chosen(matcher, chances, best_labels=1) == [("~", "other")]
+    assert chosen(matcher, chances, best_labels=0) == []
 
 
 def test_a_narrower_term_is_in_the_branch_of_the_parents_partner(matcher):

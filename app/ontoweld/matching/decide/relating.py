@@ -26,9 +26,10 @@ _MOST = {"<": 2, ">": 3, "~": 1}
 _LEAST_NEAREST = 0.08
 """A broader term that is less likely than this to be the nearest is given only for want of any,
 unless it is a parent's partner."""
-_CAUTION, _WANTED = 0.25, 0.8
+_CAUTION, _WANTED = 0.15, 0.8
 """A broader term's merit is its chance of being the nearest, plus this share of its confidence's
-lead over the wanted one. On tracks left out, more caution begins to lose nearest terms."""
+lead over the wanted one. On tracks left out, less caution loses more true rows than it
+gains nearest terms."""
 _AGREEING = 0.8
 """Where this share of the matches around a term keep their place in the hierarchy, its ancestors'
 partners are trusted at least halfway to that share. Trusting them everywhere gives false rows."""
@@ -131,7 +132,9 @@ class Chooser:
         It must also be in the term's branch: on tracks left out, seven in ten others are false.
         """
         is_narrow = (found.features["best_had"] > WHOLE) & self._in_same_branch(found)
-        return np.choose(kind, [self._may_be_broader(found), is_narrow, np.ones(len(kind), bool)])
+        # Where only two synonyms are alike, two close matches in three are false.
+        is_close = found.features["best_labels"] > 0
+        return np.choose(kind, [self._may_be_broader(found), is_narrow, is_close])
 
     def _may_be_broader(self, found: Candidates) -> Flags:
         """Where more than a likeness speaks for it, or nothing speaks against it."""
@@ -142,9 +145,8 @@ class Chooser:
         # A top class would take any term of any field: a "16-cell" stage is no cell.
         is_named = has("within") & (has("parent_name") | ~has("term_parents"))
         # With its nearest matched ancestor elsewhere, a "precursor stream" is no precursor cell.
-        fits = self._in_same_branch(found) | has(
-            "within", "ancestor_under", "best_head", "heads_under"
-        )
+        fits = has("within", "ancestor_under", "best_head", "heads_under")
+        fits |= self._in_same_branch(found)
         # Nor is a "neuron support cell" a neuron, whose name is only a modifier in it.
         is_modifier = has("within") & ~has("best_head", "head_in_heads", "ancestor_under")
         fits &= ~(is_modifier & has("ancestor_best"))

@@ -238,6 +238,9 @@ def name_features(setting: Setting, rows1: Ints, rows2: Ints, kinds: Floats) -> 
     yield Feature("best_had", meaning, had)
     same_head = wording.source.head[rows1] == wording.target.head[rows2]
     yield Feature("best_head", "They have the same head word.", same_head)
+    ends = (setting.source.entries, rows1), (setting.target.entries, rows2)
+    labels = [rows == names.starts[names.entity[rows]] for names, rows in ends]
+    yield Feature("best_labels", "How many of them are labels.", np.sum(labels, 0))
     words1, words2 = (degrees(side.of_entries) for side in (wording.source, wording.target))
     longer = np.sign(words1[rows1] - words2[rows2])
     yield Feature("longer", "Which of them has more words.", longer)
