@@ -21,10 +21,9 @@ from ontoweld.matching.decide.relating import Chooser
 from ontoweld.matching.models.relations import Outcome, Relations
 from ontoweld.options import Options
 from ontoweld.training.corpus import Corpus, Task
-from ontoweld.training.holdout import reporting_pairs
-from ontoweld.training.relations.cases import as_given, training_cases
-from ontoweld.training.relations.examples import Piece, pieces_of
-from ontoweld.training.relations.run import shortlisted, train_relations
+from ontoweld.training.relations.cases import as_given
+from ontoweld.training.relations.examples import Piece
+from ontoweld.training.relations.run import shortlisted, train_relations, training_pieces
 
 TRACKS = ("largebio", "bio-ml", "species")
 """Those that are large enough to be scored when left out."""
@@ -57,7 +56,7 @@ def measure(task: Task, matcher: matching.Matcher, model: Relations, **options: 
     broader = [row for row in rows if row.relation == "<"]
     pairs = [(task.source.index[r.entity1], task.target.index[r.entity2]) for r in broader]
     return Figures(
-        nearest=len({pair[0] for pair in pairs if outcomes[pair] == Outcome.NEAREST}) / len(terms),
+        nearest=len({term for term, _ in set(pairs) & set(task.pairs)}) / len(terms),
         true=np.mean([outcomes[pair] in RIGHT["<"] for pair in pairs]),
         confidence=np.mean([row.confidence for row in broader]),
         no_false_match=1 - len({row.entity1 for row in rows if row.relation == "="}) / len(terms),
@@ -75,7 +74,7 @@ def results(corpus: Corpus, matcher: matching.Matcher, model: Relations) -> str:
 
 def left_out(corpus: Corpus, matcher: matching.Matcher) -> str:
     """Each large track's cases, scored by networks that were trained without them."""
-    pieces, rows = list(pieces_of(training_cases(corpus), matcher, reporting_pairs(corpus))), []
+    pieces, rows = training_pieces(corpus, matcher), []
     for track in TRACKS:
         model = train_relations([piece for piece in pieces if piece.track != track])
         for is_list, note in ((False, ""), (True, ", as lists")):

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 from benchmarks.reference import TABLES
 
+from ontoweld import read_alignment
 from ontoweld.checking.report import TITLES
 from ontoweld.cli import main
 from tests.service.server import ROOT, running
@@ -94,8 +95,12 @@ def test_the_zebrafish_example_gives_only_new_rows_for_cell_types(shell, data):
     status, output = shell(line.replace("DATA", os.fspath(data)))
     rows = [row for row in Path("new.sssom.tsv").read_text().splitlines() if row[:4] == "ZFA:"]
     assert status == 0, output
-    assert rows
+    predicates = {row.split("\t")[2] for row in rows}
+    assert {"semapv:crossSpeciesExactMatch", "skos:broadMatch"} <= predicates
     assert all("\tCL:" in row for row in rows)
+    known = read_alignment(data / "corpus/mappings/zfa-cl.sssom.tsv.xz")
+    new = read_alignment(Path("new.sssom.tsv"))
+    assert not {(r.entity1, r.entity2) for r in new} & {(r.entity1, r.entity2) for r in known}
 
 
 @pytest.mark.parametrize("name", TABLES)

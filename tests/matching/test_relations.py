@@ -252,6 +252,15 @@ def test_a_name_that_is_only_a_modifier_in_the_terms_is_not_enough(matcher):
     assert chosen(matcher, chances, **placed, best_head=1) == [("<", "lower")]
 
 
+def test_a_likeness_adds_no_second_broader_term_to_a_curators(matcher):
+    chances, matched = {"lower": (0.8, 0.1, 0, 0), "other": (0.5, 0, 0, 0)}, [("top", "lower")]
+    alike = {"grounded": False, "best_head": 1}
+    known = Alignment([Correspondence(A + "top", B + "lower")])
+    assert chosen(matcher, chances, matched, **alike) == [("<", "lower"), ("<", "other")]
+    assert chosen(matcher, chances, matched, known=known, **alike) == [("<", "lower")]
+    assert len(chosen(matcher, chances, matched, known=known, siblings=1, **alike)) == 2
+
+
 def test_a_close_match_needs_more_than_two_synonyms(matcher):
     chances = {"other": (0, 0, 0, 0.5)}
     assert chosen(matcher, chances, best_labels=1) == [("~", "other")]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from ontoweld.matching.relations.features import Candidates
 from ontoweld.matching.relations.setting import Setting
 from ontoweld.matching.relations.sparse import at, overlaps, row_maxima, with_values
 from ontoweld.matching.relations.wording import WHOLE
-from ontoweld.ontology.arrays import Flags, Floats, Ints, entries, incidence, row
+from ontoweld.ontology.arrays import Flags, Floats, Ints, degrees, entries, incidence, row
 from ontoweld.progress import checked
 
 SURE = 0.6
@@ -56,6 +57,11 @@ def open_terms(constraints: Constraints, found: ScoredPairs) -> Ints:
     wanted[found.source[scopes.contain(found.source, found.target)]] = False
     wanted[[*as_arrays(constraints.held)[0], *constraints.no_partner[0]]] = False
     return np.flatnonzero(wanted)
+
+
+def _has(found: Candidates, *names: str) -> Flags:
+    """Which candidates have any of these features."""
+    return np.asarray(sum(found.features[name] for name in names)) > 0
 
 
 def _likelihoods(found: Candidates, chances: Floats, is_curated: Flags) -> tuple[Floats, Floats]:
@@ -113,7 +119,9 @@ class Chooser:
         # A top class says next to nothing, so it comes last.
         rows = rows[np.lexsort((-merit[rows], self._is_top[entity[rows]], kind[rows], term[rows]))]
         is_slight = (merit < _LEAST_NEAREST) & (found.features["ancestor"] <= _PARENT)
-        is_slight |= self._is_top[entity]
+        # Beside what a curator has said of the term's ancestors, a mere likeness is mostly noise.
+        is_likeness = ~_has(found, "ancestor", "siblings", "within")
+        is_slight |= self._is_top[entity] | (is_likeness & (degrees(self._curated)[term] > 0))
         chosen: dict[tuple[int, str], list[Related]] = defaultdict(list)
         for place in checked(rows.tolist()):
             pair, relation = (term.item(place), entity.item(place)), "<>~"[kind[place]]
@@ -138,10 +146,7 @@ class Chooser:
 
     def _may_be_broader(self, found: Candidates) -> Flags:
         """Where more than a likeness speaks for it, or nothing speaks against it."""
-
-        def has(*names: str) -> Flags:
-            return np.asarray(sum(found.features[name] for name in names)) > 0
-
+        has = partial(_has, found)
         # A top class would take any term of any field: a "16-cell" stage is no cell.
         is_named = has("within") & (has("parent_name") | ~has("term_parents"))
         # With its nearest matched ancestor elsewhere, a "precursor stream" is no precursor cell.

@@ -33,7 +33,8 @@ class Plan(NamedTuple):
 
 # Chosen with each track left out in turn.
 FIRST = Plan(members=2, width=48, steps=2400, decay=0.1)
-SECOND = Plan(members=4, width=48, steps=4800, decay=0.3)
+SECOND = Plan(members=4, width=96, steps=9600, decay=0.3)
+_ROUNDS = 2  # of deletions; the second finds 0.005 more nearest terms, which width alone does not
 _BATCH, _EPOCHS, _RATE = 512, 4, 6e-3
 _VALIDATION = 20  # one term in so many
 _LEAST_SCALE = 0.1  # or a rare flag would be standardised to a huge value
@@ -43,9 +44,17 @@ _FEWEST_TERMS = 100
 def train(corpus: Corpus, output: Path, worker: Worker, seed: int = 0) -> Path:
     """Write the networks into `output`. They are for the matcher there, or the bundled one."""
     matcher = Matcher.load(worker, output if any(output.glob("*.safetensors")) else None)
-    pieces = list(pieces_of(training_cases(corpus, seed), matcher, reporting_pairs(corpus), seed))
+    pieces = training_pieces(corpus, matcher, seed)
     config = {"encoder": matcher.ids["encoder"], "seed": seed, "terms": _terms_by_track(pieces)}
     return train_relations(pieces, seed).save(output, config)
+
+
+def training_pieces(corpus: Corpus, matcher: Matcher, seed: int = 0) -> list[Piece]:
+    """Each case several times, with other partners deleted."""
+    holdout, pieces = reporting_pairs(corpus), list[Piece]()
+    for own in range(seed * _ROUNDS, (seed + 1) * _ROUNDS):
+        pieces += pieces_of(training_cases(corpus, own), matcher, holdout, own)
+    return pieces
 
 
 def _terms_by_track(pieces: Sequence[Piece]) -> dict[str, int]:
