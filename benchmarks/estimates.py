@@ -58,11 +58,9 @@ def _measure(files: dict[str, Path], options: dict[str, int]) -> tuple[int, int]
     from ontoweld.inference.process import tune_process
     from ontoweld.options import Options
     from ontoweld.progress import Run
-    from ontoweld.service.limits import share_one_heap
     from ontoweld.settings import Settings
 
     tune_process()
-    share_one_heap()
     engine, run = Engine(Settings()), Run()
     engine.load()
     example = [("source", str(EXAMPLES / "source.ttl")), ("target", str(EXAMPLES / "target.owl"))]

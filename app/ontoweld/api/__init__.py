@@ -22,6 +22,7 @@ from ontoweld.engine.operations import (
 )
 from ontoweld.engine.parameters import option_name, read_options
 from ontoweld.engine.request import Input, Request, listed
+from ontoweld.inference.process import collecting_rarely
 from ontoweld.io.documents import Document
 from ontoweld.options import Options
 from ontoweld.settings import Settings
@@ -175,7 +176,8 @@ def _run(
     else:
         raise TypeError(f"parameters can't be of type {type(parameters).__name__}")
     inputs = [(field, _input(field, value)) for field, value in listed(fields)]
-    return _engine().run(Request(operation, inputs, read_options(None, keywords)))
+    with collecting_rarely():
+        return _engine().run(Request(operation, inputs, read_options(None, keywords)))
 
 
 def _input(field: str, value: "Input | File") -> Input:

@@ -23,6 +23,7 @@ Values = NDArray[np.float32]
 T = TypeVar("T", bound=Hashable)
 
 _ROWS_IN_CACHE = 512  # two such blocks of vectors fit a processor's cache
+_SOUGHT_AT_ONCE = 1 << 16  # values, which are sorted within a processor's cache
 _FEW = 512  # values, up to which the plainest way is the fastest
 
 
@@ -31,6 +32,11 @@ def number(items: Iterable[T]) -> tuple[list[T], Ints]:
     places: dict[T, int] = defaultdict(count().__next__)
     found = np.fromiter(map(places.__getitem__, items), np.int64)
     return list(places), found
+
+
+def slices(size: int, most: int) -> list[slice]:
+    """Pieces of at most `most` rows that cover `size`. There is one even if there are no rows."""
+    return [slice(start, start + most) for start in range(0, max(size, 1), most)]
 
 
 def starts_of(lengths: Ints | Flags) -> Ints:
@@ -185,6 +191,9 @@ def find(ordered: NDArray[Any], wanted: NDArray[Any]) -> Ints:
     """The index of each wanted value in a sorted array, or -1."""
     if not len(ordered):
         return np.full(len(wanted), -1)
+    if len(wanted) > _SOUGHT_AT_ONCE:
+        pieces = slices(len(wanted), _SOUGHT_AT_ONCE)
+        return np.concatenate([find(ordered, wanted[piece]) for piece in pieces])
     order = wanted.argsort() if len(wanted) > _FEW else slice(None)
     places = np.empty(len(wanted), np.intp)
     places[order] = ordered[:-1].searchsorted(wanted[order])  # twice as fast when asked in order

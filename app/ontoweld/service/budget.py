@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 
 from ontoweld.engine.cache import POLL_SECONDS, Cache
 from ontoweld.errors import LimitError, OntoweldError
+from ontoweld.inference.process import give_back
 from ontoweld.progress import Run
 from ontoweld.service import limits
 from ontoweld.service.ledger import Account, Ledger, Share
@@ -107,7 +108,7 @@ class Budget:
             yield
         finally:
             if claim.needed > self.small:
-                limits.give_back()
+                give_back()
             with self._lock:
                 self._claims.remove(claim)
             if claim.wanted:
@@ -151,7 +152,7 @@ class Budget:
         self._alarms = self._alarms + 1 if own + sum(theirs) > _ALARM * self.limit else 0
         if self._alarms:
             self._cache.clear()
-            limits.give_back()
+            give_back()
         if self._alarms > 1 and own >= max(theirs, default=0):
             working = [claim for claim in self._claims if claim.working]
             if working:
@@ -166,7 +167,7 @@ class Budget:
             self.held, free, before = held, max(0, pool - held), self._cache.bytes
             self._cache.resize(min(self._settings.cache_bytes, free // self._ledger.workers))
         if before - self._cache.bytes > self.small:
-            limits.give_back()
+            give_back()
         return self._cache.bytes + sum(account.cached for account in others) <= free
 
     @contextmanager

@@ -9,8 +9,8 @@ from typing import Literal
 from ontoweld.engine.cache import POLL_SECONDS
 from ontoweld.engine.core import Engine
 from ontoweld.errors import LimitError, OntoweldError, is_out_of_memory
+from ontoweld.inference.process import give_back
 from ontoweld.progress import Run
-from ontoweld.service import limits
 from ontoweld.service.budget import Budget
 
 log = logging.getLogger("ontoweld.service")
@@ -78,7 +78,7 @@ class Health:
         try:
             self._engine.cache.clear()
             gc.collect()
-            limits.give_back()
+            give_back()
             if self._budget.exceeded:
                 raise MemoryError("the process is past the limit")
             # The lanes start their threads as they need them.

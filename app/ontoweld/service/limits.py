@@ -1,6 +1,5 @@
 """What the system says about cores and memory: how much there is, and what this process has."""
 
-import ctypes
 import os
 import sys
 from collections.abc import Iterator
@@ -11,8 +10,6 @@ import psutil
 # By a controller of control groups, the files that hold its limit. Version 2 names no controller.
 _MEMORY_FILES = {"": ["memory.max"], "memory": ["memory.limit_in_bytes"]}
 _CPU_FILES = {"": ["cpu.max"], "cpu": ["cpu.cfs_quota_us", "cpu.cfs_period_us"]}
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from malloc.h
-_LARGEST_REUSED = 32 << 20  # the most that glibc allows
 
 
 def container_limit(root: Path = Path("/")) -> int:
@@ -66,25 +63,3 @@ def resident() -> int:
     """This process's bytes in memory, without mapped files, which the system can drop."""
     used = psutil.Process().memory_info()
     return int(used.rss - getattr(used, "shared", 0))
-
-
-def give_back() -> None:
-    """Return freed memory to the system, which glibc does unasked only at the end of its heap."""
-    _ask_glibc("malloc_trim", 0)
-
-
-def share_one_heap() -> None:
-    """Let any thread reuse what another has freed. To be called before threads are started.
-
-    With a heap for each thread, large requests that take turns would add up all the same. Freed
-    arrays are kept for the next ones, as glibc by itself comes to do only after it has seen the
-    largest: fresh pages from the system cost a large request a tenth of its time.
-    """
-    _ask_glibc("mallopt", _M_ARENA_MAX, 1)
-    _ask_glibc("mallopt", _M_MMAP_THRESHOLD, _LARGEST_REUSED)
-    _ask_glibc("mallopt", _M_TRIM_THRESHOLD, 2 * _LARGEST_REUSED)
-
-
-def _ask_glibc(name: str, *arguments: int) -> None:
-    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
-        function(*arguments)

@@ -112,12 +112,10 @@ def worker_app() -> "FastAPI":
     """The application, in a process that is there for nothing else."""
     from ontoweld.service.app import create_app
     from ontoweld.service.ledger import Ledger
-    from ontoweld.service.limits import share_one_heap
 
     # Beside a large request, a small one waits this long each time it needs the interpreter back.
     sys.setswitchinterval(0.001)
     tune_process()
-    share_one_heap()
     _allow_open_files()
     if sys.platform != "win32":
         # For `_make_way`. A container's first process ignores a signal that it has no handler for.

@@ -20,6 +20,7 @@ from ontoweld.ontology.arrays import (
     group_max,
     incidence,
     row_dots,
+    slices,
     unit,
 )
 from ontoweld.progress import checkpoint
@@ -41,8 +42,8 @@ def name_features(vocabulary: Vocabulary, pairs: Candidates, encoder: Encoder) -
     width = max(len(second.texts), 1)
     keys, places = np.unique(names1 * width + names2, return_inverse=True)
     pieces = [
-        list(_compare(vocabulary, *np.divmod(keys[start : start + _PAIRS_AT_ONCE], width), encoder))
-        for start in range(0, max(len(keys), 1), _PAIRS_AT_ONCE)
+        list(_compare(vocabulary, *np.divmod(keys[piece], width), encoder))
+        for piece in slices(len(keys), _PAIRS_AT_ONCE)
     ]
     best = {}
     for parts in zip(*pieces, strict=True):
@@ -190,8 +191,8 @@ def _support(
     sides = vocabulary.sides
     differing = np.flatnonzero(cosine < _SAME_VECTOR)
     support = np.zeros((2, len(cosine)), np.float32)
-    for start in range(0, len(differing), _PAIRS_AT_ONCE):
-        rows = differing[start : start + _PAIRS_AT_ONCE]
+    for piece in slices(len(differing), _PAIRS_AT_ONCE):
+        rows = differing[piece]
         vectors = [side.name_vectors[own[rows]] for side, own in zip(sides, names, strict=True)]
         for own, other in ((0, 1), (1, 0)):
             added = unit(vectors[own] - cosine[rows, None] * vectors[other])
@@ -215,17 +216,21 @@ def _unexplained(
         for keys, (holders, words) in ((named, side.name_words), (placed, side.setting_words)):
             keys.append(distinct(holders * width + numbers[words]))
 
-    def left(own: int) -> Iterator[Floats]:
-        pair, word = vocabulary.words_of(own, names[own])
-        weight = vocabulary.rarity[word]
-        for keys, end in ((named, 1 - own), (placed, 1 - own), (placed, own)):
-            weight = weight * (find(keys[end], entities[end][pair] * width + word) < 0)
-            yield np.sqrt(np.bincount(pair, weight, len(names[own])).clip(0, 2))
+    def left(own: int, rows: slice) -> Floats:
+        pair, word = vocabulary.words_of(own, names[own][rows])
+        found = np.empty((3, len(names[own][rows])))
+        for step, (keys, end) in enumerate(((named, 1 - own), (placed, 1 - own), (placed, own))):
+            lacking = find(keys[end], entities[end][rows][pair] * width + word) < 0
+            pair, word = pair[lacking], word[lacking]
+            found[step] = np.bincount(pair, vocabulary.rarity[word], found.shape[1])
+        return np.sqrt(found.clip(0, 2))
 
+    pieces = slices(len(names[0]), _PAIRS_AT_ONCE)
+    lefts = (np.concatenate([left(own, rows) for rows in pieces], 1) for own in (0, 1))
     meanings = {
         "beyond_names": "The weight of the name's words that no name of the other entity has.",
         "beyond_setting": "Of those, the words that its parents, domain and range lack too.",
         "beyond_own_setting": "Of those, the words that this entity's own lack as well.",
     }
-    for (name, meaning), left1, left2 in zip(meanings.items(), left(0), left(1), strict=True):
+    for (name, meaning), left1, left2 in zip(meanings.items(), *lefts, strict=True):
         yield from of_each_end(name, meaning, left1, left2)

@@ -26,6 +26,7 @@ from ontoweld.ontology.arrays import (
     group_max,
     incidence,
     neighbours,
+    slices,
     union,
 )
 from ontoweld.ontology.model import Link
@@ -35,6 +36,7 @@ from ontoweld.ontology.model import Link
 SHARE_RANGE = (0.05, 0.4)
 MOST_NEIGHBOURS = 40  # a sample of a hub's neighbours says as much as all ten thousand
 _MOST_PARENTS, _MOST_GRANDPARENTS = 6, 12  # keeps three levels of a tangled hierarchy sparse
+_PAIRS_AT_ONCE = 1 << 14  # whose neighbours fit a processor's cache
 _NEIGHBOURS = {
     "parents": "parents",
     "ancestors": "ancestors, up to three levels,",
@@ -76,9 +78,6 @@ def _relations(side: Encoded) -> dict[str, csr_array]:
 class _Relation:
     links1: csr_array
     links2: csr_array
-    pair: Ints
-    neighbour: Ints
-    """For each candidate, the neighbours of its source."""
     edges2: Ints
     """The target's links as sorted keys."""
 
@@ -102,7 +101,6 @@ class Neighbours:
             self._relations[name] = _Relation(
                 links1,
                 links2,
-                *neighbours(links1, pairs.source, MOST_NEIGHBOURS),
                 distinct(starts * self._sizes[1] + ends),
             )
         self._lower, self._upper = _rivals_in_line(self._relations["ancestors"], pairs)
@@ -136,11 +134,15 @@ class Neighbours:
             meaning = f"The probability of the best rival that is {kin} of one of the two."
             yield Feature(f"rival_{name}", meaning, group_max(own, probability[other], len(source)))
         for name, relation in self._relations.items():
-            edge = target[relation.pair] * self._sizes[1] + partner[relation.neighbour]
-            strength = matched1[relation.neighbour]
-            agreeing = strength * (find(relation.edges2, edge) >= 0)
-            agree = np.bincount(relation.pair, agreeing, len(source))
-            total1 = np.bincount(relation.pair, strength, len(source))
+            agree, total1 = np.zeros((2, len(source)))
+            for rows in slices(len(source), _PAIRS_AT_ONCE):
+                pair, neighbour = neighbours(relation.links1, source[rows], MOST_NEIGHBOURS)
+                edge = target[rows][pair] * self._sizes[1] + partner[neighbour]
+                strength, count = matched1[neighbour], len(agree[rows])
+                agree[rows] = np.bincount(
+                    pair, strength * (find(relation.edges2, edge) >= 0), count
+                )
+                total1[rows] = np.bincount(pair, strength, count)
             total2 = (relation.links2 @ matched2)[target]
             matched = np.minimum(total1, total2)
             yield Feature(
@@ -218,13 +220,16 @@ class Neighbours:
 def _rivals_in_line(ancestors: _Relation, pairs: Candidates) -> tuple[Ints, Ints]:
     """Each two candidates with one end in common, the second's other end above the first's."""
     keys = pairs.source << 32 | pairs.target
-    pair, above = neighbours(ancestors.links2, pairs.target, MOST_NEIGHBOURS)
-    wanted = (
-        ancestors.neighbour.astype(np.int64) << 32 | pairs.target[ancestors.pair],
-        pairs.source[pair] << 32 | above,
-    )
-    lower, upper = np.r_[ancestors.pair, pair], find(keys, np.concatenate(wanted))
-    return lower[upper >= 0], upper[upper >= 0]
+    lower, upper = [], []
+    for rows in slices(len(keys), _PAIRS_AT_ONCE):
+        source, target = pairs.source[rows], pairs.target[rows]
+        pair1, above1 = neighbours(ancestors.links1, source, MOST_NEIGHBOURS)
+        pair2, above2 = neighbours(ancestors.links2, target, MOST_NEIGHBOURS)
+        wanted = above1.astype(np.int64) << 32 | target[pair1], source[pair2] << 32 | above2
+        found = find(keys, np.concatenate(wanted))
+        lower.append(np.concatenate([pair1, pair2])[found >= 0] + rows.start)
+        upper.append(found[found >= 0])
+    return np.concatenate(lower), np.concatenate(upper)
 
 
 def _related(side: Side, with_candidates: Ints) -> Flags:

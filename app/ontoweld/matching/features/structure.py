@@ -20,6 +20,11 @@ def hierarchy_features(first: Encoded, second: Encoded, pairs: Candidates) -> It
     yield Feature(
         "parents", "The cosine of the parents' labels.", row_dots(parents1, rows1, parents2, rows2)
     )
+    like_parent = (
+        row_dots(first.label_vectors, pairs.source, parents2, rows2),
+        row_dots(parents1, rows1, second.label_vectors, pairs.target),
+    )
+    del parents1, parents2  # or they would add to the peak of a large match
     yield Feature(
         "superclasses",
         "The cosine of five levels of superclasses' labels, the nearer counting more.",
@@ -42,6 +47,5 @@ def hierarchy_features(first: Encoded, second: Encoded, pairs: Candidates) -> It
     yield from of_each_end(
         "like_parent",
         "The cosine of its label with the labels of the other's parents.",
-        row_dots(first.label_vectors, pairs.source, parents2, rows2),
-        row_dots(parents1, rows1, second.label_vectors, pairs.target),
+        *like_parent,
     )

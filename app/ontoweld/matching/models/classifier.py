@@ -14,7 +14,7 @@ from ontoweld.inference.modules import fill, to_arrays
 from ontoweld.inference.worker import Function, Worker
 from ontoweld.matching.features.feature import Columns
 from ontoweld.matching.models.networks import PairClassifier
-from ontoweld.ontology.arrays import Floats
+from ontoweld.ontology.arrays import Floats, slices
 
 # Users have trained classifiers alone, on the bundled encoders of earlier releases. Today's was
 # trained in the same way, and a classifier reads only cosines and log-odds, so those still work.
@@ -33,8 +33,8 @@ def as_matrix(features: Columns, names: Sequence[str]) -> Floats:
 def applied(network: Function, features: Columns, names: Sequence[str], worker: Worker) -> Floats:
     """What a network gives for each candidate's named features."""
     found = []
-    for start in range(0, max(len(next(iter(features.values()))), 1), _ROWS_AT_ONCE):
-        piece = {name: column[start : start + _ROWS_AT_ONCE] for name, column in features.items()}
+    for rows in slices(len(next(iter(features.values()))), _ROWS_AT_ONCE):
+        piece = {name: column[rows] for name, column in features.items()}
         found.append(worker.map(network, np.ascontiguousarray(as_matrix(piece, names))))
     return np.concatenate(found)
 

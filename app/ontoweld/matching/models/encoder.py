@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from ontoweld.inference import weights
 from ontoweld.inference.modules import fill, to_arrays
-from ontoweld.inference.worker import Worker, in_pieces
+from ontoweld.inference.worker import TILE, Worker, in_pieces
 from ontoweld.matching.models.networks import DIMENSIONS, CharacterCNN, NameJudge
 from ontoweld.matching.names.compounds import pieces
 from ontoweld.matching.names.words import Words, spell
@@ -100,10 +100,12 @@ class Encoder:
 
         def encode(piece: slice) -> None:
             starts = words.starts[piece.start : piece.stop + 1]
-            ids = words.ids[starts[0] : starts[-1]]
-            vectors[piece] = self.worker.call(
-                self.cnn.names, word_vectors, ids, starts - starts[0], words.heads[piece]
-            )
+            ids, heads, own = words.ids[starts[0] : starts[-1]], words.heads[piece], word_vectors
+            if len(heads) < len(vectors):  # or each piece would work on the words of all
+                used, ids = np.unique(ids, return_inverse=True)
+                heads = used.searchsorted(heads)
+                own = word_vectors[np.pad(used, (0, -len(used) % TILE))]
+            vectors[piece] = self.worker.call(self.cnn.names, own, ids, starts - starts[0], heads)
 
         in_pieces(encode, len(vectors), _NAMES_AT_ONCE)
         return vectors

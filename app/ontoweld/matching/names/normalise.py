@@ -102,7 +102,9 @@ def normalise(text: str) -> str:
 
 
 _PLURAL = re.compile(r"(?<=..[^aeiou])ies$|(?<=ss|ch|sh)es$|(?<=..x)es$|(?<=..[^sui])s$")
-_BRITISH = re.compile(r"[ao]e(?=[a-z]{3})|(?<=[a-z]{3})our$|is(?=ation$|ed$|ing$)|(?<=..[tb])re$")
+_BRITISH = re.compile(
+    r"ae(?=[a-z]{3})|oe(?=[a-z]{3})|our$(?<=[a-z]{6})|is(?=ation$|ed$|ing$)|re$(?<=..[tb]re)"
+)
 _NOT_PLURAL = frozenset({"news", "aids", "lens", "means", "arms", "goods", "does"})
 _AMERICAN = {"ies": "y", "ae": "e", "oe": "e", "our": "or", "is": "iz", "re": "er"}
 
@@ -120,7 +122,8 @@ def stem(word: str) -> str:
     """
     if word in _NOT_PLURAL:
         return word
-    return _BRITISH.sub(_respell, _PLURAL.sub(_respell, word))
+    singular = _PLURAL.sub(_respell, word) if word.endswith("s") else word
+    return _BRITISH.sub(_respell, singular)
 
 
 def key(name: str) -> str:
