@@ -34,6 +34,7 @@ _UNTELLING = re.compile(
     rb"(?<![^\t\n,;])[\t-~]*[\t\n,;]"  # cells of plain ASCII
     rb"|(?<![^\t-@])(?:[\x80-\xff](?![^\t-@])|[\xb0\xb5](?=[A-Za-z]))"  # à or ± alone; °C, µm
 )
+_PLAIN_ASCII = b"\t\n\r" + bytes(range(32, 127))
 _ENGLISH = b"the quick brown fox jumps over the lazy dog\n"
 """Enough English to tip "déjà vu" to Windows-1252, and too little to outweigh a Russian label."""
 _MIN_CONFIDENCE = 0.02  # below this, chardet's guess for a generated table was nearly always wrong
@@ -127,6 +128,8 @@ def encoding_of(data: bytes, field: str) -> str:
 
 def decode(data: bytes, field: str, warn: Warn) -> str:
     """The text of a table, without a byte order mark."""
+    if not data.translate(None, _PLAIN_ASCII):  # which spares loading chardet's models
+        return data.decode()
     encoding = encoding_of(data, field)
     try:
         text = data.decode(encoding).removeprefix("\ufeff")

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from ontoweld.inference.threads import beside
 from ontoweld.matching.candidates.finding import PER_ENTITY, Candidates, find_candidates
 from ontoweld.matching.candidates.phrases import Phrases
 from ontoweld.matching.candidates.sides import Side
@@ -77,10 +79,12 @@ def gather(
         pairs = find_candidates(one, two, wording, models.encoder.worker, include, per_entity)
         if keep:
             pairs = pairs.take(keep(one, two, pairs))
-    with stage("score"):
-        of_names, of_labels = _differences(vocabulary, pairs, models.differences, lexicons)
+    compare = partial(_differences, vocabulary, pairs, models.differences, lexicons)
+    with stage("score"), beside(compare, names=2 * len(pairs)) as differences:
+        described = list(_describe(one, two, vocabulary, pairs, models))
+        of_names, of_labels = differences()
         features = [
-            *_describe(one, two, vocabulary, pairs, models),
+            *described,
             *phrase_features(*phrases, pairs),
             *difference_features(of_names, of_labels, (pairs.source, pairs.target)),
         ]

@@ -6,12 +6,12 @@ from dataclasses import replace
 from ontoweld import progress
 from ontoweld.alignment import Correspondence, Result
 from ontoweld.alignment.model import Evidence, Explanation
-from ontoweld.annotation.ahead import ahead
 from ontoweld.annotation.ranking import Ranking
 from ontoweld.annotation.sheets import decisions
 from ontoweld.annotation.sheets.result import Annotation
 from ontoweld.annotation.sheets.terms import Terms
 from ontoweld.annotation.sheets.vocabulary import Vocabulary
+from ontoweld.inference.threads import ahead
 from ontoweld.matching.decide.clashes import with_clash
 from ontoweld.matching.decide.lookup import Lookup
 from ontoweld.ontology.builder import Builder

@@ -1,9 +1,11 @@
 """The pairs worth classifying, each with the two names that fit best."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from ontoweld.inference.threads import beside
 from ontoweld.inference.worker import Worker
 from ontoweld.matching.candidates.fit import name_fit, only_acronyms, other_language, same_name
 from ontoweld.matching.candidates.phrases import Phrases, with_modifiers
@@ -89,14 +91,10 @@ def find_candidates(
     equal = join(one.encoded.signatures, two.encoded.signatures, CROWD)
     unmatched = _without_same_label(one, two, *equal)
     searched = unmatched if per_entity <= PER_ENTITY else (one.searched, two.searched)
-    rows1, rows2 = _alike_names(one, two, equal, searched, worker, per_entity)
-    linked = [same_concept(one.technical, two.technical), same_concept(one.general, two.general)]
-    linked += [described_alike(one, two), namesakes(one, two, worker)]
-    if wording:
-        linked += _spelt_alike(one, two, wording[0], *equal)
-        source, target = with_modifiers(one, *wording[1:])
-        free = unmatched[0][source] | unmatched[1][target]
-        linked.append((source[free], target[free]))
+    search = partial(_alike_names, one, two, equal, searched, worker, per_entity)
+    with beside(search, names=len(one.languages) + len(two.languages)) as alike:
+        linked = _linked(one, two, wording, equal, unmatched, worker)
+        rows1, rows2 = alike()
     keys = [(a.astype(np.int64) * width + b)[_wanted(one, two, a, b)] for a, b in linked]
     keys.append((include[0] * width + include[1])[_allowed(one, two, *include)])
     kept = distinct(np.concatenate(keys))
@@ -109,6 +107,25 @@ def find_candidates(
         pair_ranks(source, target, cosine) < per_entity
     )
     return found.take(keep)
+
+
+def _linked(
+    one: Side,
+    two: Side,
+    wording: tuple[Vocabulary, Phrases, Phrases] | None,
+    equal: tuple[Ints, Ints],
+    unmatched: tuple[Flags, Flags],
+    worker: Worker,
+) -> list[tuple[Ints, Ints]]:
+    """The pairs of entities that come up in other ways than by equal or near names."""
+    linked = [same_concept(one.technical, two.technical), same_concept(one.general, two.general)]
+    linked += [described_alike(one, two), namesakes(one, two, worker)]
+    if wording:
+        linked += _spelt_alike(one, two, wording[0], *equal)
+        source, target = with_modifiers(one, *wording[1:])
+        free = unmatched[0][source] | unmatched[1][target]
+        linked.append((source[free], target[free]))
+    return linked
 
 
 def _same_labels(one: Side, two: Side, rows1: Ints, rows2: Ints) -> tuple[Ints, Ints]:
@@ -157,12 +174,14 @@ def _alike_names(
     """Parallel rows of both sides' entries whose names are equal, or near enough."""
     first, second = one.encoded, two.encoded
     k = max(NEAREST_NAMES, per_entity + 1)
-    hits = [
-        equal,
-        join(first.spellings, second.spellings, CROWD),
-        similar_names(one, two, searched[0], worker, k),
-        similar_names(two, one, searched[1], worker, k)[::-1],
-    ]
+    search_back = partial(similar_names, two, one, searched[1], worker, k)
+    with beside(search_back, names=len(one.languages) + len(two.languages)) as back:
+        hits = [
+            equal,
+            join(first.spellings, second.spellings, CROWD),
+            similar_names(one, two, searched[0], worker, k),
+            back()[::-1],
+        ]
     rows1, rows2 = (np.concatenate(side) for side in zip(*hits, strict=True))
     rows1, rows2 = np.divmod(distinct(rows1 * len(two.languages) + rows2), len(two.languages) or 1)
     wanted = _wanted(one, two, first.entries.entity[rows1], second.entries.entity[rows2])

@@ -10,7 +10,7 @@ from rapidfuzz.process import cpdist
 from ontoweld.matching.candidates.sources import CROWD
 from ontoweld.matching.names.normalise import LITTLE_WORDS
 from ontoweld.matching.names.vocabulary import Vocabulary
-from ontoweld.ontology.arrays import Ints, distinct, join, number
+from ontoweld.ontology.arrays import Ints, distinct, join, number, slices
 
 _SHORTEST, _LONGEST = 4, 24  # letters of a word in which a typo is looked for
 _SHORTEST_BY_SOUND = 6  # shorter words have too few consonants to go by
@@ -18,6 +18,7 @@ _BASE = np.uint64(0x9E3779B97F4A7C15)  # any odd number that mixes bits well
 _FEW = 3  # labels on each side that may have the same initials, or differ only in a code
 _SHORTENED = 0.8  # the most that an abbreviation keeps of a name's letters
 _CAPITALS = re.compile(r"[A-Z](?<![^\W_].)[A-Z]{1,5}(?=s?(?![^\W_]))")
+_WORDS_AT_ONCE = 2048  # whose letters' hashes fit a processor's cache
 
 
 def misspelt(vocabulary: Vocabulary, rows: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
@@ -41,15 +42,10 @@ def misspelt(vocabulary: Vocabulary, rows: tuple[Ints, Ints]) -> tuple[Ints, Int
 def _near_spellings(vocabulary: Vocabulary) -> tuple[Ints, Ints]:
     """Rare words, and those that each equals but for a letter on each side, or for its vowels."""
     words = np.flatnonzero((vocabulary.lengths >= _SHORTEST - 1) & (vocabulary.lengths <= _LONGEST))
-    letters = vocabulary.spelling[words].astype(f"U{_LONGEST + 1}").view(np.uint32)
-    terms = letters.reshape(-1, _LONGEST + 1) * np.cumprod(np.full(_LONGEST + 1, _BASE))
-    # A polynomial hash of the word without its n-th letter; past its end, of the whole word.
-    upto = np.cumsum(terms, axis=1)
-    hashes = _BASE * (upto - terms) + upto[:, -1:] - upto
-    owner, place = np.nonzero(np.arange(_LONGEST + 1) <= vocabulary.lengths[words, None])
-    keys, word = hashes[owner, place], words[owner]
+    pieces = [_shortened(vocabulary, words[rows]) for rows in slices(len(words), _WORDS_AT_ONCE)]
+    keys, word = map(np.concatenate, zip(*pieces, strict=True))
     long = words[vocabulary.lengths[words] >= _SHORTEST_BY_SOUND]
-    keys = np.concatenate([keys.view(np.int64), vocabulary.consonants[long]])
+    keys = np.concatenate([keys, vocabulary.consonants[long]])
     word = np.concatenate([word, long])
     doubtful = ~vocabulary.common[word] & ~vocabulary.digits[word]
     doubtful &= vocabulary.lengths[word] >= _SHORTEST
@@ -57,6 +53,17 @@ def _near_spellings(vocabulary: Vocabulary) -> tuple[Ints, Ints]:
     edits = distinct(word[doubtful][first] * len(vocabulary) + word[second])
     wrong, right = np.divmod(edits, max(len(vocabulary), 1))
     return wrong[wrong != right], right[wrong != right]
+
+
+def _shortened(vocabulary: Vocabulary, words: Ints) -> tuple[Ints, Ints]:
+    """A hash of each word, whole and without each of its letters, and the word that it is of."""
+    letters = vocabulary.spelling[words].astype(f"U{_LONGEST + 1}").view(np.uint32)
+    terms = letters.reshape(-1, _LONGEST + 1) * np.cumprod(np.full(_LONGEST + 1, _BASE))
+    # A polynomial hash of the word without its n-th letter; past its end, of the whole word.
+    upto = np.cumsum(terms, axis=1)
+    hashes = _BASE * (upto - terms) + upto[:, -1:] - upto
+    owner, place = np.nonzero(np.arange(_LONGEST + 1) <= vocabulary.lengths[words, None])
+    return hashes[owner, place].view(np.int64), words[owner]
 
 
 def coded(vocabulary: Vocabulary, rows: tuple[Ints, Ints]) -> tuple[Ints, Ints]:

@@ -7,7 +7,6 @@ from typing import Any
 
 from pyoxigraph import DefaultGraph, Literal, RdfFormat, Triple, parse
 
-from ontoweld import progress
 from ontoweld.errors import ParseError
 from ontoweld.io.compression import Member
 from ontoweld.ontology.graph import RdfGraph
@@ -33,7 +32,6 @@ class _Stream(io.RawIOBase):
         self._unchecked += len(data)
         if self._unchecked >= _CHECK_BYTES or not data:
             self._unchecked = 0
-            progress.checkpoint()
             self._graph.check_size()
         return data
 

@@ -1,8 +1,12 @@
-"""Working on the next pieces of a long list while the caller deals with the last."""
+"""One request on two cores: NumPy, PyTorch and the index work while Python's lock is free.
+
+The work sees the caller's context, so checkpoints act. It has ended when the caller goes on.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from typing import TypeVar
 
@@ -10,10 +14,26 @@ Piece = TypeVar("Piece")
 Outcome = TypeVar("Outcome")
 
 _THREADS = 2  # about half of the work holds Python's lock, so more would only wait
+_FEWEST_NAMES = 4000  # with fewer, a step is over before it could take turns with another
+
+
+@contextmanager
+def beside(work: Callable[[], Outcome], *, names: int) -> Iterator[Callable[[], Outcome]]:
+    """Work on so many `names` during a block, which asks for the outcome once, when it needs it.
+
+    >>> with beside(lambda: 6, names=1_000_000) as six:
+    ...     7 * six()
+    42
+    """
+    if names < _FEWEST_NAMES:
+        yield work
+        return
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(copy_context().run, work).result
 
 
 def ahead(work: Callable[[Piece], Outcome], pieces: Sequence[Piece]) -> Iterator[Outcome]:
-    """The outcome of each piece, in order. The work sees the caller's context, so checkpoints act.
+    """The outcome of each piece, in order. The next are worked on while the caller has the last.
 
     >>> list(ahead(len, ["a", "bb", "ccc", "dddd"]))
     [1, 2, 3, 4]
