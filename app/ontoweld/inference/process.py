@@ -38,7 +38,7 @@ def collecting_rarely() -> Iterator[None]:
     try:
         yield
     finally:
-        if changed:
+        if changed and gc.get_threshold()[0] == _RARELY[0]:  # or another thread has set its own
             gc.set_threshold(*usual)
 
 

@@ -5,9 +5,10 @@ The work sees the caller's context, so checkpoints act. It has ended when the ca
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
+from functools import partial
 from typing import TypeVar
 
 Piece = TypeVar("Piece")
@@ -29,7 +30,7 @@ def beside(work: Callable[[], Outcome], *, names: int) -> Iterator[Callable[[], 
         yield work
         return
     with ThreadPoolExecutor(1) as pool:
-        yield pool.submit(copy_context().run, work).result
+        yield _start(pool, work)
 
 
 def ahead(work: Callable[[Piece], Outcome], pieces: Sequence[Piece]) -> Iterator[Outcome]:
@@ -42,10 +43,18 @@ def ahead(work: Callable[[Piece], Outcome], pieces: Sequence[Piece]) -> Iterator
         yield from map(work, pieces)
         return
     with ThreadPoolExecutor(_THREADS) as pool:
-        started = deque[Future[Outcome]]()
+        started = deque[Callable[[], Outcome]]()
         for piece in pieces:
-            started.append(pool.submit(copy_context().run, work, piece))
+            started.append(_start(pool, partial(work, piece)))
             if len(started) > _THREADS:
-                yield started.popleft().result()
+                yield started.popleft()()
         while started:
-            yield started.popleft().result()
+            yield started.popleft()()
+
+
+def _start(pool: ThreadPoolExecutor, work: Callable[[], Outcome]) -> Callable[[], Outcome]:
+    """What gives the outcome: it waits for the pool, or does the work if no thread is to be had."""
+    try:
+        return pool.submit(copy_context().run, work).result
+    except RuntimeError:  # as in a thread of the user's that outlives the main one
+        return work

@@ -223,7 +223,7 @@ def _unexplained(
             lacking = find(keys[end], entities[end][rows][pair] * width + word) < 0
             pair, word = pair[lacking], word[lacking]
             found[step] = np.bincount(pair, vocabulary.rarity[word], found.shape[1])
-        return np.sqrt(found.clip(0, 2))
+        return np.asarray(np.sqrt(found.clip(0, 2)))
 
     pieces = slices(len(names[0]), _PAIRS_AT_ONCE)
     lefts = (np.concatenate([left(own, rows) for rows in pieces], 1) for own in (0, 1))
