@@ -1,11 +1,16 @@
-"""Small versions of the two commands that regenerate docs/papers.md."""
+"""Small versions of the commands that regenerate docs/papers.md."""
 
 import runpy
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+from benchmarks import quality
 
+from ontoweld.training.holdout import Holdout
+from ontoweld.training.samples import Sampler
+from ontoweld.training.variants import PLAIN
 from tests.baselines.conftest import write_case
 from tests.training.changes.histories import write_history
 
@@ -31,6 +36,17 @@ def test_bentos_table_is_regenerated(regenerate, tmp_path, trained, monkeypatch)
     page = regenerate("bento.py")
     assert "| Anatomy | 0.881 | 0.500 | 1.000 | 0.333 | 0.667 |" in page
     assert "| HP-MP |" not in page
+
+
+def test_the_table_of_levels_has_a_score_in_each_cell(corpus, matcher, monkeypatch):
+    monkeypatch.setattr(quality, "LEVELS", (0, 5))
+    monkeypatch.setattr("ontoweld.training.classifier.EPOCHS", 2)
+    sampler = Sampler(matcher, Holdout(), np.random.default_rng(0))
+    (task,) = corpus.tracks("train")
+    lines = quality.hierarchy([*sampler(task, [PLAIN])], matcher).splitlines()
+    scores = [float(cell) for line in lines[2:] for cell in line.split("|")[2:-1]]
+    assert len(scores) == 4
+    assert min(scores) > 0.5
 
 
 def test_jurischs_table_is_regenerated(regenerate, tmp_path, capsys):

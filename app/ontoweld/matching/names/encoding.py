@@ -193,17 +193,19 @@ class Encoded:
 
     @lazy
     def superclass_vectors(self) -> Floats:
-        """The labels that some steps up reach, the nearer counting for more."""
-        starts = self.above.indptr
-        parents, parent = np.unique(self.above.indices, return_inverse=True)
-        counts = np.diff(starts)
+        return self.relatives_vectors(self.above, SUPERCLASS_LEVELS)
+
+    def relatives_vectors(self, links: csr_array, levels: int) -> Floats:
+        """The labels that some steps along `links` reach, the nearer counting for more."""
+        reached, place = np.unique(links.indices, return_inverse=True)
+        counts = np.diff(links.indptr)
         shares = np.repeat(_FADING / counts.clip(1), counts).astype(np.float32)
-        step = csr_array((shares, parent, starts), (len(counts), len(parents)))
-        # Most entities are leaves, which only the last step concerns.
-        between_parents, labels = step[parents], self.label_vectors[parents]
+        step = csr_array((shares, place, links.indptr), (len(counts), len(reached)))
+        # Going up, most entities are leaves, which only the last step concerns.
+        onward, labels = step[reached], self.label_vectors[reached]
         total = labels
-        for _ in range(SUPERCLASS_LEVELS - 1):
-            total = between_parents @ total + labels
+        for _ in range(levels - 1):
+            total = onward @ total + labels
         return unit(step @ total)
 
     @lazy
