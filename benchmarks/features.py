@@ -4,6 +4,7 @@ python -m benchmarks.features
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from benchmarks.pages import publish, table
 
@@ -12,6 +13,7 @@ from ontoweld.annotation.annotator import Annotator
 from ontoweld.inference.weights import BUNDLED
 from ontoweld.inference.worker import Worker
 from ontoweld.matching.evidence import gather
+from ontoweld.matching.names.encoding import Glossed
 from ontoweld.ontology.builder import Builder
 from ontoweld.options import Options
 from ontoweld.training.annotator.lists import TermList
@@ -24,10 +26,11 @@ THING = Builder().entity("example:thing", "thing").build()
 
 def classifier_features(matcher: matching.Matcher) -> str:
     side = matching.encode(THING, matcher)
+    side = replace(side, glossed=Glossed.none(side))
     evidence = gather(side, side, matcher, Options())
     later = evidence.neighbours(evidence.candidates.cosine)
     meanings = evidence.meanings | {feature.name: feature.meaning for feature in later}
-    return feature_table(matcher.classifier.rounds[-1].features, meanings)
+    return feature_table(matcher.translator.classifier.rounds[-1].features, meanings)
 
 
 def annotator_features(matcher: matching.Matcher, annotator: Annotator) -> str:

@@ -134,6 +134,7 @@ def left_out(samples: Sequence[Sample], matcher: matching.Matcher) -> str:
     for tracks in LEFT_OUT_TOGETHER:
         others = [sample for sample in samples if sample.task.track not in tracks]
         without |= dict.fromkeys(tracks, train_classifier(others, matcher.encoder, seed=0))
+    del without["translations"]  # the glossaries have learned these labels
     for track, classifier in sorted(without.items()):
         totals, confidence, right = Counts(), [], []
         for sample in samples:

@@ -145,17 +145,14 @@ def test_an_alternative_label_counts_less_than_an_exact_synonym(matcher):
 
 
 def test_one_string_in_two_languages_is_not_one_name(matcher):
-    def row(language):
+    def evidence(language):
         source = build("s:").entity("s:1").name("s:1", "Boot", Scope.LABEL, language)
         target = build("t:").entity("t:1").name("t:1", "boot", Scope.LABEL, "en")
-        return next(r for r in align(matcher, source, target, threshold=0.01) if r.entity1 == "s:1")
+        return [
+            r.explanation.evidence for r in align(matcher, source, target) if r.entity1 == "s:1"
+        ]
 
-    assert (row("en").explanation.evidence, row("de").explanation.evidence) == (
-        "identical",
-        "similar",
-    )
-    assert row("de").explanation.difference == "names in two languages"
-    assert row("de").confidence < row("en").confidence
+    assert (evidence("en"), evidence("de")) == (["identical"], [])
 
 
 def test_a_name_that_is_the_same_in_two_languages_counts_for_both(matcher):

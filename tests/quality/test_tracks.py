@@ -14,7 +14,7 @@ F1_FLOORS = {
     "anatomy": 0.945,
     "biodiv": 0.680,
     "conference": 0.685,
-    "multifarm": 0.155,
+    "multifarm": 0.55,
     "phenotype/doid-ordo": 0.792,
     "phenotype/hp-mp": 0.711,
 }

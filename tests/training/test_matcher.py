@@ -13,6 +13,7 @@ from ontoweld.inference import weights
 from ontoweld.matching import MODEL_NAMES, Matcher
 from ontoweld.training import matcher as training
 from ontoweld.training.corpus import Corpus
+from ontoweld.training.languages.classifier import gloss_samples
 from ontoweld.training.matcher import Training
 from ontoweld.training.name_pairs import PAIRS, labelled_pairs
 from ontoweld.training.packages import read_packages
@@ -49,9 +50,13 @@ def train(folder, output):
     return [weights.header(name, output)["id"] for name in MODEL_NAMES]
 
 
+def in_two_languages(cases, languages, *others):
+    return gloss_samples(cases, languages[:2], *others)
+
+
 @pytest.fixture(scope="module", autouse=True)
 def few_labelled_examples(tmp_path_factory):
-    """The start of three files of pairs, and one file of cases; all of them would take minutes."""
+    """The start of three files of pairs, one of cases and two languages; all take minutes."""
     pairs, cases = tmp_path_factory.mktemp("pairs"), tmp_path_factory.mktemp("cases")
     for path in sorted(PAIRS.iterdir())[:3]:
         lines = path.read_text("utf-8").splitlines(keepends=True)
@@ -60,6 +65,7 @@ def few_labelled_examples(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(training, "labelled_pairs", partial(labelled_pairs, folder=pairs))
         patch.setattr(training, "written_tasks", partial(written_tasks, cases))
+        patch.setattr(training, "gloss_samples", in_two_languages)
         yield
 
 

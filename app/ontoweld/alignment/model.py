@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal
 if TYPE_CHECKING:
     from ontoweld.ontology.model import Kind
 
-Evidence = Literal["identical", "synonym", "background", "similar", "structure", "given"]
+Evidence = Literal[
+    "identical", "synonym", "background", "similar", "structure", "translation", "given"
+]
 ReasonCode = Literal[
     "rejected", "no_partner", "better_partner", "known_partner", "incoherent", "below_threshold",
     "incompatible_kinds", "not_compared", "out_of_scope",

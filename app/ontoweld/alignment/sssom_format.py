@@ -66,6 +66,7 @@ JUSTIFICATIONS = {
     "background": "semapv:CompositeMatching",
     "similar": "semapv:SemanticSimilarityThresholdMatching",
     "structure": "semapv:CompositeMatching",
+    "translation": "semapv:CompositeMatching",
 }
 MATCH_FIELDS = {"subject_match_field": "field1", "object_match_field": "field2"}
 TOOL = "ontoweld"

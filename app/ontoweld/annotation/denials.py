@@ -3,9 +3,10 @@
 import numpy as np
 
 from ontoweld.annotation.candidates import NamePairs
-from ontoweld.annotation.negation import affirmed, denies, has_root
+from ontoweld.annotation.negation import denies, has_root
 from ontoweld.annotation.readings import Readings
 from ontoweld.annotation.target import Target
+from ontoweld.matching.names.prefixes import affirmed
 from ontoweld.ontology.arrays import Flags, Ints, members, row_dots, unit
 
 _SAME_THING = 0.55  # the cosine from which a word without its negative prefix stands for another

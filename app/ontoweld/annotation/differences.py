@@ -11,7 +11,8 @@ from ontoweld.annotation.phrases import Phrases
 from ontoweld.annotation.readings import Readings
 from ontoweld.annotation.repairs import Edit
 from ontoweld.annotation.target import Target
-from ontoweld.matching.differences.kinds import Difference, likeliest
+from ontoweld.matching.differences.kinds import SAME_MEANING, Difference, as_translated, likeliest
+from ontoweld.matching.languages.glossing import Gloss
 from ontoweld.matching.models.differences import no_differences
 from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.names.vocabulary import Vocabulary
@@ -54,18 +55,30 @@ def _side(phrases: Phrases, written: Sequence[str], like: Encoded) -> Encoded:
 
 
 def in_words(
-    readings: Readings, pairs: NamePairs, target: Target, probabilities: Floats, denied: Flags
+    readings: Readings,
+    pairs: NamePairs,
+    target: Target,
+    probabilities: Floats,
+    denied: Flags,
+    glosses: Sequence[Gloss | None],
 ) -> list[str]:
-    """A phrase for each pair, about the term as it was given and not about its edited reading."""
+    """A phrase for each pair, about the term as it was given and not about its edited reading.
+
+    `glosses` has, for each pair, the gloss that its reading comes from, if it does.
+    """
     kinds = np.where(denied, Difference.OPPOSITE, likeliest(probabilities))
     edits, names = readings.edits[pairs.reading], target.index.phrases.texts
     for edit, kind in _UNDONE.items():
         kinds[(edits & edit.value > 0) & (kinds <= Difference.FORM)] = kind
     tidied = (edits & (Edit.TIDIED | Edit.IN_BRACKETS).value > 0) & ~denied
     columns = (column.tolist() for column in (kinds, pairs.reading, pairs.name, tidied))
-    return [
+    phrases = [
         _phrase(kind, len(readings.phrases.texts[reading]) > len(names[name]), was_tidied)
         for kind, reading, name, was_tidied in zip(*columns, strict=True)
+    ]
+    return [
+        as_translated(phrase if differs else None, [gloss.text]) if gloss else phrase
+        for phrase, gloss, differs in zip(phrases, glosses, kinds > SAME_MEANING[-1], strict=True)
     ]
 
 

@@ -1,7 +1,7 @@
 """Words that turn a term, or a part of it, into its denial. Texts are normalised, names not."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -23,12 +23,6 @@ _NEGATION = re.compile(
 )
 SIGNS = ("(-)", "[-]", "(-ve)", "-ve")
 """How notes end that record a finding as absent."""
-_PRIVATIVE = ("a", "an", "un", "in", "im", "ir", "il", "anti", "dis")
-_CONTRARY = (
-    "", *_PRIVATIVE, "non", "de", "dys", "hypo", "hyper", "micro", "macro", "inter", "intra",
-    "endo", "exo", "ecto", "ab", "ad", "ex", "pre", "post", "sub", "supra",
-)  # fmt: skip
-_SHORTEST_REST = 5  # letters after such a prefix; "intake" does not deny "take"
 _ROOT = 4  # letters by which a denied word is recognised: smoker, smoking
 
 
@@ -52,31 +46,6 @@ def sign_in_words(name: str) -> str:
     """
     start, _, last = name.rpartition(" ")
     return f"{start} negative" if start and last in SIGNS else name
-
-
-def affirmed(word: str, known: Container[str]) -> str:
-    """The known word that this one would deny, if its start is a negative prefix.
-
-    >>> affirmed("afebrile", {"febrile"}), affirmed("anemia", {"febrile"})
-    ('febrile', '')
-    """
-    if not word.startswith(_PRIVATIVE):
-        return ""
-    return next((rest for rest in _rests(word, _PRIVATIVE) if rest in known), "")
-
-
-def contrary(word: str, other: str) -> bool:
-    """Whether two words differ only in prefixes of the sort that turns a meaning round.
-
-    >>> contrary("hypokalemic", "hyperkalemic"), contrary("anuclear", "nuclear")
-    (True, True)
-    """
-    return word != other and not set(_rests(word, _CONTRARY)).isdisjoint(_rests(other, _CONTRARY))
-
-
-def _rests(word: str, prefixes: Sequence[str]) -> list[str]:
-    rests = (word[len(prefix) :] for prefix in prefixes if word.startswith(prefix))
-    return [rest for rest in rests if len(rest) >= _SHORTEST_REST]
 
 
 def denies(text: str, other: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontoweld.annotation.phrases import by_sound
+from ontoweld.matching.names.normalise import by_sound
 from ontoweld.matching.names.words import Words
 from ontoweld.ontology.arrays import (
     Floats,

@@ -13,17 +13,6 @@ from ontoweld.matching.names.words import Words
 from ontoweld.ontology.arrays import Floats, Ints, distinct, members
 
 
-def by_sound(text: str) -> str:
-    """One spelling for letters that languages and bad spellers exchange.
-
-    >>> by_sound("zytologie"), by_sound("cytology"), by_sound("phlebitis")
-    ('citologie', 'citologi', 'flebitis')
-    """
-    for letters, sound in (("ph", "f"), ("th", "t"), ("k", "c"), ("z", "c"), ("y", "i")):
-        text = text.replace(letters, sound)
-    return text
-
-
 @dataclass(frozen=True)
 class Phrases:
     texts: Sequence[str]

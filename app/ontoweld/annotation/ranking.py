@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 from scipy.special import expit
@@ -16,6 +17,7 @@ from ontoweld.annotation.evidence import Evidence, promising, retrieve, shortlis
 from ontoweld.annotation.index import Index
 from ontoweld.annotation.preference import with_preferences
 from ontoweld.annotation.target import Target
+from ontoweld.annotation.translation import Translated, Translation, after_translation
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.normalise import MAX_NAME_CHARACTERS
 from ontoweld.ontology.arrays import Floats, Ints, group_best, group_max
@@ -55,14 +57,15 @@ def rank(
     background: Sequence[Ontology] = (),
     *,
     describe_others: bool = True,
+    translation: Translation | None = None,
 ) -> Ranking:
     """Each term's best entity and up to `options.top_k` more, whatever their confidence.
 
     `terms` holds each term's names: the term, and then any synonyms. `rejected` holds the pairs of
     a term's and an entity's number that must not be given. `background` are the user's own
-    background ontologies. A term gets no row if it is blank, or if no entity is left for it. Its
-    rows do not depend on the other terms. Without `describe_others`, only a term's first row has a
-    `difference`, which saves time.
+    background ontologies. A term gets no row if it is blank, or if no entity is left for it. With a
+    `translation`, terms are also looked up by their glosses; nothing else depends on the other
+    terms. Without `describe_others`, only a term's first row has a `difference`, which saves time.
     """
     target = Target.from_options(index, matcher, options, background)
     if not target.search.covered.any():
@@ -75,7 +78,8 @@ def rank(
     def rank_piece(piece: list[int]) -> Ranking:
         checkpoint()
         pairs = [(place, e) for place, term in enumerate(piece) for e in refused.get(term, ())]
-        own = [named[term] for term in piece]
+        names = [named[term] for term in piece]
+        own = translation(names) if translation else [Translated(each, {}) for each in names]
         found = _rank(own, pairs, target, annotator, options.top_k, describe_others)
         return replace(found, term=np.array(piece)[found.term])
 
@@ -93,14 +97,14 @@ def _pieces(terms: Sequence[Sequence[str]]) -> list[list[int]]:
 
 
 def _rank(
-    terms: Sequence[Sequence[str]],
+    terms: Sequence[Translated],
     rejected: Sequence[tuple[int, int]],
     target: Target,
     annotator: Annotator,
     others: int,
     describe_others: bool,
 ) -> Ranking:
-    retrieved = retrieve(terms, target, rejected)
+    retrieved = retrieve([each.names for each in terms], target, rejected)
     if not len(retrieved.candidates.term):
         return Ranking()
     first_odds = annotator.screen(retrieved.columns)
@@ -116,9 +120,15 @@ def _rank(
     described = np.flatnonzero(is_best | describe_others)
     some, words = pairs.take(described), np.full(len(rows), "", object)
     kinds, denied = differences(readings, some, target), denials(readings, some, target)
-    words[described] = in_words(readings, some, target, kinds, denied)
+    glosses = [
+        terms[own].glosses.get(readings.whole[reading])
+        for own, reading in zip(term[rows].tolist(), pairs.reading.tolist(), strict=True)
+    ]
+    shown = [glosses[at] for at in described.tolist()]
+    words[described] = in_words(readings, some, target, kinds, denied, shown)
     best = winners(listed, odds, np.searchsorted(kept, rows[is_best]), kinds[is_best[described]])
     sure = np.minimum(expit(annotator.judge(best.columns)), ceilings(best, target))
+    sure = after_translation(sure, list(compress(glosses, is_best)))
     return Ranking(
         term=term[rows],
         entity=retrieved.candidates.entity[rows],

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA, Indel, Prefix
 from rapidfuzz.process import cpdist
 
-from ontoweld.annotation.negation import contrary
 from ontoweld.annotation.ngrams import Trigrams
-from ontoweld.annotation.phrases import by_sound
+from ontoweld.matching.names.normalise import by_sound
+from ontoweld.matching.names.prefixes import contrary
 from ontoweld.matching.names.words import Words
 from ontoweld.ontology.arrays import Ints, group_best
 

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ontoweld.annotation.phrases import Phrases, by_sound
+from ontoweld.annotation.phrases import Phrases
 from ontoweld.annotation.spelling import Dictionary
 from ontoweld.matching.models.encoder import Encoder
-from ontoweld.matching.names.normalise import LITTLE_WORDS
+from ontoweld.matching.names.normalise import LITTLE_WORDS, by_sound
 from ontoweld.matching.names.signatures import Signatures, stem_hashes
 from ontoweld.ontology.arrays import Flags, Floats, Ints, starts_of
 

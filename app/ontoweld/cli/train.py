@@ -10,6 +10,7 @@ from ontoweld.cli.train_bento import bento
 from ontoweld.cli.train_changes import changes
 from ontoweld.errors import OntoweldError
 
+GLOSSARY_TEACHER = "sentence-transformers/LaBSE"
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 app = typer.Typer(help="Train the models.", no_args_is_help=True)
@@ -21,6 +22,8 @@ class Stage(StrEnum):
     JUDGE = "judge"
     DIFFERENCES = "differences"
     CLASSIFIER = "classifier"
+    GLOSSARIES = "glossaries"
+    GLOSSES = "glosses"
 
 
 @app.command()
@@ -36,6 +39,9 @@ def matcher(
     teacher: Annotated[
         str, typer.Option(help="The sentence encoder to distil: a name, a folder, or `none`.")
     ] = TEACHER,
+    glossary_teacher: Annotated[
+        str, typer.Option(help="The multilingual encoder that the glossaries learn from.")
+    ] = GLOSSARY_TEACHER,
     stages: Annotated[
         list[Stage] | None,
         typer.Option("--stage", help="Only this stage; the rest comes from OUTPUT, else bundled."),
@@ -60,14 +66,20 @@ def matcher(
     from ontoweld.training.matcher import Training
 
     _show_log()
-    # Without the packages there is nothing to compile, and the bundled lexicon stays in use.
-    chosen = stages or [stage for stage in Stage if packages or stage != Stage.LEXICON]
+    # Without their packages, the bundled lexicon and glossaries stay in use.
+    has_sources = {
+        Stage.LEXICON: packages,
+        Stage.GLOSSARIES: packages and (packages / "nltk").exists(),
+    }
+    chosen = stages or [stage for stage in Stage if has_sources.get(stage, True)]
     if Stage.ENCODER in chosen:
         chosen = [*chosen, Stage.JUDGE]
     output.mkdir(parents=True, exist_ok=True)
     with closing(Worker(Settings().device)) as worker:
         teacher_name = None if teacher == "none" else teacher
-        training = Training(corpus, output, worker, packages, teacher_name, epochs, seed)
+        training = Training(
+            corpus, output, worker, packages, teacher_name, epochs, seed, glossary_teacher
+        )
         for stage in Stage:
             if stage in chosen:
                 try:

@@ -1,6 +1,7 @@
 """The operation that maps a list of terms to a vocabulary."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain, compress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -73,6 +74,13 @@ def prepare(reader: Reader) -> Job:
     given = _decisions(reader, vocabulary)
     reader.footprint.all_read()
     from ontoweld.annotation import ranking
+    from ontoweld.annotation.translation import Translation
+
+    @cache
+    def translation() -> Translation | None:
+        languages = options.source_language or terms.language, options.target_language
+        texts = [names[0] for names in terms.names]
+        return Translation.needed(texts, languages, vocabulary.index, engine.matcher)
 
     # A sheet lists the candidates without their differences.
     describe_others = options.top_k > 0 and reader.request.format not in TABLE_FORMATS
@@ -84,7 +92,7 @@ def prepare(reader: Reader) -> Job:
         if options.ignore_names:
             names = [list(compress(own, ~vocabulary.ignored(own))) for own in names]
         inputs = names, vocabulary.index, *models, options, rejected, background
-        return ranking.rank(*inputs, describe_others=describe_others)
+        return ranking.rank(*inputs, describe_others=describe_others, translation=translation())
 
     if options.threshold is None:
         options = options.model_copy(update={"threshold": engine.annotator.threshold})

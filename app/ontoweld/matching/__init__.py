@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 __all__ = ["MODEL_NAMES", "Encoded", "Matcher", "Scores", "encode", "match", "model_names", "score"]
 
-MODEL_NAMES = ("encoder", "classifier", "lexicon", "differences")
+GLOSS_CLASSIFIER = "gloss-classifier"
+MODEL_NAMES = ("encoder", "classifier", "lexicon", "differences", "glossaries", GLOSS_CLASSIFIER)
 
 _MODULES = {
     "Encoded": "names.encoding",
@@ -33,9 +34,11 @@ def __getattr__(name: str) -> Any:
 def model_names(folder: Path | None) -> tuple[str, ...]:
     """The models in use with this folder of weights.
 
-    The bundled network for differences reads the bundled encoder's vectors, so it is not used
-    with a user's own encoder.
+    The bundled networks for differences and for glosses read the bundled encoder's vectors, so
+    they are not used with a user's own encoder.
     """
     own = {path.stem for path in folder.glob("*.safetensors")} if folder else set()
-    unfit = "encoder" in own and "differences" not in own
-    return tuple(name for name in MODEL_NAMES if not (unfit and name == "differences"))
+    unfit = {"differences", GLOSS_CLASSIFIER} - own if "encoder" in own else set()
+    if unfit:  # The classifier for glosses needs the differences, and the glossaries need it.
+        unfit |= {"glossaries", GLOSS_CLASSIFIER}
+    return tuple(name for name in MODEL_NAMES if name not in unfit)

@@ -9,6 +9,7 @@ import numpy as np
 from ontoweld.matching.candidates.finding import Candidates
 from ontoweld.matching.evidence import Evidence
 from ontoweld.matching.features.feature import Columns
+from ontoweld.matching.features.glosses import TRANSLATED
 from ontoweld.ontology.arrays import Flags, Floats, best_rival
 
 CEILING = 0.2  # well below the threshold
@@ -27,7 +28,8 @@ def ceilings(evidence: Evidence) -> Floats:
     features, unshared = evidence.features, evidence.candidates.identical == 0
     acronym = unshared & evidence.candidates.acronym & ~features["acronym"]
     # The kinds of difference are learned within one language.
-    named = (_contradicted(features) | _unsupported(features)) & ~features["other_language"]
+    unsupported = _unsupported(features) & ~_glossed(features)
+    named = (_contradicted(features) | unsupported) & ~features["other_language"]
     vouched = features["technical_agrees"] | features["general_agrees"]
     vouched &= features["contradiction"] <= _SURE
     barred = (acronym | named) & ~vouched | _homonyms(features) | features["inverse_of_a_row"]
@@ -58,7 +60,12 @@ def substituted(features: Columns) -> Flags:
     supported |= np.maximum(features["children_agree"], features["recurring_change"]) > _ONE_MATCH
     # An object property has its domain and range to go by.
     supported |= features["property"] & ~features["data_property"]
-    return np.asarray(swapped & ~supported & ~features["other_language"])
+    return np.asarray(swapped & ~supported & ~features["other_language"] & ~_glossed(features))
+
+
+def _glossed(features: Columns) -> Flags:
+    """A gloss may well have another word than its partner, where the original has the same."""
+    return features.get(TRANSLATED, np.zeros(1, bool))
 
 
 def _contradicted(features: Columns) -> Flags:

@@ -14,6 +14,7 @@ from ontoweld.matching.decide.eligibility import families_of_both
 from ontoweld.matching.features.definitions import definition_features
 from ontoweld.matching.features.differences import difference_features
 from ontoweld.matching.features.feature import Columns, Feature, columns
+from ontoweld.matching.features.glosses import gloss_features
 from ontoweld.matching.features.kingdoms import kingdom_features
 from ontoweld.matching.features.names import name_features
 from ontoweld.matching.features.neighbours import Neighbours
@@ -86,6 +87,7 @@ def gather(
         features = [
             *described,
             *phrase_features(*phrases, pairs),
+            *gloss_features(source, target, pairs),
             *difference_features(of_names, of_labels, (pairs.source, pairs.target)),
         ]
         meanings = {feature.name: feature.meaning for feature in features}

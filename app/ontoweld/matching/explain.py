@@ -5,7 +5,13 @@ import numpy as np
 from ontoweld.alignment.model import Correspondence, Evidence, Explanation
 from ontoweld.matching.decide.decision import Decision
 from ontoweld.matching.decide.pairs import ScoredPairs, as_arrays
-from ontoweld.matching.differences.kinds import DIRECTED, SAME_MEANING, Difference
+from ontoweld.matching.differences.kinds import (
+    DIRECTED,
+    SAME_MEANING,
+    TWO_LANGUAGES,
+    Difference,
+    as_translated,
+)
 from ontoweld.matching.names.encoding import Encoded
 from ontoweld.matching.names.normalise import key
 from ontoweld.matching.scoring import Scores
@@ -13,12 +19,19 @@ from ontoweld.ontology.arrays import Flags, Ints, group_best, incidence, union
 from ontoweld.ontology.model import Kind, Link
 from ontoweld.progress import checked
 
-_EVIDENCE: tuple[Evidence, ...] = ("identical", "synonym", "background", "structure", "similar")
+_EVIDENCE: tuple[Evidence, ...] = (
+    "translation",
+    "identical",
+    "synonym",
+    "background",
+    "structure",
+    "similar",
+)
 _KINDS = tuple(Kind)
 _NEIGHBOURLY = set(Link) - {Link.EQUIVALENT, Link.DISJOINT, Link.REPLACED_BY}
 _DIFFERENCES = np.array(
     [kind.in_words(longer) if kind else None for kind in Difference for longer in (False, True)]
-    + ["names in two languages"]
+    + [TWO_LANGUAGES]
 )
 
 
@@ -37,7 +50,15 @@ def explain(
     if by_structure.any():  # Having no rival also raises a pair, where no neighbour matches.
         ends = scores.source[rows[by_structure]], scores.target[rows[by_structure]]
         by_structure[by_structure.copy()] = _have_matched_neighbours(ends, decision)
-    signs = [identical & labels, identical, scores.background[rows], by_structure]
+    translated = source.is_gloss(entries1) | target.is_gloss(entries2)
+    signs = [
+        translated & ~by_structure,
+        identical & labels,
+        identical,
+        scores.background[rows],
+        by_structure,
+    ]
+    signs[1:4] = (sign & ~translated for sign in signs[1:4])
     evidence = np.select(signs, range(len(signs)), len(signs))
     reasons = decision.reasons(ScoredPairs(scores.source, scores.target, scores.probability), rows)
 
@@ -54,7 +75,7 @@ def explain(
         zip(reasons, differences, *(column.tolist() for column in columns), strict=True)
     ):
         entity, partner, confidence, rival, rivals_confidence, entry1, entry2, sign, kind = values
-        why = _EVIDENCE[sign], source.entries.written[entry1], target.entries.written[entry2]
+        why = _EVIDENCE[sign], source.written[entry1], target.written[entry2]
         fields = one.property_of(entity, why[1]), two.property_of(partner, why[2])
         if rival == partner:
             explanation = Explanation(*why, None, None, None, difference, *fields)
@@ -100,7 +121,13 @@ def _differences(
         longer[row] = size1 > size2
     languages1, languages2 = first.languages[entries1], second.languages[entries2]
     translated = (languages1 != 0) & (languages2 != 0) & (languages1 & languages2 == 0)
-    return _DIFFERENCES[np.where(translated, -1, 2 * kinds + longer)].tolist()  # type: ignore[no-any-return]
+    found: list[str | None] = _DIFFERENCES[np.where(translated, -1, 2 * kinds + longer)].tolist()
+    for row in np.flatnonzero(source.is_gloss(entries1) | target.is_gloss(entries2)).tolist():
+        ends = (source, entries1[row]), (target, entries2[row])
+        glosses = (side.entries.written[at] for side, at in ends if side.is_gloss(at))
+        is_same = kinds[row] <= SAME_MEANING[-1] or translated[row]
+        found[row] = as_translated(None if is_same else found[row], glosses)
+    return found
 
 
 def _runners_up(rows: Ints, scores: Scores, offered: Flags, size: int) -> Ints:

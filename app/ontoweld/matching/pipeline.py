@@ -14,6 +14,7 @@ from ontoweld.matching.decide.decision import Decision, decide
 from ontoweld.matching.decide.eligibility import LEFT_OUT, compatible, families_of_both
 from ontoweld.matching.decide.pairs import ScoredPairs, among, as_arrays
 from ontoweld.matching.explain import explain
+from ontoweld.matching.languages.translation import translate
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.encoding import Encoded, encode_with
 from ontoweld.matching.names.ignoring import without_names
@@ -52,6 +53,7 @@ def match(
     """
     constraints = Constraints.from_alignment(known, source.ontology, target.ontology, options)
     source, target, warnings = without_names(source, target, options.ignore_names)
+    source, target = _in_one_language(source, target, matcher, options)
     find_and_score = Search(source, target, matcher, constraints, background)
     scores = find_and_score()
     pairs = ScoredPairs(scores.source, scores.target, scores.probability)
@@ -66,6 +68,15 @@ def match(
     warnings += _of_other_kinds(decision, source, target)
     clashes = find_and_score.clashes(scores)
     return decision.result(chosen, left_out, candidates, warnings, clashes=clashes)
+
+
+def _in_one_language(
+    source: Encoded, target: Encoded, matcher: Matcher, options: Options
+) -> tuple[Encoded, Encoded]:
+    if not matcher.translator:
+        return source, target
+    with stage("encode"):
+        return translate(source, target, matcher.translator.glossaries, matcher.encoder, options)
 
 
 def _explain_decision(

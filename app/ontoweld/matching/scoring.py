@@ -11,6 +11,7 @@ from ontoweld.matching.decide.eligibility import LEFT_OUT, families_of_both
 from ontoweld.matching.differences.kinds import likeliest
 from ontoweld.matching.evidence import NO_PAIRS, Ends, Evidence, Keep, gather
 from ontoweld.matching.features.feature import Columns, columns
+from ontoweld.matching.features.glosses import TRANSLATED
 from ontoweld.matching.models.classifier import Round
 from ontoweld.matching.models.encoder import Encoder
 from ontoweld.matching.models.matcher import Matcher
@@ -67,14 +68,24 @@ def probabilities(
     encoder: Encoder,
     settled: Floats | None = None,
     rivals: bool = True,
+    for_glosses: Sequence[Round] = (),
 ) -> list[Floats]:
-    """Each round's probabilities. Where `settled` is not NaN it stands, and guides the others."""
+    """Each round's probabilities. Where `settled` is not NaN it stands, and guides the others.
+
+    The rounds `for_glosses` score the pairs of which a name was translated.
+    """
     found: list[Floats] = []
     ceiling = ceilings(evidence)
-    for one in rounds:
+    for number, one in enumerate(rounds):
         checkpoint()
         features = evidence.features | (columns(evidence.neighbours(found[-1])) if found else {})
-        probability = one(features if rivals else _unrivalled(features), encoder.worker)
+        shown = features if rivals else _unrivalled(features)
+        if TRANSLATED not in shown:
+            probability = one(shown, encoder.worker)
+        else:
+            probability = _with_glosses(
+                shown, one, for_glosses[min(number, len(for_glosses) - 1)], encoder
+            )
         probability = np.minimum(probability, ceiling)
         if found:
             np.minimum(probability, CEILING, out=probability, where=substituted(features))
@@ -84,6 +95,15 @@ def probabilities(
             probability if settled is None else np.where(settled >= 0, settled, probability)
         )
     return found
+
+
+def _with_glosses(features: Columns, plain: Round, for_glosses: Round, encoder: Encoder) -> Floats:
+    """Only the plain classifier has seen definitions, so it has a say where both ends have one."""
+    translated = features[TRANSLATED]
+    probability = for_glosses(features, encoder.worker) * translated
+    if (usual := ~translated | features["described"]).any():
+        probability = np.maximum(probability, plain(features, encoder.worker) * usual)
+    return np.asarray(probability)
 
 
 def _unrivalled(features: Columns) -> Columns:
@@ -157,7 +177,12 @@ def score(
             places = find(pairs.source * width + pairs.target, first * width + second)
             settled[places[places >= 0]] = value
         rounds = probabilities(
-            evidence, matcher.classifier.rounds, matcher.encoder, settled, not options.many_to_many
+            evidence,
+            matcher.classifier.rounds,
+            matcher.encoder,
+            settled,
+            not options.many_to_many,
+            matcher.translator.classifier.rounds if matcher.translator else (),
         )
         alone, final = rounds[0], rounds[-1]
         in_background = features["technical_agrees"] | features["general_agrees"]

@@ -17,6 +17,7 @@ from ontoweld.ontology.arrays import Flags, Floats
 from ontoweld.training import answers, near_misses, translations, written
 from ontoweld.training.corpus import Task
 from ontoweld.training.fitting import fit
+from ontoweld.training.languages import tasks as translated
 from ontoweld.training.samples import Sample
 
 ROUNDS = 3  # each passes the neighbours' matches on by one link
@@ -24,6 +25,7 @@ ROUNDS = 3  # each passes the neighbours' matches on by one link
 # like users' files; the next two have the cleanest public references.
 TRACK_WEIGHTS: dict[str, float] = {near_misses.TRACK: 8, written.TRACK: 6, answers.TRACK: 2}
 TRACK_WEIGHTS |= {"largebio": 2, "species": 2, translations.TRACK: 0.4}
+TRACK_WEIGHTS |= {translated.CASES: 6, translated.NAMES: 3, translated.LISTS: 2}
 # Training plants homonyms, and made-up tasks hold more right rewordings than real ones. Without
 # these weights, real tracks left out showed too little confidence in shared names, and too much in
 # the rest.

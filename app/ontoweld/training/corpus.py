@@ -117,9 +117,9 @@ class Corpus:
                 ]
         return rows
 
-    def tracks(self, part: str) -> Iterator[Task]:
+    def tracks(self, part: str, track: str = "*") -> Iterator[Task]:
         """The cases under `train` or `test`."""
-        for path in sorted((self.folder / part).glob("*/*/reference.rdf")):
+        for path in sorted((self.folder / part).glob(f"{track}/*/reference.rdf")):
             yield _case(path.parent, Document(str(path), path))
 
     def term_lists(self, part: str) -> Iterator[Task]:

@@ -93,6 +93,18 @@ def reporting_pairs(corpus: Corpus) -> Holdout:
     return holdout
 
 
+def translated_names(corpus: Corpus) -> set[str]:
+    """The `key` of every name in MultiFarm, and in the Conference ontologies that it translates.
+
+    No translation to or from one of these is training data, whether a reference pairs it or not.
+    """
+    tasks = (task for track in ("conference", "multifarm") for task in corpus.tracks("test", track))
+    names = {
+        name for task in tasks for side in (task.source, task.target) for name in side.names.text
+    }
+    return set(map(key, normalise_all(list(names))))
+
+
 def is_chebi_mesh(*iris: str) -> bool:
     return all(any(name in iri.lower() for iri in iris) for name in ("chebi", "mesh"))
 

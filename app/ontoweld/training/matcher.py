@@ -1,4 +1,4 @@
-"""`ontoweld train matcher`: the lexicon, the CNN, the judge, differences and the classifier."""
+"""`ontoweld train matcher`: the lexicon, the CNN, the judge, the glossaries and the classifiers."""
 
 import logging
 from collections.abc import Sequence
@@ -13,14 +13,16 @@ import torch
 from ontoweld.errors import InputError
 from ontoweld.inference import weights
 from ontoweld.inference.worker import Worker
-from ontoweld.matching import model_names
+from ontoweld.matching import GLOSS_CLASSIFIER, model_names
 from ontoweld.matching.differences.substitutions import Seen
 from ontoweld.matching.models.differences import Differences
 from ontoweld.matching.models.encoder import Encoder, WordTable
+from ontoweld.matching.models.glossaries import Glossaries
 from ontoweld.matching.models.lexicon import Background, Lexicon
 from ontoweld.matching.models.matcher import FeatureModels
 from ontoweld.matching.models.networks import CharacterCNN, NameJudge
 from ontoweld.matching.names.normalise import key, normalise
+from ontoweld.ontology.arrays import Floats
 from ontoweld.training.answers import answered_tasks, with_answers
 from ontoweld.training.bridges import BRIDGED, bridged_tasks, is_equivalence
 from ontoweld.training.classifier import train_classifier
@@ -28,8 +30,13 @@ from ontoweld.training.corpus import Corpus, Task
 from ontoweld.training.differences import WITHOUT_LEXICON, train_differences, without
 from ontoweld.training.encoder import Examples, train_cnn
 from ontoweld.training.generated_pairs import EDITS, generate
-from ontoweld.training.holdout import Holdout, later_stage_pairs, reporting_pairs
+from ontoweld.training.holdout import Holdout, later_stage_pairs, reporting_pairs, translated_names
 from ontoweld.training.judge import train_judge
+from ontoweld.training.languages.classifier import gloss_samples
+from ontoweld.training.languages.estimation import Taught
+from ontoweld.training.languages.glossaries import train_glossaries
+from ontoweld.training.languages.parallel import Filter
+from ontoweld.training.languages.words import english_terms
 from ontoweld.training.look_alikes import among_names, look_alikes
 from ontoweld.training.name_pairs import NamePair, labelled_pairs
 from ontoweld.training.near_misses import near_miss_tasks
@@ -46,6 +53,7 @@ log = logging.getLogger(__name__)
 
 TECHNICAL_LEXICON = ("UBERON", "MONDO", "CL", "EFO", "MeSH")
 GENERAL_LEXICON = ("WordNet", "everyday")
+GENERAL_ONTOLOGIES = ("dbpedia", "schemaorg")  # whose names of two words a gloss may be
 EVERYDAY = Path(__file__).with_name("everyday.txt")
 
 
@@ -60,6 +68,7 @@ class Training:
     teacher: str | None = None
     epochs: int = 8
     seed: int = 0
+    glossary_teacher: str = ""
 
     @cached_property
     def packaged(self) -> list[Thesaurus]:
@@ -207,18 +216,58 @@ class Training:
         )
         model.save(self.output, {"seed": self.seed, "accuracy": accuracy})
 
+    @cached_property
+    def translatable(self) -> Filter:
+        return Filter(self.reported, translated_names(self.corpus))
+
+    def glossaries(self) -> None:
+        name = self.glossary_teacher
+
+        def teacher(language: str, texts: Sequence[str]) -> Floats:
+            cache = self.output / f"teacher-{Path(name).name}-{language}.npz"
+            return teacher_vectors(texts, name, cache, self.worker.device, pooler=True)
+
+        general = [
+            Thesaurus.from_ontology(t, o)
+            for t, o in self.corpus.ontologies.items()
+            if t in GENERAL_ONTOLOGIES
+        ]
+        terms = english_terms(
+            n for t in (self.everyday, *general) for names in t.concepts for n in names
+        )
+        english, vocabularies = (
+            Taught(terms, teacher("en", terms)),
+            self.corpus.vocabularies.values(),
+        )
+        trained = train_glossaries(english, teacher, vocabularies, self.packages, self.translatable)
+        Glossaries.save(trained, terms, self.output, {"teacher": name})
+
+    def gloss_samples(self) -> list[Sample]:
+        glossaries, models = Glossaries.load(self._trained), self._feature_models()
+        sampler = Sampler(models, self.reported, np.random.default_rng(self.seed), glossaries)
+        sources = written_tasks(), glossaries.languages, labelled_pairs(self.reported)
+        return list(gloss_samples(*sources, self.translatable, sampler, Random(self.seed)))
+
+    def glosses(self) -> None:
+        """The classifier for pairs of which a name is a gloss."""
+        self._fit_classifier(self.gloss_samples(), GLOSS_CLASSIFIER)
+
+    def _feature_models(self) -> FeatureModels:
+        folder = self._trained
+        encoder, differences = (
+            Encoder.load(self.worker, folder),
+            Differences.load(self.worker, folder),
+        )
+        return FeatureModels(encoder, Background.load(folder), differences, first_release=False)
+
     def samples(self) -> list[Sample]:
         """The classifier's examples, from the earlier stages' files in `output`."""
         if not any(task.pairs for task in self.tasks):
             raise InputError(
                 "there are no cases to learn from under train/", str(self.corpus.folder)
             )
-        models = FeatureModels(
-            Encoder.load(self.worker, self._trained),
-            Background.load(self._trained),
-            differences := Differences.load(self.worker, self._trained),
-            first_release=False,
-        )
+        models = self._feature_models()
+        differences = Differences.load(self.worker, self._trained)
         random, draws = np.random.default_rng(self.seed), Random(self.seed)
         sampler = Sampler(models, self.reported, random)
         made = [*written_tasks(), *translation_tasks(self.corpus, random)]
@@ -241,10 +290,13 @@ class Training:
     def classifier(self) -> None:
         if "differences" not in model_names(self._trained):
             self.differences()  # the bundled network does not fit this folder's own encoder
-        labelled = self.samples()
+        self._fit_classifier(self.samples(), "classifier")
+
+    def _fit_classifier(self, labelled: Sequence[Sample], name: str) -> None:
         trained = train_classifier(labelled, Encoder.load(self.worker, self._trained), self.seed)
         config = {"seed": self.seed, "tracks": sorted({sample.task.track for sample in labelled})}
         config |= {
-            name: weights.header(name, self._trained)["id"] for name in ("encoder", "differences")
+            model: weights.header(model, self._trained)["id"]
+            for model in ("encoder", "differences")
         }
-        trained.save(self.output, config)
+        trained.save(self.output, config, name)

@@ -26,11 +26,13 @@ _KINDS = (Kind.CLASS,) * 3 + (Kind.CONCEPT, Kind.OBJECT_PROPERTY, Kind.DATA_PROP
 _AS_ALTERNATIVE = 0.5
 
 
-def near_miss_tasks(domain: str, pairs: Sequence[NamePair], random: Random) -> Iterator[Task]:
-    """Tasks that hold each of a domain's pairs at most once."""
+def near_miss_tasks(
+    domain: str, pairs: Sequence[NamePair], random: Random, fillers: Sequence[str] = ()
+) -> Iterator[Task]:
+    """Tasks that hold each of a domain's pairs at most once, among `fillers` or its own names."""
     pairs = [p for p in pairs if p.kind not in _DOUBTFUL or random.random() < _DOUBTFUL_KEPT]
     waiting = random.sample(pairs, len(pairs))
-    names = [pair.name1 for pair in pairs]
+    names = fillers or [pair.name1 for pair in pairs]
     while waiting:
         chosen = [waiting.pop() for _ in range(min(random.choice(SIZES), len(waiting)))]
         yield _Vocabularies(random).task(f"{domain}/{len(waiting)}", chosen, names)

@@ -119,13 +119,37 @@ def wordnet_pairs(folder: Path, symbols: str) -> list[tuple[str, str]]:
     return sorted({(min(pair), max(pair)) for pair in pairs})
 
 
+def wordnet_senses(folder: Path) -> dict[str, list[tuple[str, int]]]:
+    """The words of each synset, such as `02084071-n`, and which of each word's senses it is."""
+    found = {}
+    for letter, part in _PARTS_OF_SPEECH.items():
+        for path in folder.glob(f"data.{part}"):
+            senses = _senses(folder, part)
+            for record in _records(path):
+                words = [
+                    (word.replace("_", " "), senses[word.lower()].index(record[0]) + 1)
+                    for word in _lemmas(record)
+                ]
+                found[f"{record[0]}-{letter}"] = words
+    return found
+
+
+def _senses(folder: Path, part: str) -> dict[str, list[str]]:
+    """Each word's synsets, the commonest first."""
+    return {record[0]: record[-int(record[2]) :] for record in _records(folder / f"index.{part}")}
+
+
 def _wordnet(folder: Path) -> Thesaurus:
     entries: dict[str, tuple[list[str], list[str]]] = {}
     for letter, part in _PARTS_OF_SPEECH.items():
-        senses = {r[0]: r[-int(r[2]) :][:COMMON_SENSES] for r in _records(folder / f"index.{part}")}
+        senses = _senses(folder, part)
         for record in _records(folder / f"data.{part}"):
             entries[letter + record[0]] = (
-                [word for word in _lemmas(record) if record[0] in senses[word.lower()]],
+                [
+                    word
+                    for word in _lemmas(record)
+                    if record[0] in senses[word.lower()][:COMMON_SENSES]
+                ],
                 [other + offset for symbol, offset, other, _ in _pointers(record) if symbol == "@"],
             )
     return Thesaurus.from_entries("WordNet", entries)

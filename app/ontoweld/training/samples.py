@@ -9,6 +9,9 @@ import numpy as np
 from ontoweld.matching.decide.constraints import borrowed
 from ontoweld.matching.decide.pairs import among, as_arrays
 from ontoweld.matching.evidence import Evidence, gather
+from ontoweld.matching.features.glosses import TRANSLATED
+from ontoweld.matching.languages.translation import translate
+from ontoweld.matching.models.glossaries import Glossaries
 from ontoweld.matching.models.matcher import FeatureModels
 from ontoweld.matching.names.encoding import encode_with
 from ontoweld.ontology.arrays import Flags, Ints
@@ -37,8 +40,14 @@ class Sample:
 
 class Sampler:
     def __init__(
-        self, models: FeatureModels, holdout: Holdout, random: np.random.Generator
+        self,
+        models: FeatureModels,
+        holdout: Holdout,
+        random: np.random.Generator,
+        glossaries: Glossaries | None = None,
     ) -> None:
+        """With `glossaries`, the sides are translated, and only pairs with a gloss are usable."""
+        self._glossaries = glossaries
         self._models, self._holdout, self._random = models, holdout, random
         self._encode = lru_cache(_ENCODINGS_KEPT)(lambda side: encode_with(side, models.encoder))
         self._held_ends = cache(lambda side, entity: holdout.ends(names_of(side, entity)))
@@ -60,16 +69,24 @@ class Sampler:
                 hide(flatten(side) if variant.flat else side, gone) if variant.hidden else side
                 for side, gone in zip(whole, hidden, strict=True)
             )
-            evidence = gather(source, target, self._models, Options(background=variant.lexicon))
+            options = Options(background=variant.lexicon)
+            if self._glossaries:
+                source, target = translate(
+                    source, target, self._glossaries, self._models.encoder, options
+                )
+                if not (source.glossed or target.glossed):
+                    continue
+            evidence = gather(source, target, self._models, options)
             first, second = evidence.candidates.source, evidence.candidates.target
             alone = alone or [
                 without_candidates(whole[0], first, ends[0]),
                 without_candidates(whole[1], second, ends[1]),
             ]
             judged, right = _judged(shown, first, second), among(first, second, shown.pairs)
-            yield Sample(
-                task, variant.name, evidence, right, judged, self._usable(shown, evidence, judged)
-            )
+            usable = self._usable(shown, evidence, judged)
+            if self._glossaries:
+                usable &= evidence.features[TRANSLATED]
+            yield Sample(task, variant.name, evidence, right, judged, usable)
 
     def _usable(self, task: Task, evidence: Evidence, judged: Flags) -> Flags:
         """The judged candidates that are no reported pair under other identifiers."""
@@ -87,8 +104,8 @@ def _judged(task: Task, first: Ints, second: Ints) -> Flags:
     if not task.complete:
         listed = np.isin(first, ends[0]) | np.isin(second, ends[1])
         judged &= listed | among(first, second, task.wrong)
-    elif (
-        task.pairs and task.track != near_misses.TRACK
+    elif task.pairs and not task.track.endswith(
+        near_misses.TRACK
     ):  # a reference speaks only of the kinds that it holds
         judged &= np.isin(task.source.kinds[first], task.source.kinds[ends[0]])
     return judged & ~np.isin(first, shared[0]) & ~np.isin(second, shared[1])

@@ -1,4 +1,4 @@
-"""Word vectors from a multilingual sentence encoder, for the CNN to distil."""
+"""Vectors from a multilingual sentence encoder, for the CNN and the glossaries to distil."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,9 +29,13 @@ def common_words() -> dict[str, str]:
 
 
 def teacher_vectors(
-    words: Sequence[str], model_name: str, cache: Path, device: torch.device
+    words: Sequence[str], model_name: str, cache: Path, device: torch.device, pooler: bool = False
 ) -> NDArray[np.float32]:
-    """The teacher's vector for each word. Those computed before are taken from `cache`."""
+    """The teacher's vector for each word. Those computed before are taken from `cache`.
+
+    It is the mean of its tokens', or else what the model's own `pooler` gives, as LaBSE's does.
+    Such a model is large, so it runs in 16 bits.
+    """
     known: dict[str, NDArray[np.float16]] = {}
     if cache.exists():
         with np.load(cache) as stored:
@@ -41,14 +45,17 @@ def teacher_vectors(
 
         tokenizer = AutoTokenizer.from_pretrained(model_name)
         model = AutoModel.from_pretrained(model_name).to(device).eval()
+        model = model.bfloat16() if pooler else model
         lengths = dict(zip(missing, map(len, tokenizer(missing)["input_ids"]), strict=True))
         missing.sort(key=lengths.__getitem__)
         for start in track(range(0, len(missing), _BATCH), "Asking the teacher"):
             batch = missing[start : start + _BATCH]
             tokens = tokenizer(batch, padding=True, return_tensors="pt").to(device)
             with torch.inference_mode():
-                states = model(**tokens).last_hidden_state * tokens["attention_mask"][..., None]
-            vectors = torch.nn.functional.normalize(states.sum(1)).half().cpu().numpy()
+                output = model(**tokens)
+            states = output.last_hidden_state * tokens["attention_mask"][..., None]
+            pooled = output.pooler_output.float() if pooler else states.sum(1)
+            vectors = torch.nn.functional.normalize(pooled).half().cpu().numpy()
             known.update(zip(batch, vectors, strict=True))
         np.savez(cache, words=list(known), vectors=np.stack(list(known.values())))
     return np.stack([known[word] for word in words]).astype(np.float32)

@@ -103,10 +103,7 @@ def ranked(
             alike.setdefault((tuple(terms.names[term]), lookup.rejected(iri)), []).append(term)
     queries = list(alike)
     # The runner-up is part of an answer's explanation, even if no candidates are asked for.
-    language = options.source_language or terms.language
-    options = options.model_copy(
-        update={"top_k": max(options.top_k, 1), "source_language": language}
-    )
+    options = options.model_copy(update={"top_k": max(options.top_k, 1)})
     starts = range(0, len(queries), _QUERIES_AT_ONCE)
 
     def rank_from(start: int) -> Ranking:

@@ -16,6 +16,7 @@ from ontoweld.matching.candidates.sources import (
     namesakes,
     same_concept,
     similar_names,
+    similar_senses,
 )
 from ontoweld.matching.candidates.spelling import abbreviated, coded, misspelt
 from ontoweld.matching.decide.eligibility import (
@@ -120,6 +121,8 @@ def _linked(
     """The pairs of entities that come up in other ways than by equal or near names."""
     linked = [same_concept(one.technical, two.technical), same_concept(one.general, two.general)]
     linked += [described_alike(one, two), namesakes(one, two, worker)]
+    if one.encoded.glossed or two.encoded.glossed:
+        linked.append(similar_senses(one, two, worker))
     if wording:
         linked += _spelt_alike(one, two, wording[0], *equal)
         source, target = with_modifiers(one, *wording[1:])

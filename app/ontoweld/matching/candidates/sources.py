@@ -14,12 +14,16 @@ from ontoweld.ontology.model import Kind
 CROWD = 12  # entities that may share a name before they are no longer all paired
 MOST_QUERIES = 4  # names of an entity that are searched for; all of them can be found
 _MOST_HOLDERS = 2  # a definition or value that more entities have is boilerplate
+_NEAREST_SENSES, _FAINT_SENSES = 2, 0.35
 
 
 def similar_names(
-    side: Side, other: Side, searched: Flags, worker: Worker, k: int
+    side: Side, other: Side, searched: Flags, worker: Worker, k: int, by_senses: bool = False
 ) -> tuple[Ints, Ints]:
-    """Rows of `side`'s entries, and for each its `k` nearest rows in `other`'s same family."""
+    """Rows of `side`'s entries, and for each its `k` nearest rows in `other`'s same family.
+
+    With `by_senses`, a gloss stands for all that its original may mean.
+    """
     mine, theirs = side.encoded.entries, other.encoded.entries
     place = np.arange(len(mine.entity)) - mine.starts[mine.entity]
     leading = searched[mine.entity] & (place < MOST_QUERIES) & (mine.is_label | ~mine.acronym)
@@ -31,8 +35,8 @@ def similar_names(
         )
         if len(queries) and len(base):
             found = nearest(
-                side.encoded.name_vectors[mine.name[queries]],
-                other.encoded.name_vectors[theirs.name[base]],
+                side.encoded.vectors_at(queries, by_senses),
+                other.encoded.vectors_at(base, by_senses),
                 k,
                 worker,
             )
@@ -40,6 +44,16 @@ def similar_names(
             rows1.append(queries[query])
             rows2.append(base[found[query, rank]])
     return np.concatenate(rows1), np.concatenate(rows2)
+
+
+def similar_senses(one: Side, two: Side, worker: Worker) -> tuple[Ints, Ints]:
+    """Entities whose names may mean the same, whichever senses their glosses have chosen."""
+    forth = similar_names(one, two, one.searched, worker, _NEAREST_SENSES, by_senses=True)
+    back = similar_names(two, one, two.searched, worker, _NEAREST_SENSES, by_senses=True)
+    rows1, rows2 = np.r_[forth[0], back[1]], np.r_[forth[1], back[0]]
+    first, second = one.encoded, two.encoded
+    near = (first.vectors_at(rows1, True) * second.vectors_at(rows2, True)).sum(1) >= _FAINT_SENSES
+    return first.entries.entity[rows1[near]], second.entries.entity[rows2[near]]
 
 
 def namesakes(one: Side, two: Side, worker: Worker) -> tuple[Ints, Ints]:

@@ -1,5 +1,6 @@
 """The kinds of difference between two names."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 
 import numpy as np
@@ -38,6 +39,16 @@ class Difference(IntEnum):
         return _WORDS[self].format("first" if first_is_longer else "second")
 
 
+def as_translated(difference: str | None, glosses: Iterable[str]) -> str:
+    """A phrase for names that were compared by their glosses, with any change of meaning.
+
+    >>> as_translated(None, ["iron age"])
+    'names in two languages, read as “iron age”'
+    """
+    quoted = " and ".join(f"“{gloss}”" for gloss in dict.fromkeys(glosses))
+    return "; ".join(filter(None, [difference, f"{TWO_LANGUAGES}, read as {quoted}"]))
+
+
 def likeliest(probabilities: Floats) -> Ints:
     """For each row of probabilities, whether the meaning is kept, and then the likeliest way."""
     same = probabilities[:, SAME_MEANING].sum(1, keepdims=True) > 0.5
@@ -50,6 +61,7 @@ DIRECTED = [Difference.REDUNDANT, Difference.NARROWER, Difference.RELATED]
 """In these, one name adds to the other."""
 CONTRADICTIONS = [Difference.OPPOSITE, Difference.NUMBER, Difference.CASE, Difference.QUALIFIER]
 """No likeness of the neighbours makes up for these."""
+TWO_LANGUAGES = "names in two languages"
 
 _WORDS = {
     Difference.NONE: "the same name",

@@ -55,13 +55,13 @@ class Classifier:
     threshold: float
 
     @classmethod
-    def load(cls, worker: Worker, folder: Path | None = None) -> Self:
-        arrays, config = weights.load("classifier", folder)
+    def load(cls, worker: Worker, folder: Path | None = None, name: str = "classifier") -> Self:
+        arrays, config = weights.load(name, folder)
         bundled = weights.locate("encoder", folder).parent == weights.BUNDLED
         fitting = weights.header("encoder", folder)["id"], *(_EARLIER_ENCODERS if bundled else ())
         if config["encoder"] not in fitting:
             raise ModelError(
-                f"{weights.locate('classifier', folder)} was trained with another encoder than"
+                f"{weights.locate(name, folder)} was trained with another encoder than"
                 f" {weights.locate('encoder', folder)}"
             )
         rounds = [
@@ -78,13 +78,13 @@ class Classifier:
         """Whether it was trained by 0.1.0, which knew no kinds of difference."""
         return "same_meaning" not in self.rounds[0].features
 
-    def save(self, folder: Path, config: dict[str, Any]) -> None:
+    def save(self, folder: Path, config: dict[str, Any], name: str = "classifier") -> None:
         arrays: dict[str, Any] = {}
         for number, one in enumerate(self.rounds):
             arrays |= to_arrays(one.network, f"{number}.")
         features = [list(one.features) for one in self.rounds]
         weights.save(
-            "classifier",
+            name,
             folder,
             arrays,
             config | {"features": features, "threshold": self.threshold},

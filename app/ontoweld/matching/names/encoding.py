@@ -68,6 +68,27 @@ class Descriptions:
 
 
 @dataclass(frozen=True, eq=False)
+class Glossed:
+    """For each entry of a translated side, how it came about. `Gloss` explains the measures."""
+
+    made: Flags
+    """It is a gloss, and not a name of the ontology."""
+    original: Sequence[str]
+    likelihood: Floats
+    probability: Floats
+    unknown: Floats
+    vectors: Floats
+    """Of the original, with all senses of its words."""
+
+    @classmethod
+    def none(cls, side: "Encoded") -> "Glossed":
+        entries, ones = side.entries, np.ones(len(side.entries.name), np.float32)
+        return cls(
+            ones == 0, entries.written, ones, ones, ones - 1, side.name_vectors[entries.name]
+        )
+
+
+@dataclass(frozen=True, eq=False)
 class Encoded:
     ontology: Ontology
     entries: Entries
@@ -78,6 +99,7 @@ class Encoded:
     table: WordTable
     nameless: Sequence[int] = ()
     """The entities all of whose names the caller wants ignored."""
+    glossed: Glossed | None = None
 
     @classmethod
     def of(cls, ontology: Ontology, entries: Entries, words: Words, encoder: Encoder) -> "Encoded":
@@ -88,6 +110,20 @@ class Encoded:
     def by(self, encoder: Encoder) -> "Encoded":
         """The same names, with another encoder's vectors."""
         return self.of(self.ontology, self.entries, self.words, encoder)
+
+    @property
+    def written(self) -> Sequence[str]:
+        """Each entry as the ontology has it: for a gloss, the name that was translated."""
+        return self.glossed.original if self.glossed else self.entries.written
+
+    def is_gloss(self, rows: Ints) -> Flags:
+        return self.glossed.made[rows] if self.glossed else np.zeros(np.shape(rows), bool)
+
+    def vectors_at(self, rows: Ints, by_senses: bool = False) -> Floats:
+        """Those of some entries; `by_senses`, a gloss has that of its original's senses."""
+        if by_senses and self.glossed:
+            return self.glossed.vectors[rows]
+        return self.name_vectors[self.entries.name[rows]]
 
     @property
     def nbytes(self) -> int:

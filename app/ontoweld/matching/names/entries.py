@@ -82,12 +82,14 @@ class Entries:
     """It is such a name, or the one that it was made from."""
     languages: Ints
     """The `language_bit` of each language in which the entity has this name; 0 if untagged."""
+    origin: Ints
+    """The row of the ontology's `names` that it is, or was made from."""
     starts: Ints
     """Entity `e` has the rows from `starts[e]` to `starts[e + 1]`; a deprecated one has none."""
 
     ROW_ARRAYS: ClassVar = (
         "entity", "name", "scope", "acronym", "as_property", "two_readings", "unqualified",
-        "qualified", "languages",
+        "qualified", "languages", "origin",
     )  # fmt: skip
 
     @classmethod
@@ -166,6 +168,7 @@ class Entries:
                 made, [*origin[len(names.text) : tagged], *range(len(names.text), tagged)]
             ),
             languages=languages[same[first]],
+            origin=np.array(origin, np.int64)[made],
             starts=starts,
         )
 

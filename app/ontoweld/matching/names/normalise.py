@@ -63,8 +63,10 @@ def _fold(text: str) -> str:
     return _OTHER.sub(lambda m: m[0] if unicodedata.category(m[0])[0] == "M" else " ", text)
 
 
-def normalise_all(texts: Sequence[str]) -> list[str]:
+def normalise_all(texts: Sequence[str], *, numbers: bool = True) -> list[str]:
     """Lower-case words with one space between. All names pass each pattern at once, for speed.
+
+    With `numbers`, English number words and Roman numerals become digits.
 
     >>> normalise_all(["Crohn's_Disease", "hasXMLTitle", "Größe (Typ II)", "5th rib", "α-helix"])
     ['crohn disease', 'has xml title', 'grosse typ 2', '5 rib', 'alpha helix']
@@ -88,7 +90,7 @@ def normalise_all(texts: Sequence[str]) -> list[str]:
     text = text.encode().translate(_PUNCTUATION_TO_SPACES).decode()  # as bytes, far faster
     plain_words = _NUMBERS.keys().isdisjoint
     return [
-        " ".join(words if plain_words(words) else map(_NUMBERS.get, words, words))
+        " ".join(words if not numbers or plain_words(words) else map(_NUMBERS.get, words, words))
         for words in map(str.split, text.split("\n"))
     ]
 
@@ -133,3 +135,14 @@ def key(name: str) -> str:
     True
     """
     return " ".join(sorted(stem(word) for word in name.split() if word not in STOP_WORDS)) or name
+
+
+def by_sound(text: str) -> str:
+    """One spelling for letters that languages and bad spellers exchange.
+
+    >>> by_sound("zytologie"), by_sound("cytology"), by_sound("phlebitis")
+    ('citologie', 'citologi', 'flebitis')
+    """
+    for letters, sound in (("ph", "f"), ("th", "t"), ("k", "c"), ("z", "c"), ("y", "i")):
+        text = text.replace(letters, sound)
+    return text

@@ -22,8 +22,8 @@ class Grounds:
     def __call__(self, related: Related, listed: Shortlist) -> Explanation:
         """The most telling fact in favour of a row of this shortlist."""
         setting, at, (source, target) = self._setting, related.row, self._sides
-        name1 = setting.source.entries.written[listed.entry1[at]]
-        name2 = setting.target.entries.written[listed.entry2[at]]
+        name1 = setting.source.written[listed.entry1[at]]
+        name2 = setting.target.written[listed.entry2[at]]
         because = None
         if related.relation == "~":
             because = f"{name1!r} and {name2!r} may mean the same"

@@ -85,8 +85,8 @@ def _proposed(
 
 def differs_by(row: Correspondence, *kinds: Difference) -> bool:
     """Whether its explanation gives one of these as the difference between its names."""
-    phrases = {kind.in_words(first) for kind in kinds for first in (True, False)}
-    return row.explanation is not None and row.explanation.difference in phrases
+    phrases = tuple(kind.in_words(first) for kind in kinds for first in (True, False))
+    return row.explanation is not None and (row.explanation.difference or "").startswith(phrases)
 
 
 def as_close(row: Correspondence) -> Correspondence:

@@ -14,6 +14,7 @@ const EVIDENCE = {
   background: "Background knowledge links their names",
   similar: "Their names are similar",
   structure: "Some of their neighbours match",
+  translation: "Their names are alike once translated",
   given: "From the input alignment",
   picked: "Picked by hand",
 };

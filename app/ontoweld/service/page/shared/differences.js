@@ -7,7 +7,6 @@ const KINDS = [
   ["abbreviation", "abbreviation", true],
   ["a synonym", "synonym", true],
   ["change nothing", "wording", true],
-  ["two languages", "language", true],
   ["opposite", "opposite", false],
   ["number", "number", false],
   ["letter case", "letter case", false],
@@ -16,11 +15,13 @@ const KINDS = [
   ["direction", "direction", false],
   ["modifier", "modifier", false],
   ["adds a head", "head word", false],
+  ["two languages", "language", true],
 ];
 
 /** A row's `{kind, harmless}`, if its names differ. */
 export function differenceOf({ difference }) {
   if (!difference) return undefined;
-  const [, kind = "other", harmless] = KINDS.find(([words]) => difference.includes(words)) ?? [];
+  const [phrase] = difference.split("“"); // A gloss may follow, in quotes.
+  const [, kind = "other", harmless] = KINDS.find(([words]) => phrase.includes(words)) ?? [];
   return { kind, harmless };
 }

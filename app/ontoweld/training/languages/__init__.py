@@ -1,0 +1,1 @@
+"""`ontoweld train matcher --stage languages`: the glossaries, and the classifier for glosses."""
