@@ -7,7 +7,7 @@ import pytest
 from ontoweld.training.holdout import Holdout
 from ontoweld.training.languages.dictionaries import from_dictionaries
 from ontoweld.training.languages.estimation import Taught, estimate, nearest_terms
-from ontoweld.training.languages.glossaries import LANGUAGES, without_opposites
+from ontoweld.training.languages.glossaries import LANGUAGES, look_alikes, without_opposites
 from ontoweld.training.languages.parallel import Filter, Parallel, from_packages, written
 
 ENGLISH = [
@@ -75,6 +75,20 @@ def test_no_reported_pair_and_no_translation_of_a_reported_name_is_learned():
     holdout.add(["hund"], ["dog"])
     rows = [("Hund", "dogs"), ("Hund", "hound"), ("Gutachter", "Reviewer"), ("Beitrag", "fee")]
     assert Filter(holdout, {"reviewer", "beitrag"})(rows) == [("Hund", "hound")]
+
+
+def test_no_reported_false_friend_is_learned():
+    holdout = Holdout()
+    holdout.add(["gift"], ["gift"])
+    holdout.add(["fabrik"], ["fabric"])
+    every, left = (look_alikes("de", Filter(held, set())) for held in (Holdout(), holdout))
+    assert set(every) - set(left) == {("Gift", "gift"), ("Fabrik", "fabric")}
+
+
+def test_a_false_friend_loses_the_sense_that_it_looks_like():
+    texts = [Parallel("Mist", "mist", 3), Parallel("Mist", "dung", 1)]
+    senses = estimate("de", taught({"Mist": "mist"}), texts, [], [("Mist", "mist")])
+    assert [term for term, _ in senses["mist"]] == ["dung"]
 
 
 def test_every_language_has_each_kind_of_text():

@@ -22,7 +22,7 @@ from ontoweld.matching.languages.reading import GRAMMAR, LONGEST_PHRASE, Reader
 from ontoweld.matching.languages.spelling import as_heard, words_of
 from ontoweld.matching.names.normalise import stem
 from ontoweld.ontology.arrays import Floats, Ints, crossed, number, starts_of, unit
-from ontoweld.training.languages.parallel import Parallel, false_friends, little_words
+from ontoweld.training.languages.parallel import Parallel, little_words
 
 Counts = dict[str, Counter[str]]
 """For each entry, how much speaks for each English term."""
@@ -124,9 +124,16 @@ def _chances(
 
 
 def estimate(
-    language: str, prior: Counts, texts: Sequence[Parallel], endings: Endings
+    language: str,
+    prior: Counts,
+    texts: Sequence[Parallel],
+    endings: Endings,
+    look_alikes: Sequence[tuple[str, str]] = (),
 ) -> dict[str, Senses]:
-    """Each entry's senses, from the teacher's `prior` and the texts."""
+    """Each entry's senses, from the teacher's `prior` and the texts.
+
+    `look_alikes` are words, each with an English one that it does not mean.
+    """
     as_glossary = partial(_glossary, language, endings)
     grammar = {
         _key(word): [(sense, _FIRST_SENSE / rank) for rank, sense in enumerate(senses, 1)]
@@ -163,8 +170,8 @@ def estimate(
                 counts[key].update(
                     {term: INHERITED * share * n for term, n in counts[entry].items()}
                 )
-    for pair, alike in false_friends(language):
-        for own in (side.get(_key(pair.foreign), Counter()) for side in (prior, counts)):
+    for word, alike in look_alikes:
+        for own in (side.get(_key(word), Counter()) for side in (prior, counts)):
             for term in [term for term in own if stem(term) == stem(alike.lower())]:
                 del own[term]
     senses = _mixed(prior, counts) | grammar

@@ -47,6 +47,12 @@ def texts_of(
     return usable(texts)
 
 
+def look_alikes(language: str, usable: parallel.Filter) -> list[tuple[str, str]]:
+    """The false friends that may be learned, each with the English word that it does not mean."""
+    pairs = [(pair.foreign, alike) for pair, alike in parallel.false_friends(language)]
+    return usable(pairs, differ=True)
+
+
 def without_opposites(senses: Senses, antonyms: Container[tuple[str, str]]) -> Senses:
     """Less those that say the opposite of the likeliest.
 
@@ -97,7 +103,9 @@ def train_glossaries(
     for language in LANGUAGES:
         prior = nearest_terms(taught_words(language, english, teacher), english)
         texts = texts_of(language, vocabularies, packages, usable)
-        estimated = estimate(language, prior, texts, endings[language])
+        estimated = estimate(
+            language, prior, texts, endings[language], look_alikes(language, usable)
+        )
         senses[language] = {key: without_opposites(own, antonyms) for key, own in estimated.items()}
         log.info(
             "%s: %d entries, from %d translations", language, len(senses[language]), len(texts)

@@ -48,8 +48,11 @@ class Filter:
     def __init__(self, pairs: Holdout, names: set[str]) -> None:
         self._pairs, self._names = pairs, names
 
-    def __call__(self, pairs: Sequence[T]) -> list[T]:
-        """Those of the rows, each a foreign text and its English, that may be learned from."""
+    def __call__(self, pairs: Sequence[T], differ: bool = False) -> list[T]:
+        """Those of the rows, each a foreign text and its English, that may be learned from.
+
+        Equal spellings give no answer away, unless the lesson is that they `differ` in meaning.
+        """
         sides = (normalise_all([pair[side] for pair in pairs]) for side in (0, 1))
         return [
             pair
@@ -57,7 +60,7 @@ class Filter:
             if first
             and second
             and self._names.isdisjoint([key(first), key(second)])
-            and (first == second or not self._pairs.holds([first], [second]))
+            and ((first == second and not differ) or not self._pairs.holds([first], [second]))
         ]
 
 
