@@ -94,6 +94,7 @@ def probabilities(
         found.append(
             probability if settled is None else np.where(settled >= 0, settled, probability)
         )
+        del features  # or two rounds' would add up at the peak of a large match
     return found
 
 

@@ -206,16 +206,13 @@ def join(keys1: NDArray[Any], keys2: NDArray[Any], most: int) -> tuple[Ints, Int
     Where a key would give more than `most` squared pairs, its n-th occurrence on one side is paired
     only with the n-th on the other, so ten thousand equal names give ten thousand pairs.
     """
-    order1, order2 = stable_order(keys1), stable_order(keys2)
-    keys1, keys2 = keys1[order1], keys2[order2]
-    low2, high2 = keys2.searchsorted(keys1), keys2.searchsorted(keys1, "right")
-    shared = high2 > low2
-    order1, keys1, low2, count2 = (
-        order1[shared],
-        keys1[shared],
-        low2[shared],
-        (high2 - low2)[shared],
-    )
+    order2 = stable_order(keys2)
+    keys2 = keys2[order2]
+    low2 = find(keys2, keys1)
+    shared = np.flatnonzero(low2 >= 0)  # often few, which spares sorting the rest
+    order1 = shared[stable_order(keys1[shared])]
+    keys1, low2 = keys1[order1], low2[order1]
+    count2 = keys2.searchsorted(keys1, "right") - low2
     low1 = keys1.searchsorted(keys1)
     count1 = keys1.searchsorted(keys1, "right") - low1
     crowded, nth = count1 * count2 > most * most, np.arange(len(keys1)) - low1
@@ -233,10 +230,11 @@ def row_dots(vectors1: Floats, rows1: Ints, vectors2: Floats, rows2: Ints) -> Fl
     return dots
 
 
-def unit(vectors: Floats) -> Floats:
+def unit(vectors: Floats, *, overwrite: bool = False) -> Floats:
     """The rows scaled to length 1, as float32. A row of zeros stays so."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return np.asarray(vectors / np.maximum(lengths, 1e-9)[:, None], np.float32)
+    out = vectors if overwrite else None
+    return np.asarray(np.divide(vectors, np.maximum(lengths, 1e-9)[:, None], out=out), np.float32)
 
 
 def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:

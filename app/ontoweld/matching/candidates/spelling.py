@@ -10,7 +10,7 @@ from rapidfuzz.process import cpdist
 from ontoweld.matching.candidates.sources import CROWD
 from ontoweld.matching.names.normalise import LITTLE_WORDS
 from ontoweld.matching.names.vocabulary import Vocabulary
-from ontoweld.ontology.arrays import Ints, distinct, join, number, slices
+from ontoweld.ontology.arrays import Ints, distinct, find, join, number, slices
 
 _SHORTEST, _LONGEST = 4, 24  # letters of a word in which a typo is looked for
 _SHORTEST_BY_SOUND = 6  # shorter words have too few consonants to go by
@@ -47,6 +47,9 @@ def _near_spellings(vocabulary: Vocabulary) -> tuple[Ints, Ints]:
     long = words[vocabulary.lengths[words] >= _SHORTEST_BY_SOUND]
     keys = np.concatenate([keys, vocabulary.consonants[long]])
     word = np.concatenate([word, long])
+    ordered = np.sort(keys)
+    shared = find(distinct(ordered[1:][ordered[1:] == ordered[:-1]]), keys) >= 0  # most are not
+    keys, word = keys[shared], word[shared]
     doubtful = ~vocabulary.common[word] & ~vocabulary.digits[word]
     doubtful &= vocabulary.lengths[word] >= _SHORTEST
     first, second = join(keys[doubtful], keys, CROWD)

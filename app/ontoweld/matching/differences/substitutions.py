@@ -1,12 +1,12 @@
 """How often, in training's vocabularies, a change of words or letters kept a name's meaning."""
 
-import os
 import zlib
 from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import Postfix, Prefix
 
 from ontoweld.matching.names.signatures import Signatures, shorten
 from ontoweld.ontology.arrays import Floats, find
@@ -48,10 +48,10 @@ def affix_change(one: str, other: str) -> int:
     >>> affix_change("hypertonic", "hypotonic") == affix_change("hypoactive", "hyperactive")
     True
     """
-    start = len(os.path.commonprefix([one, other]))  # noqa: RUF071 (letters, not paths)
-    end = len(os.path.commonprefix([one[start:][::-1], other[start:][::-1]]))  # noqa: RUF071
+    start = Prefix.similarity(one, other)
+    end = Postfix.similarity(one[start:], other[start:])
     if max(start, end) < SHORTEST_ROOT:
         return 0
     place = "$" if not end else "^" if not start else "-"
-    parts = sorted(word[start : len(word) - end] for word in (one, other))
+    parts = sorted((one[start : len(one) - end], other[start : len(other) - end]))
     return zlib.crc32(place.join(parts).encode(errors="replace")) << 31

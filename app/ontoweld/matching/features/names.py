@@ -48,11 +48,14 @@ def name_features(vocabulary: Vocabulary, pairs: Candidates, encoder: Encoder) -
     best = {}
     for parts in zip(*pieces, strict=True):
         name, meaning, _ = parts[0]
-        best[name], of_labels = np.split(np.concatenate([p.values for p in parts])[places], 2)
+        values = np.concatenate([part.values for part in parts])
+        best[name] = values[places[: len(pairs)]]
         yield Feature(name, meaning, best[name])
         if name.removesuffix("_low").removesuffix("_high") in _ALSO_OF_LABELS:
             base = name.removesuffix("_low").removesuffix("_high")
+            of_labels = values[places[len(pairs) :]]
             yield Feature(f"label_{name}", f"As `{base}`, for the two labels.", of_labels)
+    del pieces  # or they would add to the peak of a large match
 
     alike = (best["shared_words"] > 0) | (best["letters"] > _ALIKE_LETTERS)
     yield Feature(

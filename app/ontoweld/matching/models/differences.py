@@ -35,16 +35,15 @@ class DifferenceNetwork(nn.Module):
     def __init__(self, names: int, words: int, links: int) -> None:
         super().__init__()
         self.shape = names, words, links
-        self.link = nn.Sequential(nn.Linear(links, 48), nn.ReLU(), nn.Linear(48, _LINK), nn.ReLU())
-        self.word = nn.Sequential(
-            nn.Linear(words + _LINK, 48), nn.ReLU(), nn.Linear(48, _WORD), nn.ReLU()
-        )
+        relu = nn.ReLU(inplace=True)
+        self.link = nn.Sequential(nn.Linear(links, 48), relu, nn.Linear(48, _LINK), relu)
+        self.word = nn.Sequential(nn.Linear(words + _LINK, 48), relu, nn.Linear(48, _WORD), relu)
         self.name = nn.Sequential(
             nn.Linear(names + 2 * _WORD, _NAME),
-            nn.ReLU(),
+            relu,
             nn.Dropout(0.1),
             nn.Linear(_NAME, _NAME // 2),
-            nn.ReLU(),
+            relu,
             nn.Linear(_NAME // 2, len(Difference)),
         )
 

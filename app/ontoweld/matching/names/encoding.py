@@ -26,6 +26,7 @@ from ontoweld.ontology.arrays import (
     members,
     neighbours,
     number,
+    slices,
     starts_of,
     summed,
     union,
@@ -42,6 +43,7 @@ _IMPORTED = 0.02
 _FADING = 0.8  # what each level of superclasses counts beside the one below
 _MOST_SETTINGS = 6  # parents, domains or ranges whose words explain a name; few entities have more
 _DESCRIPTION_CHARACTERS = 200  # the first sentence or two, which hold the definition proper
+_ENTITIES_AT_ONCE = 2048  # whose vectors fit a processor's cache
 _SEPARATORS = bytes.maketrans(b".,;:()\"'", b" " * 8)
 
 
@@ -187,7 +189,7 @@ class Encoded:
         rows = self.table.find(words)
         missing = np.flatnonzero(rows < 0)
         rows[missing] = self.table.find([stem(words[place]) for place in missing.tolist()])
-        return unit(self.descriptions.bags @ self.table.at(rows))
+        return unit(self.descriptions.bags @ self.table.at(rows), overwrite=True)
 
     @lazy
     def label_vectors(self) -> Floats:
@@ -200,7 +202,8 @@ class Encoded:
         """The direction of all of each entity's names together."""
         owner, rows = members(self.entries.starts, entities)
         shape = (len(entities), len(self.name_vectors))
-        return unit(incidence(owner, self.entries.name[rows], shape) @ self.name_vectors)
+        sums = incidence(owner, self.entries.name[rows], shape) @ self.name_vectors
+        return unit(sums, overwrite=True)
 
     @lazy
     def above(self) -> csr_array:
@@ -213,19 +216,20 @@ class Encoded:
         return union([], backward=[self.above])
 
     def parent_vectors(self, entities: Ints) -> Floats:
-        return unit(summed(self.above, entities, self.label_vectors))
+        return unit(summed(self.above, entities, self.label_vectors), overwrite=True)
 
     def child_vectors(self, entities: Ints) -> Floats:
-        return unit(summed(self.below, entities, self.label_vectors))
+        return unit(summed(self.below, entities, self.label_vectors), overwrite=True)
 
     def sibling_vectors(self, entities: Ints) -> Floats:
         owner, parent = neighbours(self.above, entities)
         parents, counts = distinct(parent), np.bincount(owner, minlength=len(entities))
         families = summed(self.below, parents, self.label_vectors)
         sums = bag_sums(parents.searchsorted(parent), starts_of(counts), families)
-        sums -= self.label_vectors[entities] * counts.astype(np.float32)[:, None]
+        for rows in slices(len(entities), _ENTITIES_AT_ONCE):
+            sums[rows] -= self.label_vectors[entities[rows]] * counts[rows, None].astype(np.float32)
         sums[np.bincount(owner, degrees(self.below)[parent] - 1, len(entities)) == 0] = 0
-        return unit(sums)
+        return unit(sums, overwrite=True)
 
     @lazy
     def superclass_vectors(self) -> Floats:
@@ -242,7 +246,7 @@ class Encoded:
         total = labels
         for _ in range(levels - 1):
             total = onward @ total + labels
-        return unit(step @ total)
+        return unit(step @ total, overwrite=True)
 
     @lazy
     def name_words(self) -> tuple[Ints, Ints]:
