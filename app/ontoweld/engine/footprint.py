@@ -33,7 +33,7 @@ _DISJOINT_LINK = 50
 # The search and the networks work in batches, which a few thousand names fill.
 _BATCHED_NAME, _FULL_BATCHES = 10_000, 24 << 20
 # For each matched entity: the wider search of `top_k`, each of its rows, and `details`.
-_WIDER_SEARCH, _CANDIDATE, _DETAILS = 3000, 1800, 3000
+_WIDER_SEARCH, _CANDIDATE, _DETAILS = 3000, 2300, 3000
 # An alignment: for each byte while it is read, and then for each row until it is written.
 _ALIGNMENT_TEXT, _ROW = 20, 5500
 # A sheet of terms: each cell, and each byte of a workbook, which is unpacked to be written again.
