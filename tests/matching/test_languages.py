@@ -90,6 +90,7 @@ def test_a_false_friend_matches_what_it_means(matcher, word, language, look_alik
         ("diabetes tipo 1", "es", "type 1 diabetes", "type 2 diabetes"),
         ("Wassersteuer", "de", "water tax", "tax"),
         ("налог", "ru", "tax", "water tax"),
+        ("zandbij", "nl", "sand bee", "sand"),
         ("vitamine A", "fr", "vitamin A", "vitamin"),
         ("cromosoma Y", "es", "Y chromosome", "chromosome"),
         ("витамин С", "ru", "vitamin C", "vitamin"),
@@ -164,6 +165,15 @@ def test_a_name_with_nothing_to_translate_harms_no_other(matcher, name):
 )
 def test_latin_and_symbols_are_taken_for_no_foreign_language(matcher, names):
     assert language_of(names.split(", "), matcher.translator.glossaries) in ("en", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("zandbij", "sand bee"), ("kaarsenwas", "candle wax"), ("bij de brug", "at  bridge")],
+)
+def test_a_compound_never_ends_in_a_little_word(matcher, name, expected):
+    ((reading,),) = Reader(matcher.translator.glossaries.get("nl"))([name])
+    assert " ".join(unit.senses[0][0] for unit in reading) == expected
 
 
 SENSES = {

@@ -90,7 +90,8 @@ class Reader:
     def units_in(self, words: Sequence[str], in_parts: bool = False) -> list[str]:
         """The words, with those of a phrase joined and those of a compound apart.
 
-        It takes the longest phrase each time, from the end. In parts, Chinese has two characters.
+        A compound's last part has `HEAD` before it. It takes the longest phrase each time, from
+        the end. In parts, Chinese has two characters.
         """
         language, units, end = self._glossary.language, list[str](), len(words)
         longest = LONGEST_PHRASE if not in_parts else 2 if language == "zh" else 1
@@ -107,10 +108,19 @@ class Reader:
         is_whole = not in_parts and self._glossary.lemmas_of(word)
         if is_whole or not (parts := self._glossary.parts_of(word)):
             return [word]
-        head = HEAD + parts[-1]
-        return [*parts[:-1], head] if head in self._glossary.entries else parts
+        return [*parts[:-1], HEAD + parts[-1]]
 
     def _read(self, word: str) -> Unit:
+        """A compound's head is never left out: "bij" is "at" or "bee", but a "zandbij" is a bee."""
+        bare = word.removeprefix(HEAD)
+        unit = self._entry(word if word in self._glossary.entries else bare)
+        senses = [sense for sense in unit.senses if sense[0] not in GRAMMAR]
+        if word == bare or not senses:
+            return unit
+        own = unit.senses[unit.own] if unit.own >= 0 else None
+        return Unit(senses, senses.index(own) if own in senses else -1)
+
+    def _entry(self, word: str) -> Unit:
         if word.isdigit():
             return Unit([(word, 1)])
         chances = Counter[str]()

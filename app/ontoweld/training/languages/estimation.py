@@ -148,7 +148,12 @@ def estimate(
 
     start = _mixed(prior, counts) | grammar
     glossary = as_glossary(start)
-    reader, lemma = Reader(glossary), cache(lambda word: next(iter(glossary.lemmas_of(word)), word))
+    reader = Reader(glossary)
+
+    @cache
+    def lemma(unit: str) -> str:
+        return next(iter(glossary.lemmas_of(word := unit.removeprefix(HEAD))), word)
+
     compounds = [
         each._replace(foreign=[*parts[:-1], HEAD + parts[-1]])
         for each in phrases
