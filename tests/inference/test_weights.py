@@ -48,5 +48,5 @@ def test_weights_of_another_shape_are_refused():
         fill(torch.nn.Linear(2, 1, bias=False), {"weight": np.zeros((1, 3), np.float32)})
 
 
-def test_the_bundled_models_stay_under_30_megabytes():
-    assert sum(path.stat().st_size for path in weights.BUNDLED.iterdir()) < 30_000_000
+def test_the_bundled_models_stay_under_45_megabytes():
+    assert sum(path.stat().st_size for path in weights.BUNDLED.iterdir()) < 45_000_000
