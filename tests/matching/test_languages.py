@@ -108,6 +108,21 @@ def test_opposites_numbers_and_added_words_are_caught(matcher, name, language, s
     assert numbers(across(matcher, name, language, other)) == set()
 
 
+@pytest.mark.parametrize(
+    ("name", "language", "same", "turned"),
+    [
+        ("violencia contra las mujeres", "es", "violence against women", "women against violence"),
+        ("Gewalt gegen Frauen", "de", "violence against women", "women against violence"),
+        ("migraine sans aura", "fr", "migraine without aura", "aura without migraine"),
+    ],
+)
+def test_a_preposition_keeps_its_direction(matcher, name, language, same, turned):
+    assert numbers(across(matcher, name, language, f"{turned}, {same}")) == {(0, 1)}
+    (row,) = across(matcher, name, language, turned, threshold=0)
+    assert row.explanation.difference.startswith("another direction")
+    assert row.explanation.difference.endswith(f"read as “{same}”")
+
+
 def test_a_language_in_common_is_used_and_nothing_is_translated(matcher):
     target = named("t:", "poison, gift", "en").name("t:0", "Gift", Scope.LABEL, "de")
     target.name("t:1", "Geschenk", Scope.LABEL, "de")

@@ -14,10 +14,10 @@ from scipy.sparse import csr_array
 
 from ontoweld.matching.candidates.search import nearest
 from ontoweld.matching.languages import cognates
-from ontoweld.matching.languages.reading import GRAMMAR, Reading
+from ontoweld.matching.languages.reading import DIRECTED, GRAMMAR, Reading
 from ontoweld.matching.models.encoder import Encoder
 from ontoweld.matching.names.lazy import lazy
-from ontoweld.matching.names.normalise import PREPOSITIONS, key
+from ontoweld.matching.names.normalise import key
 from ontoweld.matching.names.words import Words
 from ontoweld.ontology.arrays import (
     Flags,
@@ -46,7 +46,6 @@ _FOUND = 0.99  # the fit of a sense whose very words the neighbour has
 _BLANK_FIT = 0.5  # of leaving a little word out, so that it stays only if the neighbour has it
 _MOST_WORDS = 12  # compared of each name or sense
 _READINGS_AT_ONCE = 4096
-_DIRECTED = PREPOSITIONS - {"of"}  # with these, the order of the words is part of the meaning
 
 
 class Gloss(NamedTuple):
@@ -248,7 +247,7 @@ def _worded(gloss: str, partner: str) -> str:
     >>> _worded("date birth", "date of birth"), _worded("rail to road", "road to rail")
     ('date of birth', 'rail to road')
     """
-    is_same = _DIRECTED.isdisjoint(gloss.split()[1:-1]) and key(gloss) == key(partner)
+    is_same = DIRECTED.isdisjoint(gloss.split()[1:-1]) and key(gloss) == key(partner)
     return partner if is_same else gloss
 
 

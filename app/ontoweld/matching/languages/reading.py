@@ -10,7 +10,13 @@ from unicodedata import normalize
 
 from ontoweld.matching.languages.glossary import HEAD, Glossary, Senses
 from ontoweld.matching.languages.spelling import words_of
-from ontoweld.matching.names.normalise import LITTLE_WORDS, MAX_NAME_CHARACTERS, normalise, stem
+from ontoweld.matching.names.normalise import (
+    LITTLE_WORDS,
+    MAX_NAME_CHARACTERS,
+    PREPOSITIONS,
+    normalise,
+    stem,
+)
 
 LONGEST_PHRASE = 4  # words of a glossary's entry; in Chinese, characters
 ARTICLES = frozenset({"the", "a", "an"})
@@ -18,6 +24,8 @@ GRAMMAR = (
     LITTLE_WORDS | ARTICLES | {"has", "have", "had", "is", "are", "was", "be", "been", "as", ""}
 )
 """Senses that say how the other words relate, and that one language has where another has none."""
+DIRECTED = (PREPOSITIONS - {"of"}) | {"against", "without", "before", "under", "over", "between"}
+"""With these, the order of the words is part of the meaning."""
 _UNSPOKEN = 0.3  # the chance that such a word has no counterpart in English
 _SAME_LEMMA = 0.8  # the chance that an entry with another ending is the same word
 _ITSELF = 0.3  # the share of names and loanwords among the senses that a glossary lacks
@@ -144,8 +152,10 @@ class Reader:
 
 def _head_last(units: Sequence[Unit]) -> list[Unit]:
     """Each run of nouns and adjectives turned round, "of" and articles being part of the run."""
-    runs = groupby(
-        units,
-        lambda unit: (unit.is_content and not unit.senses[0][0].isdigit()) or not unit.senses[0][0],
-    )
+    runs = groupby(units, _is_in_run)
     return [unit for turned, run in runs for unit in (reversed(list(run)) if turned else run)]
+
+
+def _is_in_run(unit: Unit) -> bool:
+    sense = unit.senses[0][0]
+    return not sense or (unit.is_content and not sense.isdigit() and sense not in DIRECTED)
