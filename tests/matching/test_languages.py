@@ -123,6 +123,11 @@ def test_a_preposition_keeps_its_direction(matcher, name, language, same, turned
     assert row.explanation.difference.endswith(f"read as “{same}”")
 
 
+def test_an_ordinal_stays_before_its_noun(matcher):
+    (row,) = across(matcher, "Première Guerre mondiale", "fr", "First World War")
+    assert row.explanation.difference == "names in two languages, read as “first world war”"
+
+
 def test_a_language_in_common_is_used_and_nothing_is_translated(matcher):
     target = named("t:", "poison, gift", "en").name("t:0", "Gift", Scope.LABEL, "de")
     target.name("t:1", "Geschenk", Scope.LABEL, "de")

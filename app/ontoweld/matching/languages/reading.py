@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby, islice
 from unicodedata import normalize
 
@@ -158,4 +158,10 @@ def _head_last(units: Sequence[Unit]) -> list[Unit]:
 
 def _is_in_run(unit: Unit) -> bool:
     sense = unit.senses[0][0]
-    return not sense or (unit.is_content and not sense.isdigit() and sense not in DIRECTED)
+    return not sense or (unit.is_content and not _keeps_its_place(sense))
+
+
+@lru_cache(maxsize=1 << 16)
+def _keeps_its_place(sense: str) -> bool:
+    """A preposition, or a number in digits or words: première guerre is the first war."""
+    return sense in DIRECTED or normalise(sense).isdigit()
