@@ -49,6 +49,15 @@ def tidied(term: str) -> str:
     return term[: unit.start()].rstrip(" ,;:") if unit else term
 
 
+def bracketed(term: str) -> str:
+    """What `tidied` takes out with the brackets.
+
+    >>> bracketed("Kidney (left) [biopsy]"), bracketed("Kidney")
+    ('left biopsy', '')
+    """
+    return " ".join(" ".join(found.strip(" ()[]{}") for found in _BRACKETS.findall(term)).split())
+
+
 def in_brackets(term: str) -> str:
     """What a final bracket holds, if that is longer than the rest: it may spell the rest out.
 

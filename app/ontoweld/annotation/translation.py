@@ -8,7 +8,7 @@ import numpy as np
 
 from ontoweld.annotation.index import Index
 from ontoweld.annotation.negation import sign_in_words
-from ontoweld.annotation.tidying import is_placeholder, one_gender, tidied
+from ontoweld.annotation.tidying import bracketed, is_placeholder, one_gender, tidied
 from ontoweld.matching.languages.glossing import English, Gloss, Glosser
 from ontoweld.matching.languages.identification import (
     ENGLISH,
@@ -83,11 +83,26 @@ class Translation:
 
     def __call__(self, terms: Sequence[Sequence[str]]) -> list[Translated]:
         """Each term's names, with the glosses of its first."""
-        firsts = (sign_in_words(names[0].strip()[:MAX_NAME_CHARACTERS]) for names in terms)
-        texts = [tidied(one_gender(name)) for name in firsts]
-        glosser = Glosser(list(self.read(texts)), self.encoder)
-        found = zip(terms, glosser.plain(), glosser.guided(self.partners), strict=True)
-        return [self._with(names, [plain, *guided]) for names, plain, guided in found]
+        firsts = [
+            one_gender(sign_in_words(names[0].strip()[:MAX_NAME_CHARACTERS])) for names in terms
+        ]
+        glosser = Glosser(list(self.read(list(map(tidied, firsts)))), self.encoder)
+        glosses = glosser.plain(), glosser.guided(self.partners)
+        return [
+            self._with(names, [_before(gloss, bracket) for gloss in (plain, *guided)])
+            for names, bracket, plain, guided in zip(
+                terms, self._brackets(firsts), *glosses, strict=True
+            )
+        ]
+
+    def _brackets(self, names: Sequence[str]) -> list[str]:
+        """In English, what each name has in brackets: it may narrow the name, or deny it."""
+        texts = list(map(bracketed, names))
+        if not (distinct := list(dict.fromkeys(filter(None, texts)))):
+            return texts
+        glosses = Glosser(list(self.read(distinct)), self.encoder).plain()
+        english = {text: gloss.text for text, gloss in zip(distinct, glosses, strict=True)}
+        return [english.get(text, "") for text in texts]
 
     def _with(self, names: Sequence[str], glosses: Sequence[Gloss]) -> Translated:
         term, *texts = normalise_all([names[0], *(gloss.text for gloss in glosses)])
@@ -99,6 +114,10 @@ class Translation:
         stays = self.is_spoken or " " in term or term in made or names[0].isupper()
         made.pop(term, None)
         return Translated([*(gloss.text for gloss in made.values()), *names[not stays :]], made)
+
+
+def _before(gloss: Gloss, bracket: str) -> Gloss:
+    return gloss._replace(text=f"{gloss.text} ({bracket})") if gloss.text and bracket else gloss
 
 
 def _has_the_words(index: Index, texts: Sequence[str]) -> bool:
