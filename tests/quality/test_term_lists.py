@@ -14,7 +14,7 @@ ACCURACY_FLOORS = {
     "clinical": 0.815,
     "diseases": 0.743,
     "occupations-de-de": 0.527,
-    "occupations-de-en": 0.229,
+    "occupations-de-en": 0.339,
     "occupations-en-en": 0.573,
 }
 MEAN_FLOORS = {"sure": 0.212, "sure_right": 0.925}
