@@ -1,10 +1,12 @@
 import subprocess
 import sys
+import threading
+import time
 
 import pytest
 
 from ontoweld.errors import CancelledError
-from ontoweld.inference.threads import beside
+from ontoweld.inference.threads import ahead, beside
 from ontoweld.progress import Run, checkpoint
 
 OUTLIVING = """
@@ -23,6 +25,24 @@ threading.Thread(target=work).start()
 def test_a_thread_that_outlives_the_main_one_gets_its_outcomes():
     ended = subprocess.run([sys.executable, "-c", OUTLIVING], capture_output=True, text=True)
     assert ended.stdout.split() == ["6", "1", "2", "3", "4"], ended.stderr
+
+
+def test_no_piece_is_worked_on_twice_where_only_one_thread_can_start(monkeypatch):
+    def start_only_the_first(thread):
+        if threads:
+            raise RuntimeError("can't start new thread")
+        threads.append(thread)
+        start(thread)
+
+    def work(piece):
+        done.append(piece)
+        time.sleep(0.02)
+        return -piece
+
+    threads, done, start = [], [], threading.Thread.start
+    monkeypatch.setattr(threading.Thread, "start", start_only_the_first)
+    assert list(ahead(work, [1, 2, 3, 4])) == [-1, -2, -3, -4]
+    assert sorted(done) == [1, 2, 3, 4]
 
 
 def test_work_on_the_other_core_is_cancelled_with_its_run():

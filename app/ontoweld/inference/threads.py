@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
-from functools import partial
+from functools import cache, partial
+from threading import Lock
 from typing import TypeVar
 
 Piece = TypeVar("Piece")
@@ -52,8 +53,20 @@ def ahead(work: Callable[[Piece], Outcome], pieces: Sequence[Piece]) -> Iterator
             yield started.popleft()()
 
 
+def once(work: Callable[[], Outcome]) -> Callable[[], Outcome]:
+    """Like `functools.cache`, but a thread that asks meanwhile waits, and does not work as well."""
+    lock, remembered = Lock(), cache(work)
+
+    def outcome() -> Outcome:
+        with lock:
+            return remembered()
+
+    return outcome
+
+
 def _start(pool: ThreadPoolExecutor, work: Callable[[], Outcome]) -> Callable[[], Outcome]:
     """What gives the outcome: it waits for the pool, or does the work if no thread is to be had."""
+    work = once(work)  # a pool that fails to start a thread still gives it to the one it has
     try:
         return pool.submit(copy_context().run, work).result
     except RuntimeError:  # as in a thread of the user's that outlives the main one
