@@ -1,8 +1,12 @@
 """Terms in another language than the vocabulary's, with the bundled weights."""
 
+import time
+
 import pytest
 
 import ontoweld
+from ontoweld.annotation.sheets import pipeline
+from ontoweld.annotation.translation import Translation
 from tests.matching.test_languages import ENGLISH, GENERA, TRANSLATIONS, named
 
 OTHERS = "gift, poison, left kidney, right kidney, art director, cough, null allele, DNA"
@@ -51,6 +55,19 @@ def test_the_answer_says_how_the_term_was_read():
     row = ontoweld.annotate(GERMAN, VOCABULARY).answers[1]
     assert row.label1 == "Krankenhaus"
     assert row.explanation.difference == "names in two languages, read as “hospital”"
+
+
+def test_the_pieces_of_a_long_list_share_one_translation(monkeypatch):
+    def slowly(*arguments):
+        time.sleep(0.2)  # as for a large vocabulary
+        prepared.append(needed(*arguments))
+        return prepared[-1]
+
+    prepared, needed = [], Translation.needed
+    monkeypatch.setattr(Translation, "needed", slowly)
+    monkeypatch.setattr(pipeline, "_QUERIES_AT_ONCE", 4)
+    assert labels(GERMAN) == ENGLISH.split(", ")
+    assert len(prepared) == 1
 
 
 def test_a_vocabulary_in_the_language_of_the_terms_needs_no_translation():

@@ -1,7 +1,6 @@
 """The operation that maps a list of terms to a vocabulary."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import chain, compress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,6 +11,7 @@ from ontoweld.annotation.sheets.result import TABLE_FORMATS, Annotation
 from ontoweld.annotation.sheets.terms import Terms
 from ontoweld.engine.reading import Reader
 from ontoweld.errors import InputError
+from ontoweld.inference.threads import once
 from ontoweld.io.documents import Document
 from ontoweld.io.sheets import Sheet
 from ontoweld.matching.decide.scope import Scopes, scopes_of_versions
@@ -76,7 +76,7 @@ def prepare(reader: Reader) -> Job:
     from ontoweld.annotation import ranking
     from ontoweld.annotation.translation import Translation
 
-    @cache
+    @once
     def translation() -> Translation | None:
         languages = options.source_language or terms.language, options.target_language
         texts = [names[0] for names in terms.names]
