@@ -17,6 +17,7 @@ from ontoweld import matching
 from ontoweld.annotation.annotator import Annotator
 from ontoweld.annotation.index import Index, build_index
 from ontoweld.annotation.ranking import rank
+from ontoweld.annotation.target import Target
 from ontoweld.annotation.translation import Translation
 from ontoweld.inference.worker import Worker
 from ontoweld.options import Options
@@ -54,7 +55,8 @@ def measure(
     terms = [[label] for label in task.source.labels]
     options = Options(top_k=4, background=background)
     translation = Translation.needed(task.source.labels, (None, None), index, matcher)
-    found = rank(terms, index, matcher, annotator, options, translation=translation)
+    target = Target.from_options(index, matcher, options)
+    found = rank(terms, target, annotator, options, translation=translation)
     reference, answerable = set(task.pairs), len({term for term, _ in task.pairs})
     right = np.array([pair in reference for pair in zip(found.term, found.entity, strict=True)])
     first = np.diff(found.term, prepend=-1) > 0

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ontoweld.annotation.annotator import Annotator
 from ontoweld.annotation.index import build_index
 from ontoweld.annotation.ranking import rank
+from ontoweld.annotation.target import Target
 from ontoweld.matching import encode
 from ontoweld.ontology.builder import Builder
 from ontoweld.options import Options
@@ -45,8 +46,9 @@ class Vocabulary:
     def rank(self, terms, rejected=(), background=(), options=None):
         """Each term's rows. A term is a string, or a list of its names."""
         names = [[term] if isinstance(term, str) else term for term in terms]
-        models = self.matcher, self.annotator
-        found = rank(names, self.index, *models, options or Options(), rejected, background)
+        options = options or Options()
+        target = Target.from_options(self.index, self.matcher, options, background)
+        found = rank(names, target, self.annotator, options, rejected)
         rows = [[] for _ in terms]
         columns = found.term, found.entity, found.confidence, found.name, found.difference
         for term, entity, *rest in zip(*columns, strict=True):

@@ -14,14 +14,11 @@ from ontoweld.annotation.confidence import ceilings, confidences
 from ontoweld.annotation.denials import denials
 from ontoweld.annotation.differences import differences, in_words
 from ontoweld.annotation.evidence import Evidence, promising, retrieve, shortlist, winners
-from ontoweld.annotation.index import Index
 from ontoweld.annotation.preference import with_preferences
 from ontoweld.annotation.target import Target
 from ontoweld.annotation.translation import Translated, Translation, after_translation
-from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.normalise import MAX_NAME_CHARACTERS
 from ontoweld.ontology.arrays import Floats, Ints, group_best, group_max
-from ontoweld.ontology.model import Ontology
 from ontoweld.options import Options
 from ontoweld.progress import checkpoint
 
@@ -49,12 +46,10 @@ class Ranking:
 
 def rank(
     terms: Sequence[Sequence[str]],
-    index: Index,
-    matcher: Matcher,
+    target: Target,
     annotator: Annotator,
     options: Options,
     rejected: Iterable[tuple[int, int]] = (),
-    background: Sequence[Ontology] = (),
     *,
     describe_others: bool = True,
     translation: Translation | None = None,
@@ -62,12 +57,11 @@ def rank(
     """Each term's best entity and up to `options.top_k` more, whatever their confidence.
 
     `terms` holds each term's names: the term, and then any synonyms. `rejected` holds the pairs of
-    a term's and an entity's number that must not be given. `background` are the user's own
-    background ontologies. A term gets no row if it is blank, or if no entity is left for it. With a
-    `translation`, terms are also looked up by their glosses; nothing else depends on the other
-    terms. Without `describe_others`, only a term's first row has a `difference`, which saves time.
+    a term's and an entity's number that must not be given. A term gets no row if it is blank, or if
+    no entity is left for it. With a `translation`, terms are also looked up by their glosses;
+    nothing else depends on the other terms. Without `describe_others`, only a term's first row has
+    a `difference`, which saves time.
     """
-    target = Target.from_options(index, matcher, options, background)
     if not target.search.covered.any():
         return Ranking()
     named = [[name for name in names if name.strip()][:_MOST_NAMES] for names in terms]

@@ -74,7 +74,12 @@ def prepare(reader: Reader) -> Job:
     given = _decisions(reader, vocabulary)
     reader.footprint.all_read()
     from ontoweld.annotation import ranking
+    from ontoweld.annotation.target import Target
     from ontoweld.annotation.translation import Translation
+
+    @once
+    def target() -> Target:
+        return Target.from_options(vocabulary.index, engine.matcher, options, background)
 
     @once
     def translation() -> Translation | None:
@@ -88,10 +93,9 @@ def prepare(reader: Reader) -> Job:
     def rank(
         names: Sequence[Sequence[str]], options: Options, rejected: list[tuple[int, int]]
     ) -> "Ranking":
-        models = engine.matcher, engine.annotator
         if options.ignore_names:
             names = [list(compress(own, ~vocabulary.ignored(own))) for own in names]
-        inputs = names, vocabulary.index, *models, options, rejected, background
+        inputs = names, target(), engine.annotator, options, rejected
         return ranking.rank(*inputs, describe_others=describe_others, translation=translation())
 
     if options.threshold is None:

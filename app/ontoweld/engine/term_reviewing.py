@@ -59,6 +59,7 @@ def answer(reader: Reader) -> Annotation:
 
 def search(reader: Reader) -> dict[str, Any]:
     from ontoweld.annotation import ranking
+    from ontoweld.annotation.target import Target
 
     engine, options = reader.engine, reader.request.options
     vocabulary, basis = by_basis(
@@ -71,8 +72,8 @@ def search(reader: Reader) -> dict[str, Any]:
         text = file.read(_LONGEST_SEARCH).decode(errors="ignore")
     with stage("rank"):
         options = options.model_copy(update={"top_k": _MOST_FOUND})
-        models = engine.matcher, engine.annotator
-        ranked = ranking.rank([[text]], vocabulary.index, *models, options, describe_others=False)
+        target = Target.from_options(vocabulary.index, engine.matcher, options)
+        ranked = ranking.rank([[text]], target, engine.annotator, options, describe_others=False)
         allowed = answerable(vocabulary.index.vocabulary, options)
         found = entities.find(text, vocabulary, allowed, ranked.entity.tolist(), _MOST_FOUND)
     shown = vocabulary.shown_in(options.label_language)
