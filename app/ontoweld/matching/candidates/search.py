@@ -15,6 +15,7 @@ from ontoweld.progress import checkpoint
 EXACT_PAIRS = 40_000_000
 _FEWEST_INDEXED = 2000  # the index needs this many vectors to train its codes
 _PROBES = 12  # cells searched for each query: the trade of time against recall
+_QUERIES_AT_ONCE = 20_000  # of the index, between which a search can be cancelled
 _GROUP = 16  # similarities that one vector instruction takes the maximum of
 _SIMILARITIES_AT_ONCE = {"cpu": 1 << 21, "cuda": 1 << 28}
 _FEWEST_ROUNDED = 500  # among fewer vectors, products of bytes save no time
@@ -125,7 +126,7 @@ def approximate(queries: Floats, base: Floats, k: int) -> Ints:
     index.train(base)
     index.add(base)
     found = []
-    for start in range(0, len(queries), 20_000):
+    for start in range(0, len(queries), _QUERIES_AT_ONCE):
         checkpoint()
-        found.append(index.search(queries[start : start + 20_000], k + 1)[1])
+        found.append(index.search(queries[start : start + _QUERIES_AT_ONCE], k + 1)[1])
     return np.concatenate(found)
