@@ -45,6 +45,16 @@ def test_terms_among_german_ones(term, expected):
     assert labels([term, *GERMAN])[0] == expected
 
 
+@pytest.mark.parametrize(
+    ("term", "language"),
+    [("toux (absente)", "fr"), ("niega tos", "es"), ("kašel neguje", "cs"), ("hustenfrei", "de")],
+)
+def test_a_denied_finding_is_not_the_finding(term, language):
+    (row,) = ontoweld.annotate([term], VOCABULARY, source_language=language, threshold=0)
+    assert row.label2 == "cough"
+    assert row.confidence <= 0.2
+
+
 @pytest.mark.parametrize("language", ["de", "deu", "de-AT"])
 def test_the_option_gives_the_language_of_a_short_list(language):
     assert labels(["Gift"]) == ["gift"]

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ontoweld.matching.names.normalise import normalise
 from ontoweld.ontology.arrays import Ints
 
+# How notes in other languages record a finding as absent. A glossary may know another sense.
+_NOT_FOUND = r"absente?s?|ausentes?|assent[ei]|afwezig|niega|nega|neguje|verneint|ausgeschlossen"
 # These deny the whole term. "Not otherwise specified" and "no 5" deny nothing.
 _OF_ALL = (
     r"no(?! \d)|not(?! otherwise| elsewhere| specified| further)|never|none|nil"
     r"|(?:ca|do|does|did|is|was|has)n t|cannot"
-    r"|unable|inability|absent|absence|lack|lacking|lacks|denies|denied|deny|ruled? out"
+    r"|unable|inability|absence|lack|lacking|lacks|denies|denied|deny|ruled? out"
     r"|r o|excluded|free$|free of|free from|neg(?:ative)?(?= for\b|$)|kein\w{0,2}|pas|aucune?|geen"
+    rf"|{_NOT_FOUND}"
 )
 # These deny what follows them: "diabetes without coma" is still diabetes.
 _OF_NEXT = r"non|nicht|without|w o|neg|negative|ohne|sans|sin|sem|nao|senza|niet|zonder"
@@ -46,6 +50,16 @@ def sign_in_words(name: str) -> str:
     """
     start, _, last = name.rpartition(" ")
     return f"{start} negative" if start and last in SIGNS else name
+
+
+def still_denied(gloss: str, term: str) -> str:
+    """A normalised term's gloss, as written, with the denial that translating lost.
+
+    >>> still_denied("absentee fever", "fievre absente"), still_denied("no fever", "niega fiebre")
+    ('absentee fever absent', 'no fever')
+    """
+    is_lost = re.search(rf"\b(?:{_NOT_FOUND})\b", term) and not negations([normalise(gloss)])[0]
+    return f"{gloss} absent" if is_lost else gloss
 
 
 def denies(text: str, other: str) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ontoweld.annotation.index import Index
-from ontoweld.annotation.negation import sign_in_words
+from ontoweld.annotation.negation import sign_in_words, still_denied
 from ontoweld.annotation.tidying import bracketed, is_placeholder, one_gender, tidied
 from ontoweld.matching.languages.glossing import English, Gloss, Glosser
 from ontoweld.matching.languages.identification import (
@@ -21,7 +21,7 @@ from ontoweld.matching.languages.translation import SPOKEN, UNDERSTOOD, shares_n
 from ontoweld.matching.models.encoder import Encoder
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.entries import language_bit
-from ontoweld.matching.names.normalise import MAX_NAME_CHARACTERS, key, normalise_all, stem
+from ontoweld.matching.names.normalise import MAX_NAME_CHARACTERS, key, normalise, normalise_all, stem
 from ontoweld.ontology.arrays import Floats
 
 _SAME_LANGUAGE = 0.7  # a vocabulary that has this share of the terms' words needs no translation
@@ -105,7 +105,9 @@ class Translation:
         return [english.get(text, "") for text in texts]
 
     def _with(self, names: Sequence[str], glosses: Sequence[Gloss]) -> Translated:
-        term, *texts = normalise_all([names[0], *(gloss.text for gloss in glosses)])
+        term = normalise(names[0])
+        glosses = [gloss._replace(text=still_denied(gloss.text, term)) for gloss in glosses]
+        texts = normalise_all([gloss.text for gloss in glosses])
         made = dict(zip(texts[::-1], glosses[::-1], strict=True))  # the first of equal ones stays
         made.pop("", None)
         if not made or is_placeholder(names[0]) or key(term) in self.shared:

@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -28,6 +29,11 @@ _LONGEST_COMPOUND = 48
 _JOINTS = ("s", "n", "en", "e", "es", "er")  # Altertum-s-kunde
 _COMPOUNDING = ("de", "nl")
 HEAD = "-"  # leads the entry of a word as a compound's last part: only "-zeit" is "age"
+# Suffixes that deny the word before them, with their inflections: glutenfreies, pitloze.
+_PRIVATIVES = {
+    "de": re.compile(r"(.+)(?:frei|los)(?:e[mnrs]?)?"),
+    "nl": re.compile(r"(.+)(?:vrije?|loos|lozen?)"),
+}
 _UMLAUTS = (("ae", "a"), ("oe", "o"), ("ue", "u"))  # as typed without the letter
 _ARABIC_PREFIXES = ("ال", "لل", "بال", "وال", "ب", "ل", "و")  # "the", "for", "with", "and"
 
@@ -141,6 +147,15 @@ class Glossary:
                     if found := self._split(spelling, count):
                         return found
         return []
+
+    def denied_by(self, word: str) -> str | None:
+        """The entry that this word's suffix says is lacking: "zucker", for "zuckerfrei"."""
+        pattern = _PRIVATIVES.get(self.language)
+        if found := pattern and pattern.fullmatch(word):
+            for spelling in self._spellings(found[1]):
+                for entry in self._without_joint(spelling):
+                    return entry
+        return None
 
     def _spellings(self, word: str) -> Iterator[str]:
         yield word

@@ -56,6 +56,8 @@ class Unit:
 
 
 Reading = tuple[Unit, ...]
+_LACKING = Unit([("no", 1), ("non", 1), ("free", 1), ("without", 1)])
+"""What a suffix such as "-frei" says. Unlike a modifier, it is never overlooked."""
 
 
 @cache
@@ -92,8 +94,18 @@ class Reader:
             yield [whole] if parts == whole else [whole, parts]
 
     def _clause(self, words: Sequence[str], in_parts: bool) -> list[Unit]:
-        units = list(map(self._unit, self.units_in(words, in_parts)))
+        units = list[Unit]()
+        for denied, run in groupby(words, lambda word: self._denied(word, in_parts)):
+            if denied:
+                units += [_LACKING, self._unit(denied)]
+            else:
+                units += map(self._unit, self.units_in(list(run), in_parts))
         return _head_last(units) if self._glossary.language in _HEAD_FIRST else units
+
+    def _denied(self, word: str, in_parts: bool) -> str | None:
+        """What the word's suffix denies, unless the word is to be read whole and is well known."""
+        denied = self._glossary.denied_by(word)
+        return denied if denied and (in_parts or not self._unit(word).is_known) else None
 
     def units_in(self, words: Sequence[str], in_parts: bool = False) -> list[str]:
         """The words, with those of a phrase joined and those of a compound apart.
@@ -135,6 +147,10 @@ class Reader:
         for lemma, share in self._glossary.lemmas_of(word).items():
             weight = share if lemma == word else share * _SAME_LEMMA
             chances.update({term: weight * chance for term, chance in self._glossary[lemma]})
+        if denied := self._glossary.denied_by(word):
+            # A teacher puts "alcoholvrij" near "alcohol". "Alcohol free" is its reading in parts.
+            for term, _ in self._glossary[denied]:
+                del chances[term], chances[f"{term} free"]
         senses = chances.most_common()
         if not senses:
             return Unit([(word, 1)], 0)
@@ -144,7 +160,8 @@ class Reader:
             return Unit([*senses, ("", _UNSPOKEN * senses[0][1])])
         doubt = _ITSELF * (1 - chances.total())
         is_listed = word in self._glossary.entries and stem(word) in self._english
-        if " " in word or word.startswith(HEAD) or is_listed or doubt < _LEAST_DOUBT:
+        is_no_loan = " " in word or word.startswith(HEAD) or is_listed or denied
+        if is_no_loan or doubt < _LEAST_DOUBT:
             return Unit(senses)
         place = 0 if chances.total() < _A_GUESS else len(senses)
         return Unit([*senses[:place], (word, doubt), *senses[place:]], place)
