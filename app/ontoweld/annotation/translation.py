@@ -21,7 +21,13 @@ from ontoweld.matching.languages.translation import SPOKEN, UNDERSTOOD, shares_n
 from ontoweld.matching.models.encoder import Encoder
 from ontoweld.matching.models.matcher import Matcher
 from ontoweld.matching.names.entries import language_bit
-from ontoweld.matching.names.normalise import MAX_NAME_CHARACTERS, key, normalise, normalise_all, stem
+from ontoweld.matching.names.normalise import (
+    MAX_NAME_CHARACTERS,
+    key,
+    normalise,
+    normalise_all,
+    stem,
+)
 from ontoweld.ontology.arrays import Floats
 
 _SAME_LANGUAGE = 0.7  # a vocabulary that has this share of the terms' words needs no translation

@@ -32,6 +32,7 @@ def ceilings(evidence: Evidence) -> Floats:
     named = (_contradicted(features) | unsupported) & ~features["other_language"]
     vouched = features["technical_agrees"] | features["general_agrees"]
     vouched &= features["contradiction"] <= _SURE
+    named |= evidence.denied & unshared
     barred = (acronym | named) & ~vouched | _homonyms(features) | features["inverse_of_a_row"]
     return np.where(barred, CEILING, 1).astype(np.float32)
 

@@ -26,6 +26,7 @@ from ontoweld.matching.models.differences import Differences, no_differences
 from ontoweld.matching.models.lexicon import Lexicon
 from ontoweld.matching.models.matcher import FeatureModels
 from ontoweld.matching.names.encoding import Encoded
+from ontoweld.matching.names.privatives import is_free_of
 from ontoweld.matching.names.vocabulary import Vocabulary
 from ontoweld.ontology.arrays import Flags, Floats, Ints
 from ontoweld.ontology.model import Ontology
@@ -49,6 +50,8 @@ class Evidence:
     differences: Floats
     """For each candidate's best names, the probability of each `Difference`."""
     neighbours: Neighbours
+    denied: Flags
+    """One of those names is the other, but for "-free". No classifier reads this."""
 
 
 def gather(
@@ -92,7 +95,9 @@ def gather(
         ]
         meanings = {feature.name: feature.meaning for feature in features}
         neighbours = Neighbours(one, two, pairs, models.first_release)
-        return Evidence(pairs, columns(features), meanings, of_names, neighbours)
+        first, second = (source.entries, pairs.entry1), (target.entries, pairs.entry2)
+        denied = is_free_of(*first, *second) | is_free_of(*second, *first)
+        return Evidence(pairs, columns(features), meanings, of_names, neighbours, denied)
 
 
 def _differences(
