@@ -2,10 +2,12 @@
 
 import gzip
 import json
+import threading
 from pathlib import Path
 
 import pytest
 
+from ontoweld.service.scheduler import taking_turns
 from tests.io.fetch.origin import OK, endless
 from tests.service.server import answer, melt_parts, melt_send, melt_upload, running, until
 
@@ -39,6 +41,24 @@ def test_a_small_request_passes_large_ones(narrow, tmp_path, large):
     assert melt_upload(f"{narrow.url}/match", PAIR)[0] == 200
     (tmp_path / "gate").touch()
     assert [answer(connection)[0] for connection in held] == [200, 200]
+
+
+def test_a_tiny_request_passes_a_tiny_one_that_is_slow(tmp_path):
+    with running(tmp_path, fake=True) as server:
+        held = hold(server, tmp_path / "gate")
+        until(lambda: lane(server, "small") == [1, 0])
+        assert melt_upload(f"{server.url}/match", PAIR)[0] == 200
+        (tmp_path / "gate").touch()
+        assert answer(held)[0] == 200
+
+
+def test_going_ahead_leaves_the_turn_with_its_holder():
+    turn = threading.Lock()
+    with taking_turns(turn):
+        with taking_turns(turn, patience=0):
+            pass
+        assert turn.locked()
+    assert not turn.locked()
 
 
 def test_requests_wait_up_to_the_bound_and_health_still_answers(narrow, tmp_path):

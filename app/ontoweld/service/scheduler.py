@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -29,6 +30,21 @@ _EXPANSION = 20  # About what gzip and xz make of RDF/XML.
 _USUAL_NEED, _HIGH_NEED = 12, 40
 """The memory for each byte of input, in a match of real ontologies. Tables of terms need more."""
 _RECOVERY_POLL_SECONDS = 0.02
+# Work on less input than this is nearly all Python. Side by side, such requests spend up to a third
+# of their time on handing over the interpreter's lock.
+_TINY_BYTES = 512 << 10
+_PATIENCE_SECONDS = 0.5  # several of them take less; a slow one holds nobody up for longer
+
+
+@contextlib.contextmanager
+def taking_turns(turn: threading.Lock, patience: float = _PATIENCE_SECONDS) -> Iterator[None]:
+    """Wait until no other holds the `turn`, but go ahead after so many seconds in any case."""
+    is_held = turn.acquire(timeout=patience)
+    try:
+        yield
+    finally:
+        if is_held:
+            turn.release()
 
 
 class Scheduler:
@@ -48,6 +64,7 @@ class Scheduler:
             "large": ThreadPoolExecutor(settings.large_concurrency, "large"),
             "sizing": ThreadPoolExecutor(1, "sizing"),
         }
+        self._turn = threading.Lock()
         self.admitted = 0
 
     def close(self) -> None:
@@ -102,8 +119,15 @@ class Scheduler:
         lane, most_small = "large" if large else "small", _HIGH_NEED * self._settings.large_bytes
         if large and self._budget.held and _HIGH_NEED * expanded > self._budget.pool:
             lane = "sizing"
+
+        @contextlib.contextmanager
+        def small() -> Iterator[None]:
+            turn = taking_turns(self._turn) if expanded < _TINY_BYTES else contextlib.nullcontext()
+            with turn, claim.at_once(most_small):
+                yield
+
         attempts: dict[str, Callable[[], AbstractContextManager[None]]] = {
-            "small": partial(claim.at_once, most_small),
+            "small": small,
             "sizing": claim.sizing,
         }
         while True:
