@@ -8,7 +8,7 @@ import numpy as np
 from ontoweld.matching.names.normalise import normalise
 from ontoweld.ontology.arrays import Ints
 
-# How notes in other languages record a finding as absent. A glossary may know another sense.
+# How notes record a finding as absent, in English too. A glossary may know only another sense.
 _NOT_FOUND = r"absente?s?|ausentes?|assent[ei]|afwezig|niega|nega|neguje|verneint|ausgeschlossen"
 # These deny the whole term. "Not otherwise specified" and "no 5" deny nothing.
 _OF_ALL = (

@@ -95,7 +95,7 @@ class Translation:
         glosser = Glosser(list(self.read(list(map(tidied, firsts)))), self.encoder)
         glosses = glosser.plain(), glosser.guided(self.partners)
         return [
-            self._with(names, [_before(gloss, bracket) for gloss in (plain, *guided)])
+            self._with(names, [_with_bracket(gloss, bracket) for gloss in (plain, *guided)])
             for names, bracket, plain, guided in zip(
                 terms, self._brackets(firsts), *glosses, strict=True
             )
@@ -124,7 +124,7 @@ class Translation:
         return Translated([*(gloss.text for gloss in made.values()), *names[not stays :]], made)
 
 
-def _before(gloss: Gloss, bracket: str) -> Gloss:
+def _with_bracket(gloss: Gloss, bracket: str) -> Gloss:
     return gloss._replace(text=f"{gloss.text} ({bracket})") if gloss.text and bracket else gloss
 
 

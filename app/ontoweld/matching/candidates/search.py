@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ontoweld.inference.worker import TILE, Worker
-from ontoweld.ontology.arrays import Floats, Ints
+from ontoweld.ontology.arrays import Floats, Ints, slices
 from ontoweld.progress import checkpoint
 
 # Past this many pairs of names, building the index costs a CPU less than comparing them all.
@@ -126,7 +126,7 @@ def approximate(queries: Floats, base: Floats, k: int) -> Ints:
     index.train(base)
     index.add(base)
     found = []
-    for start in range(0, len(queries), _QUERIES_AT_ONCE):
+    for rows in slices(len(queries), _QUERIES_AT_ONCE):
         checkpoint()
-        found.append(index.search(queries[start : start + _QUERIES_AT_ONCE], k + 1)[1])
+        found.append(index.search(queries[rows], k + 1)[1])
     return np.concatenate(found)

@@ -75,6 +75,7 @@ class Reader:
         """An entry that is spelt as one of the `english` words means that only if it says so."""
         self._glossary, self._english = glossary, english
         self._word, self._unit = cache(self._look_up), cache(self._read)
+        self._denied_by = cache(glossary.denied_by)
 
     def __call__(self, names: Sequence[str]) -> Iterator[list[Reading]]:
         """Each name's readings: with phrases and compounds whole, and if that differs, in parts."""
@@ -104,7 +105,7 @@ class Reader:
 
     def _denied(self, word: str, in_parts: bool) -> str | None:
         """What the word's suffix denies, unless the word is to be read whole and is well known."""
-        denied = self._glossary.denied_by(word)
+        denied = self._denied_by(word)
         return denied if denied and (in_parts or not self._unit(word).is_known) else None
 
     def units_in(self, words: Sequence[str], in_parts: bool = False) -> list[str]:
@@ -147,7 +148,7 @@ class Reader:
         for lemma, share in self._glossary.lemmas_of(word).items():
             weight = share if lemma == word else share * _SAME_LEMMA
             chances.update({term: weight * chance for term, chance in self._glossary[lemma]})
-        if denied := self._glossary.denied_by(word):
+        if denied := self._denied_by(word):
             # A teacher puts "alcoholvrij" near "alcohol". "Alcohol free" is its reading in parts.
             for term, _ in self._glossary[denied]:
                 del chances[term], chances[f"{term} free"]
